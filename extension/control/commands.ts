@@ -1,0 +1,99 @@
+import type { ProviderKind, SyncState } from '../../shared/account.ts';
+import type { ToolResult } from '../../shared/result.ts';
+import type { CheckSection } from '../../shared/self-check.ts';
+import type { AccountPolicy, ActivityEntry, HidingRule, Pace, Settings } from '../store/settings.ts';
+
+export type { AccountPolicy, ActivityEntry, HidingRule, Pace };
+
+export type ProblemKind =
+  | 'signed_out'
+  | 'no_tab'
+  | 'offline'
+  | 'throttled'
+  | 'locked_out'
+  | 'protocol'
+  | 'budget'
+  | 'disk_full'
+  | 'incomplete';
+
+export interface Problem {
+  kind: ProblemKind;
+  message: string;
+  remedy: string;
+  /** False when it will pass by itself. */
+  needsPerson: boolean;
+  /** When sync tries again by itself. */
+  retryAt: number | null;
+}
+
+export interface AccountStatus {
+  address: string;
+  provider: ProviderKind;
+  /** Opens this account's webmail. */
+  webmailUrl: string;
+  policy: AccountPolicy;
+  state: SyncState;
+  problem: Problem | null;
+  messages: number;
+  hiddenMessages: number;
+  bodiesPending: number;
+  /** Set while the first sync runs. `total` is an estimate, and null until there is one. */
+  progress: {
+    phase: 'headers' | 'bodies';
+    done: number;
+    total: number | null;
+    secondsLeft: number | null;
+  } | null;
+  lastSyncedAt: number | null;
+  megabytesToday: number;
+  /** Every folder's path, hidden ones too, for choosing a rule. */
+  folderPaths: string[];
+}
+
+export interface LinkStatus {
+  /** `waiting`: paired, but no relay runs. `refused`: what holds the port does not know the secret. */
+  state: 'unpaired' | 'waiting' | 'connected' | 'refused' | 'version_mismatch';
+  /** The agent programs that are connected now. */
+  agents: string[];
+}
+
+export interface Status {
+  consented: boolean;
+  paused: boolean;
+  /** False when the person has withdrawn the extension's access to the mail sites. */
+  hostAccess: boolean;
+  link: LinkStatus;
+  accounts: AccountStatus[];
+  /** Signed in, but not added yet. */
+  found: { address: string; name: string; provider: ProviderKind }[];
+  discovering: boolean;
+  /** Why the last search for accounts failed, for each provider where it did. */
+  discoveryErrors: string[];
+  lastActivity: ActivityEntry | null;
+  storage: { bytes: number | null; persistent: boolean };
+  pace: Settings['pace'];
+}
+
+/** What the extension's own pages may ask of the background. A command that fails rejects with a message for the person. */
+export interface Commands {
+  status(): Promise<Status>;
+  /** Records the person's agreement and starts looking for accounts. */
+  consent(): Promise<void>;
+  discover(): Promise<void>;
+  pair(code: string): Promise<void>;
+  unpair(): Promise<void>;
+  addAccount(address: string, policy: Partial<AccountPolicy>): Promise<void>;
+  /** Resolves once everything that the new policy withholds is gone. */
+  setPolicy(address: string, change: Partial<AccountPolicy>): Promise<void>;
+  removeAccount(address: string): Promise<void>;
+  /** Tries again now, after the person has mended a problem. */
+  retry(address: string): Promise<void>;
+  setPaused(paused: boolean): Promise<void>;
+  setPace(provider: ProviderKind, change: Partial<Pace>): Promise<void>;
+  /** Newest first. */
+  activity(limit: number): Promise<ActivityEntry[]>;
+  clearActivity(): Promise<void>;
+  selfCheck(): Promise<CheckSection[]>;
+  /** Runs a read-only tool exactly as an agent would. */
+  tryTool(tool: string, args: Record<string, unknown>): Promise<ToolResult>;
+}

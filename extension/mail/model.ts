@@ -1,0 +1,111 @@
+/** Mail as every part of the extension sees it, whichever webmail it came from. Times are epoch milliseconds. */
+
+export interface Address {
+  /** Decoded; empty when there is none. */
+  name: string;
+  /** Usually has an `@`, but Exchange can give a directory path. */
+  email: string;
+}
+
+export const KEYWORDS = ['$seen', '$flagged', '$draft', '$answered', '$important'] as const;
+export type Keyword = (typeof KEYWORDS)[number];
+
+export type FolderRole = 'inbox' | 'sent' | 'drafts' | 'archive' | 'junk' | 'trash';
+export type Category = 'social' | 'promotions' | 'updates' | 'forums';
+
+export interface Folder {
+  /** The webmail's own id, which survives a rename. */
+  id: string;
+  /** Readable, with `/` between levels. */
+  path: string;
+  role: FolderRole | null;
+  /** Set on the folders that stand for Gmail's tabs. Primary is the absence of one. */
+  category?: Category;
+}
+
+/** Null is absent or not given; an empty list is none. Message ids keep their angle brackets. */
+export interface Headers {
+  sentAt: number | null;
+  subject: string | null;
+  from: Address | null;
+  to: Address[] | null;
+  cc: Address[] | null;
+  bcc: Address[] | null;
+  replyTo: Address[] | null;
+  rfcMessageId: string | null;
+  inReplyTo: string | null;
+  references: string[] | null;
+  /** The provider's own figure in bytes. */
+  size: number | null;
+  hasAttachment: boolean;
+}
+
+/** What names a message at its webmail. */
+export interface MessageRef {
+  /** Unique in the account and unchanged by moves. */
+  remoteId: string;
+  /** Equal for the messages of one conversation. */
+  remoteThreadId: string;
+  /** Anything else that the provider needs to ask for the message or link to it. Ids only, never mail text. */
+  handle: string;
+}
+
+export interface RemoteMessage extends MessageRef {
+  /** Changes when anything about the message does, so that a provider can skip what the cache has. */
+  version: string;
+  /** Changes when the body may have: a draft that was edited or sent. Constant for other mail. */
+  contentVersion: string;
+  receivedAt: number;
+  folderIds: string[];
+  keywords: Keyword[];
+  headers: Headers;
+  /** False for a Gmail list row, which lacks recipients, Reply-To, Message-ID, References and its own subject. */
+  headersComplete: boolean;
+  /** People who may be on an incomplete message. Hiding rules see them; they are never stored. */
+  possibleRecipients?: Address[];
+  /** Only from a request for content. */
+  content?: RemoteContent;
+}
+
+export interface AttachmentInfo {
+  /** What the provider needs to download it. Never a token. */
+  locator: string;
+  filename: string;
+  contentType: string;
+  size: number | null;
+  inline: boolean;
+}
+
+export interface RemoteContent {
+  html: string | null;
+  text: string | null;
+  /** A style sheet that the webmail took out of the HTML, which can hide text. */
+  css?: string;
+  /** The webmail clipped or truncated the body. */
+  truncated: boolean;
+  /** S/MIME, PGP/MIME or rights-managed: the body, if any, is only a placeholder. */
+  encrypted: boolean;
+  attachments: AttachmentInfo[];
+}
+
+/** A run of a cleaned body. The parts' texts, joined with nothing between them, are the whole body. */
+export interface BodyPart {
+  /** `quote` and `signature` are what a reply loses by default. Forwards and answered quotes are `new`. */
+  kind: 'new' | 'quote' | 'signature';
+  text: string;
+  /** On a quote that opens with a `From:`/`Sent:` block: the value of its From line. */
+  quotedSender?: string;
+}
+
+/** A reply ready to be saved in the mailbox. No field of it selects between saving and sending. */
+export interface OutgoingDraft {
+  from: Address;
+  to: Address[];
+  cc: Address[];
+  subject: string;
+  inReplyTo: string | null;
+  /** The new words alone, as safe HTML, for a webmail that appends the quoted original itself. */
+  newHtml: string;
+  /** The new words and the quoted original, as safe HTML. */
+  html: string;
+}

@@ -1,0 +1,29 @@
+export type ProviderFault =
+  /** The person must sign in again; sync resumes by itself when they have. */
+  | 'signed_out'
+  /** The request needs the webmail's tab, or a token that only the tab can give. */
+  | 'no_tab'
+  | 'network'
+  /** Throttled, or a passing server error. */
+  | 'busy'
+  /** A lock-out or a challenge page. Nothing more may be sent for a long while. */
+  | 'locked_out'
+  /** A refusal or a reply shape that is not understood. */
+  | 'protocol'
+  | 'not_found'
+  | 'too_large'
+  /** A write got no clear answer, and may have taken effect. */
+  | 'uncertain';
+
+/** Its message reaches agents and shared reports, so it never holds an address, id, token or mail text. */
+export class ProviderError extends Error {
+  constructor(
+    readonly fault: ProviderFault,
+    message: string,
+    /** From `Retry-After` or the like. */
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+    this.name = 'ProviderError';
+  }
+}

@@ -1,0 +1,115 @@
+import type { ProviderKind } from '../../shared/account.ts';
+import type { CheckStep } from '../../shared/self-check.ts';
+import type {
+  Folder,
+  Keyword,
+  MessageRef,
+  OutgoingDraft,
+  RemoteContent,
+  RemoteMessage,
+} from '../mail/model.ts';
+import type { Http } from './http.ts';
+
+/** One webmail. It keeps sessions in memory and stores nothing itself. */
+export interface Provider {
+  readonly kind: ProviderKind;
+  /** The accounts that are signed in now; empty when there are none. */
+  discover(http: Http): Promise<FoundAccount[]>;
+  open(address: string): MailSource;
+}
+
+export interface FoundAccount {
+  /** In lower case. */
+  address: string;
+  name: string;
+}
+
+export interface CachedMessage extends MessageRef {
+  version: string;
+  receivedAt: number;
+  folderIds: string[];
+  keywords: Keyword[];
+}
+
+/** What the cache holds, the markers of hidden mail included, so that counts add up. */
+export interface CacheView {
+  folders(): Folder[];
+  lookup(remoteIds: string[]): Promise<(CachedMessage | undefined)[]>;
+  /** Messages with `after < receivedAt < before`. */
+  between(after: number, before: number): Promise<CachedMessage[]>;
+  inThreads(remoteThreadIds: string[]): Promise<CachedMessage[]>;
+  inFolder(folderId: string): Promise<CachedMessage[]>;
+  countIn(folderId: string): { total: number; unread: number };
+}
+
+export interface SourceContext {
+  /** Paced and counted against the budget. Its rejections other than ProviderError must pass through untouched. */
+  http: Http;
+  cache: CacheView;
+  /** The sync window: older mail need not be listed, and is dropped if it is. */
+  notBefore: number | null;
+  /** False in metadata mode without "complete the headers": no request that returns a body may be made. */
+  mayFetchBodies: boolean;
+  now(): number;
+}
+
+/** One page of work. It commits in one transaction, or not at all. */
+export interface Step {
+  /** The provider's own JSON, handed back to the next step of any kind. Keep it small: each step rewrites it. */
+  checkpoint: unknown;
+  /** The whole folder list, when it is known anew. */
+  folders?: Folder[];
+  /** Never with content. */
+  messages?: RemoteMessage[];
+  patches?: { remoteId: string; folderIds?: string[]; keywords?: Keyword[] }[];
+  /** Only on positive evidence, or after a complete listing without errors. */
+  removed?: string[];
+  /** No mail is missing in any folder from this time on; null once the whole mailbox has been listed. */
+  completeSince?: number | null;
+  /** The provider's estimate of the number of messages in the mailbox. */
+  estimatedTotal?: number;
+  /** Messages that the webmail lists but will not describe, as of now. The agent is told. */
+  unreadable?: number;
+  /** A poll found that the cache and the mailbox disagree in a way that it cannot mend. */
+  sweepSoon?: boolean;
+  /** This backfill, poll or sweep is over. The next poll or sweep step starts a new one. */
+  done: boolean;
+}
+
+export interface Details {
+  /** With complete headers, and with content where it was asked for. Other mail of the same threads may come too. */
+  found: RemoteMessage[];
+  /** Positively deleted. An id in neither list is tried again later. */
+  gone: string[];
+}
+
+/**
+ * One account. Steps (`backfill`, `poll`, `sweep`) never overlap each other, but alternate freely; the other
+ * methods may be called at any time. A null checkpoint means "start over", whatever the cache holds, and the
+ * first step after it is always `backfill`. Every failure is a ProviderError.
+ */
+export interface MailSource {
+  /** Header fields, by their names in results, that this webmail never gives, and that incomplete messages lack. */
+  readonly unknownFields: { always: string[]; incomplete: string[] };
+  /** How much one call of `details` takes. */
+  readonly detailBatch: { threads: number; messages: number };
+  /** The next page of headers, newest first across all folders. */
+  backfill(checkpoint: unknown, context: SourceContext): Promise<Step>;
+  /** The next page of changes since the last poll. */
+  poll(checkpoint: unknown, context: SourceContext): Promise<Step>;
+  /** The next page of the slow comparison that finds what polls miss. After a whole one, the cache equals the mailbox. */
+  sweep(checkpoint: unknown, context: SourceContext): Promise<Step>;
+  details(refs: MessageRef[], withContent: boolean, context: SourceContext): Promise<Details>;
+  /** The unclipped body of a message whose content came truncated. Its attachment list is ignored. */
+  wholeContent(message: CachedMessage, context: SourceContext): Promise<RemoteContent>;
+  attachment(message: CachedMessage, locator: string, context: SourceContext): Promise<Uint8Array>;
+  /** Saves a reply in the thread of `source`. It sends the write once and never repeats it blindly. */
+  saveDraft(
+    source: MessageRef,
+    draft: OutgoingDraft,
+    context: SourceContext,
+  ): Promise<{ webUrl: string | null }>;
+  webUrl(message: MessageRef): string;
+  /** Tries each kind of read-only request and its parser. It never throws a ProviderError. */
+  selfCheck(context: SourceContext): Promise<CheckStep[]>;
+}

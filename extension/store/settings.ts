@@ -1,0 +1,75 @@
+import type { Mode, ProviderKind } from '../../shared/account.ts';
+
+export interface HidingRule {
+  /** `folder` takes a path and covers its subfolders; `address` takes an address, or a domain with its subdomains. */
+  kind: 'folder' | 'address';
+  value: string;
+}
+
+/** What the person allows for one account. Only the extension's own pages can change it. */
+export interface AccountPolicy {
+  mode: Mode;
+  /** Gmail in metadata mode: fetch each message for its recipients and ids, and discard the body. */
+  completeHeaders: boolean;
+  masking: boolean;
+  allowDrafts: boolean;
+  /** The sync window's start; null for the whole mailbox. */
+  notBefore: number | null;
+  rules: HidingRule[];
+}
+
+export const DEFAULT_POLICY: AccountPolicy = {
+  mode: 'metadata',
+  completeHeaders: false,
+  masking: true,
+  allowDrafts: false,
+  notBefore: null,
+  rules: [],
+};
+
+export interface Pace {
+  /** Requests in flight at once. */
+  concurrency: number;
+  /** Requests start between this and one and a half times this apart. */
+  gapMs: number;
+  /** Downloads for each account. A fifth is kept for polls and for what agents ask. */
+  megabytesPerDay: number;
+  pollSeconds: number;
+  sweepMinutes: number;
+}
+
+export interface Settings {
+  /** Nothing is read until this is true. */
+  consented: boolean;
+  /** Stops every agent's access and all syncing. */
+  paused: boolean;
+  /** The code that `mailsill pair` printed. */
+  pairingCode: string | null;
+  pace: Record<ProviderKind, Pace>;
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  consented: false,
+  paused: false,
+  pairingCode: null,
+  pace: {
+    gmail: { concurrency: 1, gapMs: 2000, megabytesPerDay: 500, pollSeconds: 60, sweepMinutes: 1440 },
+    outlook: { concurrency: 2, gapMs: 400, megabytesPerDay: 2000, pollSeconds: 60, sweepMinutes: 1440 },
+  },
+};
+
+/** One call by an agent. It holds no body or draft text. */
+export interface ActivityEntry {
+  at: number;
+  /** The agent program's own name for itself. */
+  client: string;
+  tool: string;
+  /** As given, with a draft's body replaced by its length. */
+  args: Record<string, unknown>;
+  /** The ids of the messages in the answer. */
+  messageIds: string[];
+  /** The length of the answer's text. */
+  chars: number;
+  /** The error code, if it failed. */
+  error: string | null;
+}

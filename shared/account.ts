@@ -1,0 +1,19 @@
+export type ProviderKind = 'gmail' | 'outlook';
+
+/** What is stored of an account, and equally what a relay may ask for. */
+export type Mode = 'metadata' | 'full';
+
+export type SyncState = 'syncing' | 'current' | 'stale' | 'paused' | 'signed_out' | 'error';
+
+/** How far the cache of one account can be trusted. On every successful result. */
+export interface SyncTrust {
+  account: string;
+  mode: Mode;
+  state: SyncState;
+  last_synced_at: string | null;
+  complete_since: string | null;
+  bodies_pending: number;
+  unknown_fields?: string[];
+  rules_active?: true;
+  hint?: string;
+}

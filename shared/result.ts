@@ -1,0 +1,15 @@
+import { errorBody } from './errors.ts';
+
+export type TextBlock = { type: 'text'; text: string };
+export type ImageBlock = { type: 'image'; data: string; mimeType: string };
+
+/** An MCP tool result. The first block is one compact JSON object. */
+export type ToolResult = { content: [TextBlock, ...ImageBlock[]]; isError?: true };
+
+export function jsonResult(value: object, images: ImageBlock[] = []): ToolResult {
+  return { content: [{ type: 'text', text: JSON.stringify(value) }, ...images] };
+}
+
+export function errorResult(error: unknown): ToolResult {
+  return { ...jsonResult({ error: errorBody(error) }), isError: true };
+}

@@ -1,0 +1,46 @@
+import { defineConfig } from 'wxt';
+
+const MAIL_HOSTS = [
+  'mail.google.com',
+  'mail-attachment.googleusercontent.com',
+  'outlook.cloud.microsoft',
+  'outlook.office.com',
+  'outlook.office365.com',
+  'outlook.live.com',
+];
+
+export default defineConfig({
+  srcDir: 'extension',
+  publicDir: 'extension/public',
+  manifestVersion: 3,
+  imports: false,
+  manifest: ({ browser }) => ({
+    name: 'Mailsill',
+    description:
+      'Lets your AI agent search and read your webmail from a cache on this computer. You decide what it sees.',
+    permissions: [
+      'alarms',
+      'scripting',
+      'storage',
+      'unlimitedStorage',
+      'webRequest',
+      ...(browser === 'firefox' ? [] : ['offscreen']),
+    ],
+    host_permissions: MAIL_HOSTS.map((host) => `https://${host}/*`),
+    // Firefox's default policy has upgrade-insecure-requests, which breaks ws://127.0.0.1.
+    content_security_policy: { extension_pages: "script-src 'self'; object-src 'self'" },
+    ...(browser === 'firefox'
+      ? {
+          browser_specific_settings: {
+            gecko: {
+              id: 'mailsill@mailsill.invalid',
+              strict_min_version: '140.0',
+              data_collection_permissions: {
+                required: ['personalCommunications', 'personallyIdentifyingInfo'],
+              },
+            },
+          },
+        }
+      : { minimum_chrome_version: '120' }),
+  }),
+});
