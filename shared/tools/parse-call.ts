@@ -1,0 +1,86 @@
+import type { z } from 'zod';
+import type { Mode } from '../account.ts';
+import { ToolError } from '../errors.ts';
+import { isToolName, TOOLS, toolNames, type ToolCall, type ToolName } from './definitions.ts';
+import { inputSchemaOf, type Property } from './listing.ts';
+
+/** Checks a call against its tool's schema and the caller's access, and fills in the defaults. */
+export function parseCall(name: string, rawArgs: unknown, access: Mode): ToolCall {
+  const available = `The tools are: ${toolNames(access).join(', ')}.`;
+  if (!isToolName(name))
+    throw new ToolError('invalid_input', `There is no tool named ${quoted(name)}.`, available);
+  if (!toolNames(access).includes(name)) {
+    throw new ToolError('not_permitted', `${name} is not available with metadata access.`, available);
+  }
+  const parsed = TOOLS[name].input.safeParse(decodeArguments(name, rawArgs ?? {}), { reportInput: true });
+  if (!parsed.success) {
+    const accepted = Object.keys(inputSchemaOf(name).properties).join(', ');
+    throw new ToolError(
+      'invalid_input',
+      parsed.error.issues.map(explain).join(' '),
+      `${name} takes: ${accepted}.`,
+    );
+  }
+  const call = { tool: name, args: parsed.data } as ToolCall;
+  checkCombination(call);
+  return call;
+}
+
+function quoted(text: string): string {
+  return JSON.stringify(text.slice(0, 80));
+}
+
+function explain(issue: z.core.$ZodIssue): string {
+  if (issue.code === 'unrecognized_keys')
+    return `Unknown argument: ${issue.keys.slice(0, 10).map(quoted).join(', ')}.`;
+  const argument = issue.path.join('.') || 'arguments';
+  return issue.input === undefined ? `${argument} is required.` : `${argument}: ${issue.message}.`;
+}
+
+/** Some clients send numbers, booleans and lists as strings, and null or "" for an argument that is left out. */
+function decodeArguments(name: ToolName, rawArgs: unknown): unknown {
+  if (typeof rawArgs !== 'object' || rawArgs === null || Array.isArray(rawArgs)) return rawArgs;
+  const { properties, required = [] } = inputSchemaOf(name);
+  return Object.fromEntries(
+    Object.entries(rawArgs).flatMap(([key, value]: [string, unknown]) => {
+      const property = Object.hasOwn(properties, key) ? properties[key] : undefined;
+      if (!property) return [[key, value]];
+      if (value === null || (value === '' && !required.includes(key))) return [];
+      return [[key, decodeValue(property, value)]];
+    }),
+  );
+}
+
+function decodeValue(property: Property, value: unknown): unknown {
+  if (property.type === 'string' && typeof value === 'number') return String(value);
+  if (typeof value !== 'string') return value;
+  if (property.type === 'string') return property.enum ? value.trim().toLowerCase() : value;
+  try {
+    return JSON.parse(property.type === 'boolean' ? value.toLowerCase() : value);
+  } catch {
+    return property.type === 'array' ? [value] : value;
+  }
+}
+
+/** The rules between arguments, which a flat schema cannot state. */
+function checkCombination({ tool, args }: ToolCall): void {
+  if (tool === 'read_thread' || tool === 'get_thread_metadata') {
+    const selectors = [args.message_id, args.thread_id, args.message_ids].filter(
+      (value) => value !== undefined,
+    );
+    if (selectors.length !== 1) {
+      throw new ToolError(
+        'invalid_input',
+        `Give exactly one of message_id, thread_id and message_ids; ${selectors.length} were given.`,
+        'Use message_ids for several threads.',
+      );
+    }
+  }
+  if (tool === 'read_attachment' && args.format === 'base64' && new Set(args.attachment_ids).size > 1) {
+    throw new ToolError(
+      'invalid_input',
+      'format base64 takes a single id in attachment_ids.',
+      'Make a call for each file.',
+    );
+  }
+}
