@@ -1,0 +1,150 @@
+import type { Mode } from '../../shared/account.ts';
+import { Answerer } from '../../shared/link/answerer.ts';
+import { Channel, type Socket } from '../../shared/link/channel.ts';
+import { joinHub } from '../../shared/link/handshake.ts';
+import { HANDSHAKE_MS, LINK_VERSION, PING_MS } from '../../shared/link/limits.ts';
+import type { LinkRequest } from '../../shared/link/messages.ts';
+import { type Pairing, parsePairingCode } from '../../shared/link/pairing-code.ts';
+import { jsonResult, type ToolResult } from '../../shared/result.ts';
+import type { CheckSection } from '../../shared/self-check.ts';
+
+/** What the link needs from the rest of the extension. */
+export interface LinkHost {
+  call(
+    request: { tool: string; args: unknown; access: Mode; client: string },
+    signal: AbortSignal,
+  ): Promise<ToolResult>;
+  accounts(): { address: string; mode: Mode }[];
+  selfCheck(): Promise<CheckSection[]>;
+  /** Calls an extension API: Firefox does not count a busy socket as activity. */
+  keepAlive(): void;
+  onStatus(): void;
+}
+
+type LinkState = 'unpaired' | 'waiting' | 'connected' | 'refused' | 'version_mismatch';
+
+/** The pauses between tries. The first are short, since another relay takes over at once from one that ends. */
+const QUICK_RETRIES_MS = [50, 100, 200, 400];
+const RETRY_MS = 1_000;
+
+/** The extension's socket to the hub. It keeps trying for as long as it is paired. */
+export class Link {
+  status: { state: LinkState; agents: string[] } = { state: 'unpaired', agents: [] };
+  private code: string | null = null;
+  private session = new AbortController();
+  private channel: Channel | null = null;
+  private endPause = (): void => {};
+
+  constructor(
+    private readonly host: LinkHost,
+    private readonly SocketClass: new (url: string) => Socket = WebSocket,
+  ) {}
+
+  /** Throws, and changes nothing, if the code is malformed. */
+  setPairing(code: string | null): void {
+    if (code === this.code) return;
+    const pairing = code === null ? null : parsePairingCode(code);
+    this.code = code;
+    this.session.abort();
+    this.session = new AbortController();
+    this.channel = null;
+    this.endPause();
+    this.setStatus(pairing ? 'waiting' : 'unpaired');
+    if (pairing) void this.stayConnected(pairing, this.session.signal);
+  }
+
+  accountsChanged(): void {
+    if (!this.channel) return;
+    const accounts = this.host.accounts().map(({ address, mode }) => ({ address, mode }));
+    this.channel.send({ type: 'accounts', accounts });
+  }
+
+  /** Tries now, if it is between tries. */
+  wake(): void {
+    this.endPause();
+  }
+
+  private async stayConnected(pairing: Pairing, ended: AbortSignal): Promise<void> {
+    for (let tries = 0; !ended.aborted; tries++) {
+      this.host.keepAlive();
+      const outcome = await this.connect(pairing, ended);
+      if (ended.aborted) return;
+      if (outcome === 'linked') tries = 0;
+      // A hub that is just ending looks like a stranger, so one failure is not reported.
+      this.setStatus(outcome === 'refused' && tries > 0 ? 'refused' : 'waiting');
+      await new Promise<void>((resolve) => {
+        this.endPause = resolve;
+        setTimeout(resolve, QUICK_RETRIES_MS[tries] ?? RETRY_MS);
+      });
+    }
+  }
+
+  /** Resolves when the connection is over. */
+  private async connect(pairing: Pairing, ended: AbortSignal): Promise<'absent' | 'refused' | 'linked'> {
+    if (!(await isListening(pairing.port)) || ended.aborted) return 'absent';
+    const channel = new Channel(new this.SocketClass(`ws://127.0.0.1:${pairing.port}/link`));
+    const close = (): void => channel.close();
+    ended.addEventListener('abort', close);
+    try {
+      const hub = await joinHub(channel, pairing, 'browser');
+      if (typeof hub === 'string' || ended.aborted) return 'refused';
+      await this.serve(channel, hub.version);
+      return 'linked';
+    } finally {
+      ended.removeEventListener('abort', close);
+    }
+  }
+
+  private async serve(channel: Channel, hubVersion: number): Promise<void> {
+    const pings = setInterval(() => {
+      this.host.keepAlive();
+      channel.send({ type: 'ping' });
+    }, PING_MS);
+    if (hubVersion === LINK_VERSION) {
+      this.channel = channel;
+      this.accountsChanged();
+      this.setStatus('connected');
+      const answerer = new Answerer(channel, (request, signal) => this.answer(request, signal));
+      channel.listen((frame) => {
+        if (frame.type === 'agents') this.setStatus('connected', frame.agents);
+        else answerer.receive(frame);
+      });
+    } else {
+      // Staying connected lets the hub tell agents why it has no browser.
+      channel.ignore();
+      this.setStatus('version_mismatch');
+    }
+    await channel.closed;
+    clearInterval(pings);
+    if (this.channel === channel) this.channel = null;
+  }
+
+  private async answer(request: LinkRequest, signal: AbortSignal): Promise<ToolResult> {
+    if (request.kind !== 'tool') return jsonResult({ sections: await this.host.selfCheck() });
+    const { tool, args, access, client } = request;
+    return this.host.call({ tool, args, access, client }, signal);
+  }
+
+  private setStatus(state: LinkState, agents: string[] = []): void {
+    const status = { state, agents };
+    if (JSON.stringify(status) === JSON.stringify(this.status)) return;
+    this.status = status;
+    this.host.onStatus();
+  }
+}
+
+/** Browsers delay a WebSocket after repeated failures, Firefox by 20 s and more. They do not delay a fetch. */
+async function isListening(port: number): Promise<boolean> {
+  try {
+    await fetch(`http://127.0.0.1:${port}/`, {
+      method: 'HEAD',
+      mode: 'no-cors',
+      cache: 'no-store',
+      credentials: 'omit',
+      signal: AbortSignal.timeout(HANDSHAKE_MS),
+    });
+    return true;
+  } catch {
+    return false;
+  }
+}

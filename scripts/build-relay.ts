@@ -1,0 +1,49 @@
+import { mkdir, readdir, rename, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const BUNDLE = join(ROOT, 'dist', 'mailsill.js');
+
+const BANNER = `#!/usr/bin/env node
+import { createRequire as createBundleRequire } from 'node:module';
+const require = createBundleRequire(import.meta.url);`;
+
+async function isFresh(): Promise<boolean> {
+  const built = await stat(BUNDLE).catch(() => null);
+  if (!built) return false;
+  const sources = ['package.json', 'scripts/build-relay.ts'];
+  for (const folder of ['relay', 'shared']) {
+    const names = await readdir(join(ROOT, folder), { recursive: true });
+    sources.push(...names.map((name) => join(folder, name)));
+  }
+  const changes = await Promise.all(sources.map((source) => stat(join(ROOT, source))));
+  return changes.every(({ mtimeMs }) => mtimeMs < built.mtimeMs);
+}
+
+/** Bundles the relay into one file, unless that is up to date, and gives its path. Prints nothing to stdout. */
+export async function buildRelay(): Promise<string> {
+  if (await isFresh()) return BUNDLE;
+  const { build } = await import('esbuild');
+  const { outputFiles } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: ['relay/main.ts'],
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    format: 'esm',
+    // jsonc-parser's main build loads its parts in a way that no bundler can follow.
+    mainFields: ['module', 'main'],
+    external: ['bufferutil', 'utf-8-validate'],
+    banner: { js: BANNER },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    write: false,
+  });
+  // A relay that starts meanwhile sees the old file or the new one, never half of one.
+  const draft = `${BUNDLE}.${crypto.randomUUID()}.tmp`;
+  await mkdir(dirname(BUNDLE), { recursive: true });
+  await writeFile(draft, outputFiles.map(({ text }) => text).join(''), { mode: 0o755 });
+  await rename(draft, BUNDLE);
+  return BUNDLE;
+}

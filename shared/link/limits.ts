@@ -1,0 +1,8 @@
+/** Raised when either end could misread the other. The handshake itself is the same in every version. */
+export const LINK_VERSION = 1;
+
+export const MAX_FRAME_BYTES = 100 * 2 ** 20;
+export const HANDSHAKE_MS = 4_000;
+
+/** Browsers stop an extension's background after 30 s of silence. */
+export const PING_MS = 20_000;

@@ -1,0 +1,61 @@
+import { z } from 'zod';
+
+const mode = z.enum(['metadata', 'full']);
+const hex = z.string().regex(/^[0-9a-f]{64}$/);
+const id = z.number();
+
+const request = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('tool'),
+    tool: z.string(),
+    args: z.unknown(),
+    access: mode,
+    client: z.string(),
+    /** Whether running it twice is harmless. */
+    repeatable: z.boolean(),
+  }),
+  z.object({ kind: z.literal('self_check') }),
+  z.object({ kind: z.literal('status') }),
+]);
+
+const message = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('challenge'), nonce: hex }),
+  z.object({ type: z.literal('hello'), role: z.enum(['browser', 'relay']), nonce: hex, proof: hex }),
+  z.object({ type: z.literal('welcome'), proof: hex, version: z.number() }),
+  z.object({ type: z.literal('version'), version: z.number() }),
+
+  z.object({ type: z.literal('accounts'), accounts: z.array(z.object({ address: z.string(), mode })) }),
+  z.object({ type: z.literal('agents'), agents: z.array(z.string()) }),
+  z.object({ type: z.literal('ping') }),
+  z.object({ type: z.literal('request'), id, request }),
+  z.object({ type: z.literal('cancel'), id }),
+  z.object({
+    type: z.literal('result'),
+    id,
+    isError: z.boolean(),
+    images: z.array(z.object({ type: z.literal('image'), data: z.string(), mimeType: z.string() })),
+  }),
+]);
+
+export type LinkRequest = z.infer<typeof request>;
+export type ToolRequest = Extract<LinkRequest, { kind: 'tool' }>;
+export type Message = z.infer<typeof message>;
+export type LinkedAccount = Extract<Message, { type: 'accounts' }>['accounts'][number];
+
+/** A line of JSON, and after it a result's text as it is, so that no hop has to escape or parse it. */
+export type Frame = Message & { payload: string };
+
+export function encodeFrame(value: Message, payload = ''): string {
+  return `${JSON.stringify(value)}\n${payload}`;
+}
+
+/** Null for anything that is not a frame of this version. */
+export function decodeFrame(data: string): Frame | null {
+  const end = data.indexOf('\n');
+  if (end < 0) return null;
+  try {
+    return { ...message.parse(JSON.parse(data.slice(0, end))), payload: data.slice(end + 1) };
+  } catch {
+    return null;
+  }
+}
