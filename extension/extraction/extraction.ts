@@ -1,0 +1,15 @@
+/** What a file gives an agent. A `reason` is a sentence for the agent, and never quotes the file. */
+export type Extraction =
+  | { kind: 'text'; text: string; omissions: string[] }
+  | { kind: 'image'; base64: string; mimeType: string; scaled: boolean }
+  | { kind: 'unavailable'; reason: string }
+  | { kind: 'too_large'; reason: string };
+
+export interface MailFile {
+  bytes: Uint8Array;
+  filename: string;
+  /** As the mail has it, with any `charset` parameter. */
+  contentType: string;
+  /** The most that a picture may weigh, before base64. */
+  maxImageBytes?: number;
+}

@@ -1,0 +1,66 @@
+import { LINK_PURPOSE, OTHER_LINK } from './cues.ts';
+
+const REDACTED = '[redacted link]';
+/** How far from a link its text and sentence are read. A fixed reach keeps the time linear. */
+const REACH = 200;
+
+/** Without the punctuation of the sentence that it ends. */
+const LINK = /https?:\/\/[^\s<>"()[\]|。，、」）]*[^\s<>"()[\]|。，、」）.,;:!?'*]/gi;
+
+/** A path or parameter that says what the link is for. */
+const SECRET_ADDRESS =
+  /(?:reset|forgot|set|new|change|recover)[-_/]?(?:password|passwd|pwd?)|(?:password|passwd|pwd?)s?[-_/]?(?:reset|recover)|magic[-_]?(?:link|login|token)|passwordless|(?:verify|confirm|activate)[-_]?(?:e?mail|account|user)|(?:e?mail|account)[-_]?(?:verif|confirm|activat)|[/=](?:reset|verify|verification|confirm|activate|activation|magic|log-?in|sign[-_]?in|auth|recover|otp)(?:\.\w{2,4})?(?:[/?&#]|$)|[?&#](?:oobcode|otp|(?:login|auth|access|reset|confirmation|verification|activation|unlock)[-_]?(?:token|code|key))=|[?&]action=rp&/i;
+const SECRET_PARAMETER = /[?&#;][\w-]{0,30}(?:token|code|key|otp|ticket|secret|nonce)=[^&#]{4}/i;
+const CAMPAIGN_PARAMETER = /[?&]utm_\w{1,20}=[^&#]*/g;
+const SENTENCE_END = /[.!?](?:\s|$)|[。！？]/;
+const EARLIER_LINK = /https?:\/\/\S*|\[redacted link\]/i;
+/** Link text, or a sentence, that leaves it to the words before to say what the link does. */
+const POINTER =
+  /\b(?:here|link|button|below|url|browser|continue|confirm|yes|hier|ici|lien|aqu[ií]|enlace|qui)\b|ссылк|こちら|以下|下記|链接|連結|링크|아래/i;
+
+/** Whether the address holds something unguessable. `https://example.com/login` opens nothing. */
+function hasToken(tail: string): boolean {
+  if (SECRET_PARAMETER.test(tail)) return true;
+  const runs = tail.match(/[A-Za-z0-9]{8,}|[\w-]{16,}/g) ?? [];
+  return runs.some((run) => run.length >= 24 || (/\d/.test(run) && /[A-Za-z]/.test(run)) || /^\d{10}|[A-Z].*[a-z].*[A-Z].*[A-Z]/.test(run));
+}
+
+/** The path and query, with the escapes of a tracker's wrapping undone. */
+function tailOf(link: string): string {
+  return link
+    .replace(/^https?:\/\/[^/?#]*/i, '')
+    .replace(/%(?:25)?([2-7][\da-f])/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)))
+    .replace(CAMPAIGN_PARAMETER, '');
+}
+
+function wordsSaySecret(before: string, after: string, context: string): boolean {
+  const labelStart = before.endsWith('](') ? before.lastIndexOf('[') : -1;
+  const label = labelStart < 0 ? '' : before.slice(labelStart + 1, -2);
+  if (LINK_PURPOSE.test(label)) return true;
+  const isNamed = label !== '' && !EARLIER_LINK.test(label);
+  if (isNamed && (OTHER_LINK.test(label) || !POINTER.test(label))) return false;
+
+  const lead = (labelStart < 0 ? before : before.slice(0, labelStart)).split(EARLIER_LINK).at(-1) ?? '';
+  const sentences = lead.split(SENTENCE_END).filter((sentence) => /\p{L}/u.test(sentence));
+  const rest = after.split(/\n|[.!?]\s|[。[|]|https?:/)[0] ?? '';
+  const sentence = `${sentences.at(-1) ?? ''} ${isNamed ? label : ''}${rest}`;
+  if (LINK_PURPOSE.test(sentence)) return true;
+  if (OTHER_LINK.test(sentence)) return false;
+  const pointsBack = POINTER.test(sentence) || sentence.trim() === '';
+  return pointsBack && (LINK_PURPOSE.test(sentences.at(-2) ?? '') || LINK_PURPOSE.test(context));
+}
+
+export function maskLinks(text: string, context: string): string {
+  const secrets = new Set<string>();
+  for (const { 0: link, index: start } of text.matchAll(LINK)) {
+    const tail = tailOf(link);
+    if (!hasToken(tail) || /unsubscribe|opt-?out/i.test(tail)) continue;
+    const end = start + link.length;
+    const before = text.slice(Math.max(0, start - REACH), start);
+    if (SECRET_ADDRESS.test(tail) || wordsSaySecret(before, text.slice(end, end + REACH), context)) {
+      secrets.add(link);
+    }
+  }
+  // A button's address is often given again further down, with no word of what it is.
+  return secrets.size === 0 ? text : text.replace(LINK, (link) => (secrets.has(link) ? REDACTED : link));
+}
