@@ -10,9 +10,6 @@ export interface Socket {
   addEventListener(type: 'close' | 'error', listener: () => void): void;
 }
 
-/** The other end went away before it answered. */
-export class LinkLost extends Error {}
-
 /** Frames over a socket. They are taken one by one during the handshake, and by a listener after it. */
 export class Channel {
   readonly closed: Promise<void>;

@@ -1,0 +1,47 @@
+import { link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && 'code' in error && codes.includes(String(error.code));
+}
+
+export async function readIfPresent(path: string): Promise<Buffer | null> {
+  try {
+    return await readFile(path);
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return null;
+    throw error;
+  }
+}
+
+async function publish(
+  path: string,
+  content: string | Buffer,
+  mode: number,
+  move: (from: string, to: string) => Promise<void>,
+): Promise<void> {
+  const draft = `${path}.${crypto.randomUUID()}.tmp`;
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    await writeFile(draft, content, { mode, flush: true });
+    await move(draft, path);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+/** A reader sees the old content or the new, never a part. */
+export function replaceFile(path: string, content: string | Buffer, mode = 0o600): Promise<void> {
+  return publish(path, content, mode, rename);
+}
+
+/** Like `replaceFile`, but of several writers the first wins. False if the file was there already. */
+export async function createFile(path: string, content: string | Buffer): Promise<boolean> {
+  try {
+    await publish(path, content, 0o600, link);
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'EEXIST') && (await readIfPresent(path))) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,39 @@
+import { ToolError } from '../../shared/errors.ts';
+import type { LinkRequest } from '../../shared/link/messages.ts';
+import type { ToolResult } from '../../shared/result.ts';
+
+/** Bounded, because the call itself may be what stops the browser. */
+const MAX_TRIES = 3;
+
+/** The other end went away before it answered. */
+export class LinkLost extends Error {
+  constructor(readonly call: { sent: boolean }) {
+    super('The link closed.');
+  }
+}
+
+/** Runs a request again when the link drops under it, unless that could do its work twice. */
+export async function retryWhenLost(
+  request: LinkRequest,
+  attempt: () => Promise<ToolResult>,
+): Promise<ToolResult> {
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof LinkLost)) throw error;
+      if (error.call.sent && request.kind === 'tool' && !request.repeatable) {
+        throw new ToolError(
+          'browser_not_connected',
+          'The link to the browser dropped while the draft was being saved. It may or may not have been saved.',
+          'Look in the Drafts folder before saving it again.',
+        );
+      }
+    }
+  }
+  throw new ToolError(
+    'browser_not_connected',
+    `The link to the browser dropped ${MAX_TRIES} times during this call.`,
+    'Try again. If it persists, `mailsill doctor` shows which part fails.',
+  );
+}

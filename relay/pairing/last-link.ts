@@ -1,0 +1,42 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Pairing } from '../../shared/link/pairing-code.ts';
+
+/** When browsers were last linked, and how many. It tells the next hub whether there is any to wait for. */
+export interface LastLink {
+  at: number;
+  browsers: number;
+}
+
+const record = z.object({ pairing: z.string(), at: z.number(), browsers: z.number() });
+
+/** The file is only a hint for waits and messages, so failing to read or write it is no error. */
+export class LastLinkFile {
+  private readonly path: string;
+  private readonly fingerprint: string;
+
+  constructor(configDir: string, { secret }: Pairing) {
+    this.path = join(configDir, 'last-link.json');
+    this.fingerprint = createHash('sha256').update(secret).digest('hex').slice(0, 16);
+  }
+
+  /** Null if no browser has been linked under this secret. */
+  read(): LastLink | null {
+    try {
+      const { pairing, ...last } = record.parse(JSON.parse(readFileSync(this.path, 'utf8')));
+      return pairing === this.fingerprint ? last : null;
+    } catch {
+      return null;
+    }
+  }
+
+  write(last: LastLink): void {
+    try {
+      writeFileSync(this.path, JSON.stringify({ pairing: this.fingerprint, ...last }), { mode: 0o600 });
+    } catch {
+      // See the class's comment.
+    }
+  }
+}
