@@ -1,0 +1,77 @@
+/** One request, as plain JSON, so that it can be handed to a tab. */
+export interface Exchange {
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  body: string | null;
+  redirect: 'follow' | 'manual';
+  maxBytes: number;
+  timeoutMs: number;
+  inTab: boolean;
+}
+
+export type Outcome =
+  | { kind: 'unsent' | 'no_reply' | 'too_large' }
+  | {
+      kind: 'reply';
+      status: number;
+      url: string;
+      headers: Record<string, string>;
+      /** Only JSON can leave a tab: there, UTF-8 travels as text and all else as base64. */
+      body: Uint8Array | { text: string } | { base64: string };
+    };
+
+/** The browser copies this function's source into the tab, so it must use nothing from outside itself. */
+export async function exchange(job: Exchange): Promise<Outcome> {
+  // The tab may have gone to another site since it was chosen.
+  if (job.inTab && location.origin !== new URL(job.url).origin) return { kind: 'unsent' };
+  const abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), job.timeoutMs);
+  try {
+    const response = await fetch(job.url, {
+      method: job.method,
+      headers: job.headers,
+      body: job.body ?? null,
+      redirect: job.redirect,
+      credentials: 'include',
+      cache: 'no-store',
+      signal: abort.signal,
+    });
+    const chunks: Uint8Array<ArrayBuffer>[] = [];
+    let length = 0;
+    const reader = response.body?.getReader();
+    for (let read = await reader?.read(); read?.value; read = await reader?.read()) {
+      length += read.value.byteLength;
+      if (length > job.maxBytes) {
+        abort.abort();
+        return { kind: 'too_large' };
+      }
+      chunks.push(read.value);
+    }
+    const bytes = new Uint8Array(length);
+    let filled = 0;
+    for (const chunk of chunks) {
+      bytes.set(chunk, filled);
+      filled += chunk.byteLength;
+    }
+    const headers: Record<string, string> = {};
+    response.headers.forEach((value, name) => (headers[name] = value));
+    const head = { kind: 'reply', status: response.status, url: response.url || job.url, headers } as const;
+    if (!job.inTab) return { ...head, body: bytes };
+    try {
+      return {
+        ...head,
+        body: { text: new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes) },
+      };
+    } catch {
+      let binary = '';
+      for (let at = 0; at < length; at += 8192)
+        binary += String.fromCharCode(...bytes.subarray(at, at + 8192));
+      return { ...head, body: { base64: btoa(binary) } };
+    }
+  } catch {
+    return { kind: 'no_reply' };
+  } finally {
+    clearTimeout(timer);
+  }
+}
