@@ -82,7 +82,9 @@ export function unexpectedAt(
     parent = found;
     found = Reflect.get(found, key);
   }
-  const position = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');
+  const position = path
+    .map((key) => (/^\d+$/.test(String(key)) ? `[${String(key)}]` : `.${String(key)}`))
+    .join('');
   return new ReplyShapeError(
     `${request} reply: expected ${expected} at ${position || 'the top'}, found ${kindOf(found)}`,
     shapeOf(parent, fieldNames),
@@ -101,11 +103,14 @@ export function parseReply<T>(
 ): T {
   const result = schema.safeParse(reply);
   if (result.success) return result.data;
-  // Zod's own messages can quote values and keys.
   const issue = result.error.issues[0];
-  const expected =
-    issue?.code === 'invalid_type'
-      ? withArticle(issue.expected === 'tuple' ? 'array' : issue.expected)
-      : 'a value of another form';
-  throw unexpectedAt(request, reply, issue?.path ?? [], expected, fieldNames);
+  throw unexpectedAt(request, reply, issue?.path ?? [], expectation(issue), fieldNames);
+}
+
+/** Zod's own messages can quote values and keys. A custom check may say what it wants in `params.expected`. */
+function expectation(issue: z.core.$ZodIssue | undefined): string {
+  if (issue?.code === 'invalid_type')
+    return withArticle(issue.expected === 'tuple' ? 'array' : issue.expected);
+  const stated: unknown = issue?.code === 'custom' ? issue.params?.expected : undefined;
+  return typeof stated === 'string' ? stated : 'a value of another form';
 }

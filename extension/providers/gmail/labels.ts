@@ -1,0 +1,77 @@
+/** Gmail's labels as folders and keywords. */
+import type { Folder, Keyword } from '../../mail/model.ts';
+import type { CacheView } from '../provider.ts';
+import type { LabelDefinition } from './replies/records.ts';
+
+export const ALL_MAIL = '^all';
+export const INBOX = '^i';
+export const SENT = '^f';
+export const DRAFTS = '^r';
+export const SPAM = '^s';
+export const TRASH = '^k';
+export const UNREAD = '^u';
+/** Not a label: Gmail's own `^a` is missing from much archived mail. */
+const ARCHIVE = '^mailsill_archive';
+
+/** Each message is in at least one of these. */
+const PLACES: Folder[] = [
+  { id: INBOX, path: 'Inbox', role: 'inbox' },
+  { id: SENT, path: 'Sent', role: 'sent' },
+  { id: DRAFTS, path: 'Drafts', role: 'drafts' },
+  { id: ARCHIVE, path: 'Archive', role: 'archive' },
+  { id: SPAM, path: 'Spam', role: 'junk' },
+  { id: TRASH, path: 'Trash', role: 'trash' },
+];
+
+const TABS: Folder[] = [
+  { id: '^smartlabel_social', path: 'Category/Social', role: null, category: 'social' },
+  { id: '^smartlabel_promo', path: 'Category/Promotions', role: null, category: 'promotions' },
+  { id: '^smartlabel_notification', path: 'Category/Updates', role: null, category: 'updates' },
+  { id: '^smartlabel_group', path: 'Category/Forums', role: null, category: 'forums' },
+];
+const TAB_IDS = new Set(TABS.map(({ id }) => id));
+
+const KEYWORD_LABELS: [Keyword, string][] = [
+  ['$flagged', '^t'],
+  ['$draft', DRAFTS],
+  ['$answered', '^io_re'],
+  ['$important', '^io_im'],
+];
+
+const isUserLabel = (id: string): boolean => id.startsWith('^x_') || !id.startsWith('^');
+
+/** Trash and spam leave Inbox, Sent and Drafts, but keep their labels and tab, by which a rule may hide them. */
+export function folderIdsOf(labels: string[]): string[] {
+  const discarded = [TRASH, SPAM].find((id) => labels.includes(id));
+  const places = discarded ? [discarded] : [INBOX, SENT, DRAFTS].filter((id) => labels.includes(id));
+  const others = labels.filter((id) => TAB_IDS.has(id) || isUserLabel(id)).sort();
+  return [...(places.length > 0 ? places : [ARCHIVE]), ...others];
+}
+
+export function keywordsOf(labels: string[]): Keyword[] {
+  const keywords = KEYWORD_LABELS.filter(([, id]) => labels.includes(id)).map(([keyword]) => keyword);
+  return labels.includes(UNREAD) ? keywords : ['$seen', ...keywords];
+}
+
+/** About how many messages the cache holds. */
+export const cacheSize = (cache: CacheView): number =>
+  PLACES.reduce((sum, { id }) => sum + cache.countIn(id).total, 0);
+
+/**
+ * The whole folder list. `defined` is Gmail's list of labels, where it came; without it the cached names stay.
+ * A label in use that has no name yet goes by its id.
+ */
+export function folderList(
+  cache: CacheView,
+  defined: LabelDefinition[] | null,
+  usedIds: Iterable<string>,
+): Folder[] {
+  const names = new Map<string, string>();
+  for (const id of usedIds) names.set(id, id);
+  for (const { id, path } of cache.folders()) {
+    if (!defined || (path === id && cache.countIn(id).total > 0)) names.set(id, path);
+  }
+  for (const { id, name } of defined ?? []) names.set(id, name);
+  const own = [...names].filter(([id]) => isUserLabel(id)).map(([id, path]) => ({ id, path, role: null }));
+  return [...PLACES, ...TABS, ...own];
+}

@@ -1,0 +1,90 @@
+/** Gmail's records as the extension's messages. A message gets the same ids and versions from every reply. */
+import type { Address, MessageRef, RemoteContent, RemoteMessage } from '../../mail/model.ts';
+import { folderIdsOf, keywordsOf } from './labels.ts';
+import type { WireAddress, WireMessage, WireThread } from './replies/records.ts';
+import type { WireBody } from './replies/threads.ts';
+
+export interface Handle {
+  /** The thread's id as requests need it. */
+  rowId: string;
+  hexId: string;
+  threadHexId: string;
+}
+
+export function handleOf({ handle, remoteThreadId }: MessageRef): Handle {
+  const [hexId = '', threadHexId = '', rowSuffix = ''] = handle.split(' ');
+  return { rowId: remoteThreadId + rowSuffix, hexId, threadHexId };
+}
+
+/** With conversation view off, a row's id is its conversation's, a bar, and its message's. */
+export const conversationOf = (rowId: string): string => rowId.split('|', 1)[0] ?? rowId;
+
+/** A server id is the hex id in decimal. Ids that the web client made have no such form. */
+function hexOf({ id, hexId }: { id: string; hexId: string | null }): string {
+  const decimal = hexId === null ? /^\w+-f:(\d+)/.exec(id)?.[1] : undefined;
+  return decimal ? BigInt(decimal).toString(16) : (hexId ?? '');
+}
+
+function addressOf({ address, name }: WireAddress): Address {
+  return { name: (name ?? '').replace(/^"([^"]*)"$/, '$1'), email: address };
+}
+
+export function toMessage(thread: WireThread, message: WireMessage): RemoteMessage {
+  const { envelope } = message;
+  const remoteThreadId = conversationOf(thread.id);
+  const hexId = hexOf(message);
+  const folderIds = folderIdsOf(message.labels ?? []);
+  const keywords = keywordsOf(message.labels ?? []);
+  const handle = `${hexId} ${hexOf(thread)} ${thread.id.slice(remoteThreadId.length)}`.trimEnd();
+  return {
+    remoteId: message.id,
+    remoteThreadId,
+    handle,
+    // Not the thread's version, which moves for every sibling and for labels that mean nothing here.
+    version: [remoteThreadId, handle, message.dateMs, ...folderIds, ...keywords].join(' '),
+    // A draft keeps its id, but gets a new hex id with each save and when it is sent.
+    contentVersion: hexId,
+    receivedAt: message.dateMs,
+    folderIds,
+    keywords,
+    headers: {
+      sentAt: null,
+      subject: (envelope ? envelope.subject : thread.subject) || null,
+      from: message.from && (message.from.address || message.from.name) ? addressOf(message.from) : null,
+      to: envelope?.to.map(addressOf) ?? null,
+      cc: envelope?.cc.map(addressOf) ?? null,
+      bcc: envelope?.bcc.map(addressOf) ?? null,
+      replyTo: envelope?.replyTo.map(addressOf) ?? null,
+      rfcMessageId: envelope?.messageId || null,
+      inReplyTo: message.inReplyTo || null,
+      references: envelope?.references ?? null,
+      size: null,
+      hasAttachment: message.hasAttachment,
+    },
+    headersComplete: envelope !== null,
+    ...(!envelope && thread.sentTo.length > 0 && { possibleRecipients: thread.sentTo.map(addressOf) }),
+  };
+}
+
+/** Each message once, as the last thread that lists it has it. */
+export function messagesOf(threads: WireThread[]): RemoteMessage[] {
+  const all = threads.flatMap((thread) => thread.messages.map((message) => toMessage(thread, message)));
+  return [...new Map(all.map((message) => [message.remoteId, message])).values()];
+}
+
+const ENCRYPTED_TYPE = /^application\/(pgp-encrypted|(x-)?pkcs7-mime|x-microsoft-rpmsg-message)\b/i;
+
+export const isEncrypted = (contentTypes: string[]): boolean =>
+  contentTypes.some((type) => ENCRYPTED_TYPE.test(type));
+
+export function toContent({ html, css, clipped, attachments }: WireBody): RemoteContent {
+  return {
+    html,
+    // Gmail turns plain-text mail into HTML.
+    text: null,
+    ...(css && { css }),
+    truncated: clipped,
+    encrypted: isEncrypted(attachments.map(({ contentType }) => contentType)),
+    attachments,
+  };
+}

@@ -1,0 +1,155 @@
+import { z } from 'zod';
+import type { AttachmentInfo } from '../../../mail/model.ts';
+import { parseReply, unexpectedAt } from '../../reply-shape.ts';
+import {
+  address,
+  hexId,
+  labelIds,
+  listOf,
+  positions,
+  success,
+  text,
+  threadId,
+  type WireMessage,
+  type WireThread,
+} from './records.ts';
+
+export interface WireBody {
+  html: string;
+  css: string | null;
+  clipped: boolean;
+  attachments: AttachmentInfo[];
+}
+
+export interface FullThread extends WireThread {
+  /** A message that Gmail named but did not describe has neither envelope nor body. */
+  messages: (WireMessage & { body: WireBody | null })[];
+}
+
+/** A reply of `/i/fd`. */
+export interface ThreadsReply {
+  threads: FullThread[];
+  /** The addresses that the reply gives as the mailbox's own, in lower case. */
+  owners: string[];
+}
+
+const flag = z.number().nullable();
+
+const attachment: z.ZodType<AttachmentInfo> = positions({
+  0: positions({
+    0: flag,
+    1: z.string(),
+    3: positions({ 2: text, 3: text, 4: z.number().nullable() }).nullable(),
+  }),
+}).transform(({ 0: { 0: isFile, 1: partId, 3: file } }) => ({
+  locator: partId,
+  filename: file?.[2] ?? '',
+  contentType: file?.[3] ?? 'application/octet-stream',
+  size: file?.[4] ?? null,
+  inline: isFile === 0,
+}));
+
+const bodyBlock = positions({
+  1: listOf(positions({ 2: positions({ 1: text }) })),
+  2: flag,
+  4: positions({ 6: text }).nullable(),
+});
+
+const detail = positions({
+  0: listOf(address),
+  1: listOf(address),
+  2: listOf(address),
+  3: listOf(address),
+  4: text,
+  5: bodyBlock.nullable(),
+  7: text,
+  8: listOf(z.string()),
+  9: text,
+  11: address.nullable(),
+  13: listOf(attachment),
+});
+
+const summary = positions({
+  0: z.string(),
+  1: address.nullable(),
+  2: z.number(),
+  3: labelIds,
+  11: text,
+  27: hexId,
+});
+
+const entry = positions({
+  0: threadId,
+  1: positions({
+    0: positions({ 1: text, 3: z.number(), 15: hexId }),
+    1: listOf(summary),
+  }).nullable(),
+  2: listOf(positions({ 0: z.string(), 1: detail.nullable() })),
+  4: z.number().nullable(),
+});
+
+const frame = positions({ 0: success, 1: listOf(entry) });
+
+function join(
+  brief: z.output<typeof summary>,
+  full: z.output<typeof detail> | null,
+): FullThread['messages'][0] {
+  const block = full?.[5];
+  return {
+    id: brief[0],
+    hexId: brief[27],
+    from: brief[1],
+    dateMs: brief[2],
+    labels: brief[3],
+    inReplyTo: full?.[9] ?? brief[11],
+    hasAttachment: full?.[13].some(({ inline }) => !inline) ?? false,
+    envelope: full && {
+      subject: full[4],
+      to: full[0],
+      cc: full[1],
+      bcc: full[2],
+      replyTo: full[3],
+      messageId: full[7],
+      references: full[8],
+    },
+    body: block
+      ? {
+          // Tags open in one part and close in another.
+          html: block[1].map((part) => part[2][1] ?? '').join(''),
+          css: block[4]?.[6] ?? null,
+          clipped: block[2] === 1,
+          attachments: full[13],
+        }
+      : null,
+  };
+}
+
+export function parseThreads(reply: unknown): ThreadsReply {
+  const threads: FullThread[] = [];
+  const owners = new Set<string>();
+  for (const [index, slots] of parseReply('fd', frame, reply)[1].entries()) {
+    const details = new Map(slots[2].map(({ 0: id, 1: full }) => [id, full]));
+    for (const full of details.values()) if (full?.[11]) owners.add(full[11].address.toLowerCase());
+    // A thread that does not exist comes without summaries.
+    if (!slots[1]) continue;
+    const { 0: head, 1: summaries } = slots[1];
+    const messages = summaries.map((brief) => join(brief, details.get(brief[0]) ?? null));
+    if (messages.length > 0 && messages.every(({ labels }) => !labels)) {
+      throw unexpectedAt('fd', reply, [1, index, 1, 1, 0, 3], 'a list of labels');
+    }
+    threads.push({
+      id: slots[0],
+      hexId: head[15],
+      subject: head[1],
+      dateMs: head[3],
+      version: slots[4],
+      sentTo: [],
+      messages,
+    });
+  }
+  const described = threads.flatMap(({ messages }) => messages).filter(({ envelope }) => envelope);
+  if (described.length > 0 && described.every(({ body }) => !body)) {
+    throw unexpectedAt('fd', reply, [1, 0, 2, 0, 1, 5], 'a body');
+  }
+  return { threads, owners: [...owners] };
+}

@@ -1,0 +1,127 @@
+/** The read-only checks of what has never been proven against Gmail. They report counts, never values. */
+import type { CheckStep } from '../../../shared/self-check.ts';
+import { runChecks, type Check, type CheckOutcome } from '../check-runner.ts';
+import type { SourceContext } from '../provider.ts';
+import { unexpectedAt } from '../reply-shape.ts';
+import { fetchSource } from './downloads.ts';
+import { ProviderError } from '../errors.ts';
+import { UNREAD } from './labels.ts';
+import { messagesOf } from './messages.ts';
+import type { ListReply } from './replies/list.ts';
+import type { WireThread } from './replies/records.ts';
+import { PAGE_SIZE, queryBefore, secondAfter, withLabels } from './sync/windows.ts';
+import type { Visit } from './transport/visit.ts';
+
+const skipped = (detail: string): CheckOutcome => ({ status: 'skipped', detail });
+const warning = (detail: string): CheckOutcome => ({
+  status: 'warning',
+  detail,
+  remedy: 'Sync may be slower or less complete. Share this report in a bug report: it holds no mail.',
+});
+
+async function checkLabels(visit: Visit, list: ListReply): Promise<CheckOutcome> {
+  const { labels, totals } = await withLabels(visit, list);
+  if (!labels) return warning('bv reply: no label names at [1].');
+  if (!totals) return warning('bv reply: no label counts at [6][0].');
+  return `${labels.length} labels, ${Object.keys(totals).length} counts.`;
+}
+
+async function checkPaging(visit: Visit, { threads }: ListReply): Promise<CheckOutcome> {
+  const middle = threads[Math.floor(threads.length / 2)];
+  if (!middle || threads.length < 2) return skipped('The mailbox has too few threads.');
+  const before = secondAfter(middle.dateMs);
+  const older = (await visit.list({ query: queryBefore(before), size: PAGE_SIZE })).threads;
+  if (older.some(({ dateMs }) => dateMs >= (before + 1) * 1000)) {
+    return warning('bv reply: some rows are later than the date asked for.');
+  }
+  if (!older.some(({ id }) => id === middle.id))
+    return warning('bv reply: the row at the date asked for is missing.');
+  return `${older.length} threads, all before the date asked for.`;
+}
+
+/** Asks from just before the latest change, so that the reply has something to parse. */
+async function checkChanges(visit: Visit, { threads, syncVersion }: ListReply): Promise<CheckOutcome> {
+  const latest = Math.max(0, ...threads.map(({ version }) => version ?? 0));
+  const reply = await visit.changes(latest > 1 ? latest - 1 : syncVersion);
+  if (reply.syncVersion === null) throw unexpectedAt('s', [], [1, 7], 'a number');
+  const whole = reply.changes.filter(({ thread }) => thread).length;
+  return `${reply.changes.length} changes, ${whole} of them whole threads${reply.partial ? ', more held back' : ''}.`;
+}
+
+async function checkThread(visit: Visit, { threads }: ListReply): Promise<CheckOutcome> {
+  const longest = threads.reduce<WireThread | null>(
+    (best, thread) => (thread.messages.length > (best?.messages.length ?? 0) ? thread : best),
+    null,
+  );
+  if (!longest) return skipped('The mailbox is empty.');
+  const messages = (await visit.threads([longest.id])).flatMap((thread) => thread.messages);
+  const bodies = messages.filter(({ body }) => body).length;
+  if (bodies === 0)
+    throw new ProviderError('protocol', 'fd reply: expected messages at [1][0][2], found none');
+  const detail = `The longest recent thread has ${longest.messages.length} messages in bv, and ${bodies} bodies in fd.`;
+  if (bodies !== longest.messages.length) return warning(detail);
+  const wasUnread = longest.messages.filter(({ labels }) => labels?.includes(UNREAD)).length;
+  const isUnread = messages.filter(({ labels }) => labels?.includes(UNREAD)).length;
+  return isUnread < wasUnread ? warning(`${detail} Fewer of them are unread in fd.`) : detail;
+}
+
+/** Of mail that is read already: the check itself must not risk marking any. */
+async function checkSource(visit: Visit, { threads }: ListReply): Promise<CheckOutcome> {
+  const message = messagesOf(threads).find(
+    ({ keywords, headers }) => keywords.includes('$seen') && !headers.hasAttachment,
+  );
+  if (!message) return skipped('No recent message is both read and free of attachments.');
+  await fetchSource(visit, message);
+  return 'It begins with a header line.';
+}
+
+export function selfCheck(
+  context: SourceContext,
+  visiting: <Result>(work: (visit: Visit) => Promise<Result>) => Promise<Result>,
+  downloadsMarkRead: boolean,
+): Promise<CheckStep[]> {
+  let listed: ListReply | null = null;
+  const onList =
+    (check: (visit: Visit, list: ListReply) => Promise<CheckOutcome>, needsBodies = false): Check['run'] =>
+    () =>
+      visiting(async (visit) => {
+        if (needsBodies && !context.mayFetchBodies) return skipped('This mode never asks for bodies.');
+        return listed ? check(visit, listed) : skipped('No threads were listed.');
+      });
+
+  const checkOwner = async (visit: Visit): Promise<CheckOutcome> =>
+    (await visit.confirmOwner())
+      ? 'The page gave a token, and the feed names this account.'
+      : warning('The feed does not name this account, so the much larger page is loaded for each check.');
+
+  const checkList = async (visit: Visit): Promise<CheckOutcome> => {
+    listed = await visit.list({ query: queryBefore(null), size: PAGE_SIZE });
+    const messages = messagesOf(listed.threads);
+    const view = listed.threads.some(({ id }) => id.includes('|')) ? 'off' : 'on';
+    const detail = `${listed.threads.length} threads, ${messages.length} messages, from the ${visit.route}; conversation view is ${view}.`;
+    const noSenders = messages.length > 0 && messages.every(({ headers }) => !headers.from);
+    return noSenders ? warning(`${detail} bv reply: no sender at [2][0][0][4][0][1].`) : detail;
+  };
+
+  const checkUnread = (): Promise<CheckOutcome> =>
+    Promise.resolve(
+      downloadsMarkRead
+        ? {
+            status: 'warning',
+            detail: 'A download marked its message as read, so unread mail is no longer downloaded.',
+            remedy: 'Open a message in Gmail before asking for its attachments or its clipped part.',
+          }
+        : 'No download has been seen to mark mail as read.',
+    );
+
+  return runChecks('Gmail', [
+    { name: 'Sign-in (page, feed)', run: () => visiting(checkOwner), essential: true },
+    { name: 'List threads (bv)', run: () => visiting(checkList), essential: true },
+    { name: 'Labels and counts (bv)', run: onList(checkLabels) },
+    { name: 'Page by date (bv)', run: onList(checkPaging) },
+    { name: 'Changes (s)', run: onList(checkChanges) },
+    { name: 'Read a thread (fd)', run: onList(checkThread, true) },
+    { name: 'Download raw source', run: onList(checkSource, true) },
+    { name: 'Unread mail stays unread', run: checkUnread },
+  ]);
+}

@@ -1,0 +1,47 @@
+import type { Step } from '../../provider.ts';
+import { ALL_MAIL, SPAM, TRASH } from '../labels.ts';
+import { messagesOf } from '../messages.ts';
+import type { Visit } from '../transport/visit.ts';
+import { NEWEST, type Checkpoint } from './checkpoint.ts';
+import { foldersFor } from './compare.ts';
+import { listWindow, nextWithin, type Window } from './windows.ts';
+
+export type GmailStep = Step & { checkpoint: Checkpoint };
+
+/** Gmail counts conversations; the window shows how many messages one has. */
+function estimateTotal({ totals, threads, next }: Window, messages: number): number | undefined {
+  if (!next) return messages;
+  if (totals?.[ALL_MAIL] === undefined) return undefined;
+  const conversations = totals[ALL_MAIL] + (totals[SPAM] ?? 0) + (totals[TRASH] ?? 0);
+  return Math.round((conversations * messages) / threads.length);
+}
+
+/** Gives every message, even one that the cache has: a fresh start may be meant to undo a hiding rule. */
+export async function backfill(visit: Visit, checkpoint: Checkpoint): Promise<GmailStep> {
+  const { context } = visit;
+  const window = await listWindow(visit, checkpoint.backfill ?? NEWEST);
+  if (!window.anchored) await visit.confirmOwner();
+
+  const messages = messagesOf(window.threads);
+  const next = nextWithin(window, context.notBefore);
+  const reached = Math.min(window.after + 1, checkpoint.completeSince ?? context.now());
+  const completeSince = next ? reached : context.notBefore;
+  const skipped = checkpoint.skipped + Number(window.skipped);
+  const estimatedTotal = window.at.before === null ? estimateTotal(window, messages.length) : undefined;
+  return {
+    checkpoint: {
+      ...checkpoint,
+      version: checkpoint.version ?? window.syncVersion,
+      backfill: next,
+      completeSince,
+      skipped,
+      audit: { ...checkpoint.audit, listedAt: context.now() },
+    },
+    folders: foldersFor(context, window, messages),
+    messages,
+    completeSince,
+    ...(estimatedTotal !== undefined && { estimatedTotal }),
+    unreadable: skipped,
+    done: next === null,
+  };
+}

@@ -1,0 +1,71 @@
+/** Gmail's change feed, which is a hint: how it shows deletions and old versions is unknown. */
+import type { RemoteMessage } from '../../../mail/model.ts';
+import type { CacheView } from '../../provider.ts';
+import { conversationOf, handleOf, messagesOf } from '../messages.ts';
+import type { Change, ChangesReply } from '../replies/changes.ts';
+import { hasFault } from '../transport/failures.ts';
+import type { Visit } from '../transport/visit.ts';
+import type { Checkpoint } from './checkpoint.ts';
+
+/** A refusal costs a reload of Gmail's page, so a feed that keeps failing is left alone for a while. */
+const MAX_FAILURES = 3;
+const REST_MS = 3_600_000;
+
+export type Feed = ChangesReply & { syncVersion: number };
+
+/** The feed is null when Gmail refuses it or it is not understood; the poll then relies on listing. */
+export async function readFeed(
+  visit: Visit,
+  checkpoint: Checkpoint,
+  since: number,
+): Promise<{ feed: Feed | null; checkpoint: Checkpoint }> {
+  const now = visit.context.now();
+  if (checkpoint.feedFailures >= MAX_FAILURES && now < checkpoint.feedTriedAt + REST_MS) {
+    return { feed: null, checkpoint };
+  }
+  const reply = await visit.changes(since).catch((error: unknown) => {
+    if (hasFault(error, 'protocol')) return null;
+    throw error;
+  });
+  if (!reply || reply.syncVersion === null) {
+    return {
+      feed: null,
+      checkpoint: { ...checkpoint, feedFailures: checkpoint.feedFailures + 1, feedTriedAt: now },
+    };
+  }
+  return {
+    feed: { ...reply, syncVersion: reply.syncVersion },
+    checkpoint: { ...checkpoint, feedFailures: 0 },
+  };
+}
+
+/** The messages that the changes describe in full, and the dates of those that they only cast doubt on. */
+export async function interpret(
+  cache: CacheView,
+  changes: Change[],
+): Promise<{ messages: RemoteMessage[]; doubts: number[] }> {
+  const threads = changes.flatMap(({ thread }) =>
+    thread ? [{ ...thread, messages: thread.messages.filter(({ labels }) => labels) }] : [],
+  );
+  const messages = messagesOf(threads);
+  const described = new Set(messages.map(({ remoteId }) => remoteId));
+  const touched = new Set(changes.flatMap(({ touchedIds }) => touchedIds));
+  const wholeRows = new Set(
+    changes
+      .filter(({ added, touchedIds }) => !added && touchedIds.length === 0)
+      .map(({ threadId }) => threadId),
+  );
+  const cached = await cache.inThreads([...new Set(changes.map(({ threadId }) => conversationOf(threadId)))]);
+  const doubted = cached.filter(
+    (message) =>
+      touched.has(message.remoteId) ||
+      (wholeRows.has(handleOf(message).rowId) && !described.has(message.remoteId)),
+  );
+  return {
+    messages,
+    doubts: [
+      ...doubted.map(({ receivedAt }) => receivedAt),
+      ...changes.flatMap(({ added }) => (added ? [added.dateMs] : [])),
+    ],
+  };
+}

@@ -1,0 +1,161 @@
+/**
+ * Lists the mailbox by date. A row carries the date of its newest message before the window's end, so one reply
+ * holds every message between its last row's date and that end, whatever arrives or leaves meanwhile.
+ */
+import { ProviderError } from '../../errors.ts';
+import { cacheSize } from '../labels.ts';
+import type { ListReply } from '../replies/list.ts';
+import type { WireThread } from '../replies/records.ts';
+import type { Visit } from '../transport/visit.ts';
+import type { Cursor } from './checkpoint.ts';
+
+export const PAGE_SIZE = 100;
+const WIDE_PAGE_SIZE = 500;
+
+export interface Window extends Pick<ListReply, 'threads' | 'syncVersion' | 'labels' | 'totals'> {
+  at: Cursor;
+  /** Every message with `after < date < before` is listed. */
+  after: number;
+  before: number;
+  /** Null at the end of the mailbox. */
+  next: Cursor | null;
+  /** Gmail would not list all the threads of one second, and the rest of them were passed over. */
+  skipped: boolean;
+  /** It holds the last window's last row at the same version, so it is of the same mailbox. */
+  anchored: boolean;
+}
+
+export const queryBefore = (seconds: number | null): string =>
+  seconds === null ? 'in:anywhere' : `in:anywhere before:${seconds}`;
+
+/** The end of the first window that holds `date`. Gmail's search takes no negative times. */
+export const secondAfter = (date: number): number => Math.max(1, Math.floor(date / 1000) + 1);
+
+const anchorOf = ({ id, version }: WireThread): string | null =>
+  version === null ? null : `${id} ${version}`;
+
+export const unsteady = (what: string): ProviderError => new ProviderError('busy', `Gmail's list ${what}.`);
+
+const hasMore = (reply: ListReply): boolean =>
+  reply.hasMore || (reply.exactTotal ?? 0) > reply.threads.length;
+
+function passes(threads: WireThread[], before: number | null): boolean {
+  const last = threads.at(-1);
+  return last !== undefined && (before === null || secondAfter(last.dateMs) < before);
+}
+
+/** Paging by date would skip mail in a list sorted by relevance, or in one that ignored the window. */
+function requireDateOrder(threads: WireThread[], before: number | null): void {
+  const slack = 60_000;
+  const rises = threads.filter((row, index) => row.dateMs > (threads[index - 1]?.dateMs ?? Infinity) + slack);
+  if (rises.length > Math.max(1, threads.length / 10)) {
+    throw new ProviderError('protocol', 'bv reply: expected rows newest first, found another order');
+  }
+  if (
+    before !== null &&
+    threads.length > 0 &&
+    threads.every(({ dateMs }) => dateMs > before * 1000 + slack)
+  ) {
+    throw new ProviderError(
+      'protocol',
+      'bv reply: expected rows before the date asked for, found later ones',
+    );
+  }
+}
+
+/** Gets past a second that fills a whole page: by a wider page, then by page numbers, of which little is known. */
+async function listCrowded(
+  visit: Visit,
+  before: number | null,
+): Promise<{ reply: ListReply; skipped: boolean }> {
+  const query = queryBefore(before);
+  const first = await visit.list({ query, size: WIDE_PAGE_SIZE });
+  const size = first.threads.length;
+  if (size === 0) throw unsteady('came empty where it had shown mail');
+  const rows = new Map(first.threads.map((thread) => [thread.id, thread]));
+  let latest = { ...first, hasMore: hasMore(first) };
+  let skipped = false;
+  let pageIsOffset = false;
+  for (let page = 1; latest.hasMore && !passes(latest.threads, before) && !skipped; page += 1) {
+    latest = await visit.list({ query, size, page: pageIsOffset ? rows.size : page });
+    if (latest.syncVersion !== first.syncVersion) throw unsteady('changed between two pages');
+    if (latest.threads.length < (latest.hasMore ? size : 1)) throw unsteady('came with a short page');
+    pageIsOffset ||= page === 1 && size > 2 && latest.threads[0]?.id === first.threads[1]?.id;
+    const known = rows.size;
+    for (const thread of latest.threads) rows.set(thread.id, thread);
+    skipped = latest.hasMore && rows.size === known;
+  }
+  const threads = [...rows.values()];
+  return { reply: { ...first, threads, hasMore: latest.hasMore, exactTotal: latest.exactTotal }, skipped };
+}
+
+/** Null for an empty page, which proves nothing. */
+export async function tryWindow(visit: Visit, at: Cursor): Promise<Window | null> {
+  const narrow = await visit.list({ query: queryBefore(at.before), size: PAGE_SIZE });
+  if (narrow.threads.length === 0) return at.before === null ? emptyMailbox(visit, at, narrow) : null;
+  requireDateOrder(narrow.threads, at.before);
+  const crowded = hasMore(narrow) && !passes(narrow.threads, at.before);
+  const { reply, skipped } = crowded
+    ? await listCrowded(visit, at.before)
+    : { reply: narrow, skipped: false };
+
+  const last = reply.threads.at(-1);
+  let next: Cursor | null = null;
+  if (last && hasMore(reply)) {
+    const before = Math.min(secondAfter(last.dateMs), (at.before ?? Infinity) - 1);
+    if (before > 0) next = { before, previous: at.before, anchor: anchorOf(last) };
+  }
+  return {
+    ...reply,
+    at,
+    after: last && hasMore(reply) ? last.dateMs + (skipped ? 1000 : 0) : -Infinity,
+    before: at.before === null ? Infinity : at.before * 1000,
+    next,
+    skipped,
+    anchored: !crowded && at.anchor !== null && reply.threads.some((row) => anchorOf(row) === at.anchor),
+  };
+}
+
+/** A search may come without the labels and their counts; the inbox view has them. */
+export async function withLabels<Reply extends Pick<ListReply, 'labels' | 'totals'>>(
+  visit: Visit,
+  reply: Reply,
+): Promise<Reply> {
+  if (reply.labels && reply.totals) return reply;
+  const inbox = await visit.list({ query: 'in:^i', size: 1, inbox: true });
+  return { ...reply, labels: reply.labels ?? inbox.labels, totals: reply.totals ?? inbox.totals };
+}
+
+/** An empty list is believed only when Gmail's counts agree with it. */
+async function emptyMailbox(visit: Visit, at: Cursor, empty: ListReply): Promise<Window | null> {
+  if (empty.hasMore) return null;
+  const reply = await withLabels(visit, empty);
+  const agreed = reply.totals
+    ? Object.values(reply.totals).every((total) => total === 0)
+    : reply.exactTotal === 0 && cacheSize(visit.context.cache) === 0;
+  if (!agreed) return null;
+  return { ...reply, at, after: -Infinity, before: Infinity, next: null, skipped: false, anchored: false };
+}
+
+/**
+ * Windows overlap by a row, so an empty one means a fault, or that the oldest mail was deleted meanwhile. Only a
+ * page with rows can say which: an earlier window is listed again.
+ */
+export async function listWindow(visit: Visit, at: Cursor): Promise<Window> {
+  for (const before of new Set([at.before, at.previous, null])) {
+    const window = await tryWindow(
+      visit,
+      before === at.before ? at : { before, previous: null, anchor: null },
+    );
+    if (!window) continue;
+    if (before !== at.before && window.next?.before === at.before) break;
+    return before === null ? withLabels(visit, window) : window;
+  }
+  // The slot may have turned into another account.
+  await visit.confirmOwner();
+  throw unsteady('came empty where there should be mail');
+}
+
+/** Where to go on, unless the mailbox or the sync window ends here. */
+export const nextWithin = (window: Window, notBefore: number | null): Cursor | null =>
+  notBefore !== null && window.after < notBefore ? null : window.next;

@@ -1,0 +1,68 @@
+/** Tells Gmail's failures apart. Only a reply that is not mail is searched for words. */
+import { ProviderError, type ProviderFault } from '../../errors.ts';
+import type { HttpReply } from '../../http.ts';
+import { retryAfterMs } from '../../retry-after.ts';
+
+const HOUR = 3_600_000;
+const decoder = new TextDecoder();
+
+export const textOf = (reply: HttpReply): string => decoder.decode(reply.body);
+
+export const hasFault = (error: unknown, ...faults: ProviderFault[]): error is ProviderError =>
+  error instanceof ProviderError && faults.includes(error.fault);
+
+export const signedOut = (): ProviderError =>
+  new ProviderError('signed_out', 'This account is not signed in to Gmail. Sign in to it in this browser.');
+
+export const challenged = (): ProviderError =>
+  new ProviderError(
+    'locked_out',
+    'Gmail asks for a verification. Open Gmail in a tab and complete it.',
+    HOUR,
+  );
+
+export const endedAtSignIn = (reply: HttpReply): boolean =>
+  reply.url.startsWith('https://accounts.google.com/');
+
+export const isHtml = (reply: HttpReply): boolean =>
+  reply.headers['content-type']?.includes('text/html') ?? /^\s*<(!doctype|html)/i.test(textOf(reply));
+
+/** A stale token, a missing cookie, a refused origin or a malformed request: Gmail did nothing. */
+export const isRefusal = (reply: HttpReply): boolean => [400, 401, 403].includes(reply.status);
+
+/** Throws if the reply says to stop or slow down. Never give it a reply that holds mail. */
+export function rejectStopSigns(reply: HttpReply, now: number): void {
+  const wait = retryAfterMs(reply.headers['retry-after'], now);
+  const html = isHtml(reply) ? textOf(reply) : '';
+  if (/<title[^<]{0,200}(Unusual Usage|Temporarily Locked)/i.test(html)) {
+    throw new ProviderError(
+      'locked_out',
+      'Gmail has locked this account for unusual usage. That usually ends after an hour.',
+      Math.max(wait ?? 0, HOUR),
+    );
+  }
+  if (/\/sorry\/|\/spreauth/.test(reply.url)) throw challenged();
+  // The sign-in page has captchas and such links of its own.
+  if (!endedAtSignIn(reply) && /\/sorry\/|\/spreauth|captcha/.test(html)) throw challenged();
+  if (reply.status === 429 || reply.status === 408 || reply.status >= 500) {
+    throw new ProviderError('busy', `Gmail is busy (HTTP ${reply.status}).`, wait);
+  }
+}
+
+/** The JSON of a `/sync/` reply that was neither refused nor redirected. */
+export function jsonOf(request: string, reply: HttpReply): unknown {
+  if (reply.status !== 200) throw new ProviderError('protocol', `${request} reply: HTTP ${reply.status}`);
+  const text = textOf(reply).replace(/^\)\]\}'/, '');
+  try {
+    return JSON.parse(text);
+  } catch {
+    if (/^\s*(\[|$)/.test(text)) throw new ProviderError('network', `${request} reply: cut off`);
+    // A challenge need not be in English, or in any known form.
+    if (isHtml(reply)) throw challenged();
+    throw new ProviderError('protocol', `${request} reply: expected JSON, found something else`);
+  }
+}
+
+/** Whether a `/sync/` reply is data, whatever its content type claims. */
+export const isData = (reply: HttpReply): boolean =>
+  reply.status === 200 && /^\s*(\)\]\}'|\[)/.test(decoder.decode(reply.body.subarray(0, 16)));

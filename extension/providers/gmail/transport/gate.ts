@@ -1,0 +1,81 @@
+/** Every request to Gmail passes `send`. Nothing on its list sends, deletes, moves or marks mail. */
+import { z } from 'zod';
+import { ProviderError } from '../../errors.ts';
+import type { HttpReply, HttpRequest } from '../../http.ts';
+import type { SourceContext } from '../../provider.ts';
+import { ORIGIN } from './requests.ts';
+
+export type Wire = Pick<SourceContext, 'http' | 'mayFetchBodies' | 'now'>;
+
+const recipients = z.array(z.unknown()).nullable();
+
+/** The same write with other labels sends the mail, so they are spelt out here, apart from the code that builds it. */
+const draftMessage = z
+  .tuple([
+    z.string().regex(/^msg-a:r-?\d+$/),
+    z.unknown(),
+    recipients,
+    recipients,
+    z.null(),
+    z.null(),
+    z.number(),
+    z.string(),
+    z.unknown(),
+    z.null(),
+    z.tuple([z.literal('^all'), z.literal('^r'), z.literal('^r_bt')]),
+  ])
+  .rest(z.unknown());
+const replyDraft = z.tuple([z.null(), z.tuple([draftMessage], z.unknown())]);
+const oneDraftSave = z.tuple([z.tuple([z.tuple([z.number(), z.tuple([z.string(), replyDraft])])])]);
+
+/** Index 1 is where writes go. */
+const readOrDraftSave = z.tuple([z.null(), oneDraftSave.nullable()], z.unknown());
+
+function writesNothingButADraft(body = ''): boolean {
+  try {
+    return readOrDraftSave.safeParse(JSON.parse(body)).success;
+  } catch {
+    return false;
+  }
+}
+
+interface Allowed {
+  method: HttpRequest['method'];
+  /** Matches all that follows the origin. */
+  path: RegExp;
+  returnsBodies?: true;
+  accepts?: (body: string | undefined) => boolean;
+}
+
+const sync = (name: string): RegExp => new RegExp(String.raw`^/sync/u/\d+/${name}\?hl=en&c=0&rt=r&pt=ji$`);
+
+const ALLOWED: Allowed[] = [
+  { method: 'GET', path: /^\/mail\/u\/\d+\/$/ },
+  { method: 'GET', path: /^\/mail\/u\/\d+\/feed\/atom$/ },
+  { method: 'POST', path: sync('token') },
+  { method: 'POST', path: sync('i/bv') },
+  { method: 'POST', path: sync('i/s'), accepts: writesNothingButADraft },
+  { method: 'POST', path: sync('i/fd'), returnsBodies: true },
+  {
+    method: 'GET',
+    path: /^\/mail\/u\/\d+\/\?ik=\w+&view=att&th=[0-9a-f]+&attid=0&disp=comp&safe=1&zw$/,
+    returnsBodies: true,
+  },
+  {
+    method: 'GET',
+    path: /^\/mail\/u\/\d+\/\?ui=2&ik=\w+&attid=[\w.]+&permmsgid=[\w-]+%3A[\w-]+&th=[0-9a-f]+&view=att&disp=safe&zw$/,
+    returnsBodies: true,
+  },
+];
+
+export async function send(wire: Wire, request: HttpRequest): Promise<HttpReply> {
+  const path = request.url.startsWith(ORIGIN) ? request.url.slice(ORIGIN.length) : '';
+  const rule = ALLOWED.find((allowed) => allowed.method === request.method && allowed.path.test(path));
+  if (!rule || rule.accepts?.(request.body) === false) {
+    throw new ProviderError('protocol', 'A request that is not on the list allowed for Gmail was not sent.');
+  }
+  if (rule.returnsBodies && !wire.mayFetchBodies) {
+    throw new ProviderError('protocol', 'A request for message content was not sent: the mode forbids it.');
+  }
+  return wire.http(request);
+}

@@ -1,0 +1,163 @@
+/** Builds each read-only request as Gmail's own page makes it. */
+import type { HttpRequest } from '../../http.ts';
+import type { Page } from '../replies/page.ts';
+
+export const ORIGIN = 'https://mail.google.com';
+
+/** What requests for one account need. It lives in memory only. */
+export interface Session extends Pick<Page, 'ik' | 'buildNumber' | 'buildLabel'> {
+  /** The N of `/u/N/`. It can come to mean another account at any time. */
+  slot: number;
+  token: string;
+}
+
+export type Request = Omit<HttpRequest, 'route'>;
+export type Endpoint = 'bv' | 'fd' | 's';
+
+/** An array with the given positions set, and null in the rest. */
+export function sparse(slots: Record<number, unknown>): unknown[] {
+  const length = Math.max(...Object.keys(slots).map(Number)) + 1;
+  return Array.from({ length }, (_, index) => slots[index] ?? null);
+}
+
+const FLAGS_ON =
+  '9 12 15 16 18 21 22 23 24 25 26 27 29 30 31 32 33 35 38 43 45 46 47 48 49 51 52 54 55 59 60 62 63 66 68 70 ' +
+  '78 80 81 83 89 90 93 96 99 101 103 114 117';
+const FLAGS_OFF =
+  '14 17 28 34 39 42 44 56 57 69 71 73 74 75 82 84 86 87 88 102 104 105 106 107 108 110 112 113 115 116 118 ' +
+  '119 120 121';
+
+const flagsAt = (places: string, value: number): Record<number, number> =>
+  Object.fromEntries(places.split(' ').map((place) => [place, value]));
+
+/** The `X-Gmail-BTAI` header, in the long form that clients use on all three endpoints. */
+function clientInfo(session: Session, now: number): string {
+  // Node 20 has no navigator.
+  const userAgent = typeof navigator === 'undefined' ? '' : navigator.userAgent;
+  const flags = {
+    ...flagsAt(FLAGS_ON, 1),
+    ...flagsAt(FLAGS_OFF, 0),
+    36: 'en',
+    37: userAgent,
+    40: 25,
+    79: 100,
+  };
+  return JSON.stringify(
+    sparse({
+      2: sparse(flags),
+      4: session.ik,
+      6: 25,
+      7: session.buildLabel,
+      8: 1,
+      9: 5,
+      10: '',
+      11: -new Date(now).getTimezoneOffset() * 60_000,
+      12: TIME_ZONE,
+      15: session.buildNumber,
+      16: '',
+      17: '',
+      18: now,
+    }),
+  );
+}
+
+const TIME_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+const SYNC_QUERY = 'hl=en&c=0&rt=r&pt=ji';
+
+export const syncRequest = (session: Session, endpoint: Endpoint, body: unknown, now: number): Request => ({
+  method: 'POST',
+  url: `${ORIGIN}/sync/u/${session.slot}/i/${endpoint}?${SYNC_QUERY}`,
+  headers: {
+    'Content-Type': 'application/json',
+    'X-Framework-Xsrf-Token': session.token,
+    'X-Gmail-BTAI': clientInfo(session, now),
+    'X-Google-BTD': '1',
+  },
+  body: JSON.stringify(body),
+});
+
+export const pageRequest = (slot: number): Request => ({ method: 'GET', url: `${ORIGIN}/mail/u/${slot}/` });
+
+export const feedRequest = (slot: number): Request => ({
+  method: 'GET',
+  url: `${ORIGIN}/mail/u/${slot}/feed/atom`,
+});
+
+export const tokenRequest = (slot: number): Request => ({
+  method: 'POST',
+  url: `${ORIGIN}/sync/u/${slot}/token?${SYNC_QUERY}`,
+  headers: { 'Content-Type': 'application/json', 'X-Same-Domain': '1' },
+  body: '',
+});
+
+/** The largest file that is read, and a message that holds one as base64. */
+const MAX_ATTACHMENT_BYTES = 50 * 2 ** 20;
+const MAX_SOURCE_BYTES = 75 * 2 ** 20;
+
+const download = (session: Session, query: Record<string, string>, maxBytes: number): Request => ({
+  method: 'GET',
+  url: `${ORIGIN}/mail/u/${session.slot}/?${new URLSearchParams(query).toString()}&zw`,
+  followRedirects: true,
+  maxBytes,
+});
+
+export const sourceRequest = (session: Session, hexId: string): Request =>
+  download(
+    session,
+    { ik: session.ik, view: 'att', th: hexId, attid: '0', disp: 'comp', safe: '1' },
+    MAX_SOURCE_BYTES,
+  );
+
+export const attachmentRequest = (
+  session: Session,
+  messageId: string,
+  hexId: string,
+  partId: string,
+): Request =>
+  download(
+    session,
+    { ui: '2', ik: session.ik, attid: partId, permmsgid: messageId, th: hexId, view: 'att', disp: 'safe' },
+    MAX_ATTACHMENT_BYTES,
+  );
+
+export interface ListQuery {
+  query: string;
+  size: number;
+  page?: number;
+  /** Gmail's inbox view, in place of a search. */
+  inbox?: boolean;
+}
+
+export function listBody({ query, size, page = 0, inbox = false }: ListQuery, now: number): unknown {
+  const view = inbox ? 49 : 1;
+  const list = sparse({
+    0: view,
+    1: size,
+    3: query,
+    4: sparse({ 4: inbox ? 0 : 5 }),
+    5: `itemlist-ViewType(${view})-1`,
+    6: 1,
+    7: 2000,
+    9: page,
+    13: 1,
+    18: 0,
+    19: 1,
+    27: 0,
+    28: 0,
+    29: '',
+    32: [now, null, null, 46],
+  });
+  return [list, null, [0, 5, null, null, 1, 1, 1]];
+}
+
+export const threadsBody = (threadIds: string[]): unknown => [threadIds.map((id) => [id, 1]), 2];
+
+export const changesSince = (version: number): unknown => [1, version, null, null, [null, 0], null, 1];
+
+export const changesBody = (version: number, now: number): unknown => [
+  null,
+  null,
+  changesSince(version),
+  [now, 0, null, 0, 284],
+  2,
+];
