@@ -39,7 +39,7 @@ function openMailbox(sessions: Sessions, address: string): MailSource {
   return {
     unknownFields: {
       always: ['sent_at', 'size'],
-      incomplete: ['subject', 'to', 'cc', 'bcc', 'reply_to', 'message_id', 'references'],
+      incomplete: ['subject', 'to', 'cc', 'bcc', 'reply_to', 'rfc_message_id', 'references'],
     },
     // A thread comes whole, however few of its messages are asked for.
     detailBatch: { threads: THREADS_PER_REQUEST, messages: 500 },
