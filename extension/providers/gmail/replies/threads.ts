@@ -130,7 +130,10 @@ export function parseThreads(reply: unknown): ThreadsReply {
   for (const [index, slots] of parseReply('fd', frame, reply)[1].entries()) {
     const details = new Map(slots[2].map(({ 0: id, 1: full }) => [id, full]));
     for (const full of details.values()) if (full?.[11]) owners.add(full[11].address.toLowerCase());
-    // A thread that does not exist comes without summaries.
+    if (details.size > 0 && !slots[1]?.[1].length) {
+      throw unexpectedAt('fd', reply, [1, index, 1, 1], 'a list of summaries');
+    }
+    // A thread that does not exist comes without messages.
     if (!slots[1]) continue;
     const { 0: head, 1: summaries } = slots[1];
     const messages = summaries.map((brief) => join(brief, details.get(brief[0]) ?? null));
@@ -148,6 +151,9 @@ export function parseThreads(reply: unknown): ThreadsReply {
     });
   }
   const described = threads.flatMap(({ messages }) => messages).filter(({ envelope }) => envelope);
+  if (described.length === 0 && threads.filter(({ messages }) => messages.length > 0).length > 1) {
+    throw unexpectedAt('fd', reply, [1, 0, 2], 'a list of messages');
+  }
   if (described.length > 0 && described.every(({ body }) => !body)) {
     throw unexpectedAt('fd', reply, [1, 0, 2, 0, 1, 5], 'a body');
   }
