@@ -1,4 +1,4 @@
-import { link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { chmod, link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
@@ -23,7 +23,8 @@ async function publish(
   const draft = `${path}.${crypto.randomUUID()}.tmp`;
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   try {
-    await writeFile(draft, content, { mode, flush: true });
+    await writeFile(draft, content, { mode: 0o600, flush: true });
+    await chmod(draft, mode);
     await move(draft, path);
   } finally {
     await rm(draft, { force: true });

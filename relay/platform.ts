@@ -18,3 +18,6 @@ export function settingsFolder({ os, home, env }: Platform): string {
 }
 
 export const defaultConfigDir = (): string => join(settingsFolder(thisPlatform()), 'mailsill');
+
+/** Agent programs start the relay without a shell, so nothing else expands a leading tilde. */
+export const expandHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());

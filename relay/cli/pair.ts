@@ -1,11 +1,11 @@
-import { formatPairingCode } from '../../shared/link/pairing-code.ts';
+import { formatPairingCode, type Pairing } from '../../shared/link/pairing-code.ts';
 import { ensurePairing, resetPairing } from '../pairing/pairing-file.ts';
+import type { Options } from './options.ts';
+import { print, printJson } from './terminal.ts';
 
-export interface PairOptions {
-  configDir: string;
+export interface PairOptions extends Options {
   port?: number;
   reset?: boolean;
-  json?: boolean;
 }
 
 export async function pair({ configDir, port, reset, json }: PairOptions): Promise<void> {
@@ -15,8 +15,11 @@ export async function pair({ configDir, port, reset, json }: PairOptions): Promi
       `The pairing uses port ${pairing.port}. To move it, add --reset, and paste the new code into each browser.`,
     );
   }
-  const code = formatPairingCode(pairing);
-  if (json) return console.log(JSON.stringify({ code, port: pairing.port }));
-  if (reset) console.log('The old code and the old tokens no longer work.');
-  console.log(`Paste this code into the Mailsill extension, and give it to nobody else:\n\n${code}\n`);
+  if (json) return printJson({ code: formatPairingCode(pairing), port: pairing.port });
+  if (reset) print('The old code and the old tokens no longer work.');
+  printCode(pairing);
+}
+
+export function printCode(pairing: Pairing): void {
+  print('Paste this code into the Mailsill extension, and give it to nobody else:', '', formatPairingCode(pairing), '');
 }

@@ -24,9 +24,10 @@ const PAIRING_POLL_MS = 500;
 
 /** Keeps this relay linked: as the hub if the port is free, else as a guest of the relay that holds it. */
 export class Uplink {
-  /** The pairing in force, once it has been read. */
-  pairing: Pairing | null = null;
-  onPairingChange = (): void => {};
+  /** Null means that the pairing file has been removed. */
+  onPairingChange: (pairing: Pairing | null) => void = () => {};
+  /** Undefined until it has first been read. */
+  private pairing: Pairing | null | undefined;
   private connection: Connection | null = null;
   private problem: unknown = new ToolError('timeout', 'The relay is still starting.', 'Try again.');
   private agents: string[] = [];
@@ -113,13 +114,14 @@ export class Uplink {
 
   private async connect(): Promise<Connection> {
     // A file that is deleted under a running relay stays deleted.
-    const pairing = await (this.pairing ? readPairing(this.configDir) : ensurePairing(this.configDir));
-    if (this.pairing && !isDeepStrictEqual(pairing, this.pairing)) this.onPairingChange();
+    const isFirst = this.pairing === undefined;
+    const pairing = await (isFirst ? ensurePairing : readPairing)(this.configDir);
+    if (!isFirst && !isDeepStrictEqual(pairing, this.pairing)) this.onPairingChange(pairing);
+    this.pairing = pairing;
     if (!pairing) {
       const hint = 'Run `mailsill pair` and paste the code into the Mailsill extension.';
       throw new ToolError('not_paired', 'The pairing file has been removed.', hint);
     }
-    this.pairing = pairing;
     try {
       return await Hub.open(this.configDir, pairing);
     } catch (error) {

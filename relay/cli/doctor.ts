@@ -1,0 +1,102 @@
+import { existsSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { isAbsolute } from 'node:path';
+import { errorBody } from '../../shared/errors.ts';
+import type { CheckSection, CheckStep } from '../../shared/self-check.ts';
+import type { HubStatus, SelfCheck } from '../hub/reports.ts';
+import { pairingPath, readPairing } from '../pairing/pairing-file.ts';
+import { thisPlatform } from '../platform.ts';
+import { findClients } from '../setup/clients.ts';
+import { readEntry } from '../setup/config-file.ts';
+import { VERSION } from '../version.ts';
+import type { Options } from './options.ts';
+import { type Session, withSession } from './session.ts';
+import { count, print, printJson } from './terminal.ts';
+
+/** Walks the chain from the agent's config to the webmail. The report is made to be shared. */
+export async function doctor(options: Options): Promise<void> {
+  const pairing = await checkPairing(options.configDir);
+  const version = `Mailsill ${VERSION}, Node ${process.versions.node}, ${process.platform}`;
+  const sections: CheckSection[] = [
+    { title: 'Relay', steps: [{ name: 'Version', status: 'ok', detail: version }, pairing] },
+    { title: 'Agent programs', steps: await checkClients() },
+  ];
+  if (pairing.status !== 'failed') sections.push(...(await withSession(options, checkBrowsers)));
+  const ok = sections.every(({ steps }) => steps.every((step) => step.status !== 'failed'));
+  if (!ok) process.exitCode = 1;
+  if (options.json) return printJson({ ok, sections });
+  print(
+    ...sections.flatMap(({ title, steps }) => [title, ...steps.flatMap(stepLines), '']),
+    `${ok ? 'Nothing failed.' : 'Something failed.'} This report holds no address, id, token or mail text.`,
+  );
+}
+
+function stepLines({ name, status, detail, remedy, shape }: CheckStep): string[] {
+  const indent = ' '.repeat(11);
+  return [
+    `  ${status.padEnd(8)} ${name}: ${detail}`,
+    ...(remedy ? [indent + remedy] : []),
+    ...(shape && status !== 'ok' ? [`${indent}Shape: ${shape}`] : []),
+  ];
+}
+
+function failed(name: string, error: unknown): CheckStep {
+  const { message, hint } = errorBody(error);
+  return { name, status: 'failed', detail: message, remedy: hint };
+}
+
+async function checkPairing(configDir: string): Promise<CheckStep> {
+  const name = 'Pairing file';
+  const path = pairingPath(configDir);
+  try {
+    const pairing = await readPairing(configDir);
+    if (!pairing) return { name, status: 'failed', detail: 'There is none.', remedy: 'Run `mailsill setup`.' };
+    if (process.platform !== 'win32' && ((await stat(path)).mode & 0o077) !== 0) {
+      const remedy = 'Run `mailsill pair --reset`, and paste the new code into the extension.';
+      return { name, status: 'warning', detail: 'Other users can read it.', remedy };
+    }
+    return { name, status: 'ok', detail: `port ${pairing.port}` };
+  } catch (error) {
+    // The path has the person's name in it.
+    const step = failed(name, error);
+    return { ...step, detail: step.detail.replaceAll(path, 'pairing.json') };
+  }
+}
+
+async function checkClients(): Promise<CheckStep[]> {
+  const clients = findClients(thisPlatform()).filter(({ present }) => present);
+  if (clients.length === 0) return [{ name: 'Known programs', status: 'skipped', detail: 'None was found.' }];
+  return Promise.all(
+    clients.map(async ({ id, name, path, format }): Promise<CheckStep> => {
+      const remedy = `Run \`mailsill setup --client ${id}\`.`;
+      const entry = await readEntry(path, format).catch(() => 'unreadable' as const);
+      if (entry === 'unreadable') return { name, status: 'warning', detail: 'Its config cannot be read.', remedy };
+      if (!entry) return { name, status: 'skipped', detail: 'Not set up for Mailsill.' };
+      return [entry.command, entry.args[0] ?? ''].some((file) => isAbsolute(file) && !existsSync(file))
+        ? { name, status: 'warning', detail: 'Its config names a Node or relay that is gone.', remedy }
+        : { name, status: 'ok', detail: 'Set up.' };
+    }),
+  );
+}
+
+async function checkBrowsers(session: Session): Promise<CheckSection[]> {
+  const link: CheckSection = { title: 'Link', steps: [] };
+  try {
+    const { browsers, agents, mismatched } = await session.ask<HubStatus>({ kind: 'status' });
+    const detail = `${count(browsers.length, 'browser')} and ${count(agents.length, 'agent program')} connected.`;
+    link.steps.push({ name: 'Browser', status: 'ok', detail });
+    if (mismatched > 0) {
+      link.steps.push({
+        name: 'Versions',
+        status: 'failed',
+        detail: `${count(mismatched, 'more browser')} cannot be served: the link's version differs.`,
+        remedy: 'Update the extension and the mailsill package.',
+      });
+    }
+    if (process.stderr.isTTY) console.error('Checking the webmail, which can take two minutes…');
+    return [link, ...(await session.ask<SelfCheck>({ kind: 'self_check' })).sections];
+  } catch (error) {
+    link.steps.push(failed(link.steps.length === 0 ? 'Browser' : 'Self-check', error));
+    return [link];
+  }
+}

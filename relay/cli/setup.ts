@@ -1,0 +1,108 @@
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { errorBody, messageOf } from '../../shared/errors.ts';
+import { ensurePairing } from '../pairing/pairing-file.ts';
+import { thisPlatform } from '../platform.ts';
+import { CLIENT_IDS, type ClientId } from '../setup/client-ids.ts';
+import { type Client, findClients } from '../setup/clients.ts';
+import { applyEdit, planEdit, readEntry } from '../setup/config-file.ts';
+import { accessOf, keepBundle, launchOf } from '../setup/launch.ts';
+import type { Options } from './options.ts';
+import { printCode } from './pair.ts';
+import { type Session, withSession } from './session.ts';
+import { print } from './terminal.ts';
+
+export interface SetupOptions extends Options {
+  /** Whether --access was typed. If not, a server that was narrowed before stays narrow. */
+  accessGiven: boolean;
+  client?: ClientId[];
+  yes?: boolean;
+  dryRun?: boolean;
+  wait: boolean;
+}
+
+const WAIT_MS = 5 * 60_000;
+
+export async function setup(options: SetupOptions): Promise<void> {
+  const clients = await choose(findClients(thisPlatform()), options);
+  if (!options.dryRun) await keepBundle(options.configDir);
+  for (const client of clients) await configure(client, options);
+  if (clients.length === 0) {
+    print(
+      `No agent program was set up. Name one with --client (${CLIENT_IDS.join(', ')}),`,
+      'or give yours this MCP server:',
+      JSON.stringify(await launchOf(options.configDir, options.access), null, 2),
+    );
+  }
+  if (options.dryRun) return print('This was a dry run: nothing was written.');
+
+  print('');
+  printCode(await ensurePairing(options.configDir));
+  if (options.wait) await withSession(options, waitForBrowser);
+  if (clients.length > 0) print('Restart the agent programs, so that they start Mailsill.');
+}
+
+async function choose(clients: Client[], { client: named, yes, dryRun }: SetupOptions): Promise<Client[]> {
+  if (named) return clients.filter(({ id }) => named.includes(id));
+  const found = clients.filter(({ present }) => present);
+  if (yes || dryRun) return found;
+
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const answers: AsyncIterator<string> = terminal[Symbol.asyncIterator]();
+  async function agrees(question: string): Promise<boolean> {
+    terminal.setPrompt(`${question} [Y/n] `);
+    terminal.prompt();
+    const answer = await answers.next();
+    if (answer.done) throw new Error('\nNo answer was given, so nothing was changed. Scripts use --yes or --client.');
+    const word = answer.value.trim().toLowerCase();
+    return ['', 'y', 'yes'].includes(word) || (!['n', 'no'].includes(word) && agrees(question));
+  }
+  try {
+    const chosen: Client[] = [];
+    for (const client of found) if (await agrees(`Add Mailsill to ${client.name}?`)) chosen.push(client);
+    return chosen;
+  } finally {
+    terminal.close();
+  }
+}
+
+/** A file that cannot be changed is reported, and the others are still done. */
+async function configure({ name, path, format }: Client, options: SetupOptions): Promise<void> {
+  const before = await readEntry(path, format).catch(() => null);
+  const access = options.accessGiven ? options.access : accessOf(before);
+  const launch = await launchOf(options.configDir, access);
+  const entry = format.edit('', format.fields(launch));
+  try {
+    const edit = await planEdit(path, format, launch);
+    if (!edit) return print(`${name}: already set up, with ${access} access.`);
+    if (options.dryRun) return print(`${name}: would put this into ${path}`, entry);
+    const backup = await applyEdit(edit);
+    print(`${name}: ${before ? 'updated in' : 'added to'} ${path}, with ${access} access.`);
+    if (backup) print(`  The old file is kept as ${backup}`);
+  } catch (error) {
+    process.exitCode = 1;
+    print(
+      `${name}: ${path} was left untouched, because ${messageOf(error)}.`,
+      'Mend that and run `mailsill setup` again, or add this by hand:',
+      entry,
+    );
+  }
+}
+
+async function waitForBrowser(session: Session): Promise<void> {
+  print('Waiting for the browser. Ctrl+C stops waiting; the code can be pasted later.');
+  const deadline = Date.now() + WAIT_MS;
+  let told = '';
+  while (Date.now() < deadline) {
+    try {
+      await session.ask({ kind: 'status' });
+      return print('The browser is linked.');
+    } catch (error) {
+      const { message, hint } = errorBody(error);
+      if (message !== told) print(`  ${message} ${hint}`);
+      told = message;
+      await sleep(100);
+    }
+  }
+  print('No browser has linked yet. Paste the code when you are ready; `mailsill status` shows the link.');
+}

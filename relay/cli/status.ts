@@ -1,0 +1,46 @@
+import type { SyncTrust } from '../../shared/account.ts';
+import type { HubStatus } from '../hub/reports.ts';
+import type { Options } from './options.ts';
+import { withSession } from './session.ts';
+import { count, oneLine, print, printJson } from './terminal.ts';
+
+interface Folders {
+  accounts: { account: string; provider: string; folders: { path: string; total: number; unread: number }[] }[];
+  sync_trust: SyncTrust[];
+}
+
+export async function status(options: Options): Promise<void> {
+  const report = await withSession(options, async (session) => {
+    const { browsers, agents } = await session.ask<HubStatus>({ kind: 'status' });
+    const folders = browsers.some(({ accounts }) => accounts.length > 0)
+      ? await session.call<Folders>('list_folders', {})
+      : { accounts: [], sync_trust: [] };
+    return { browsers: browsers.length, agents, ...folders };
+  });
+  if (options.json) return printJson(report);
+  print(
+    `Linked to ${count(report.browsers, 'browser')}.`,
+    `Agents: ${oneLine(report.agents.join(', ')) || 'none connected'}`,
+    ...(report.sync_trust.length === 0 ? ['No account yet: add one in the Mailsill extension.'] : []),
+    ...report.sync_trust.flatMap((trust) => accountLines(trust, report)),
+  );
+}
+
+function accountLines(trust: SyncTrust, { accounts }: Folders): string[] {
+  const { provider, folders = [] } = accounts.find(({ account }) => account === trust.account) ?? {};
+  const details = [
+    `Last synced: ${trust.last_synced_at ?? 'never'}`,
+    trust.complete_since && `Complete since: ${trust.complete_since}`,
+    trust.bodies_pending > 0 && `Bodies to fetch: ${trust.bodies_pending.toLocaleString('en')}`,
+    trust.hint,
+    ...folders.map(
+      ({ path, total, unread }) =>
+        total > 0 && `${path}: ${count(total, 'message')}, ${unread.toLocaleString('en')} unread`,
+    ),
+  ];
+  return [
+    '',
+    `${trust.account} (${provider}, ${trust.mode} mode): ${trust.state.replace('_', ' ')}`,
+    ...details.flatMap((detail) => (detail ? [`  ${oneLine(detail)}`] : [])),
+  ];
+}

@@ -1,0 +1,84 @@
+import { isUtf8 } from 'node:buffer';
+import { access, constants, readlink, realpath, stat } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { createFile, readIfPresent, replaceFile } from '../files.ts';
+import { type ConfigFormat, type Launch, launchSchema, SERVER_NAME, type Table } from './format.ts';
+
+const BOM = '\ufeff';
+
+interface Config {
+  /** Null if there is no file yet. */
+  bytes: Buffer | null;
+  bom: string;
+  text: string;
+  root: Table;
+  servers: Table;
+  entry: Table;
+}
+
+/** A change to a config file that has been checked and not yet written. */
+export interface Edit {
+  path: string;
+  before: Buffer | null;
+  after: string;
+}
+
+function tableAt(value: unknown, name: string): Table {
+  if (value === undefined) return {};
+  if (typeof value === 'object' && value !== null && !Array.isArray(value)) return { ...value };
+  throw new Error(`${name} is not an object`);
+}
+
+async function readConfig(path: string, format: ConfigFormat): Promise<Config> {
+  const bytes = await readIfPresent(path);
+  if (bytes && (!isUtf8(bytes) || bytes.includes(0))) throw new Error('it is not saved as UTF-8');
+  const content = bytes?.toString() ?? '';
+  const bom = content.startsWith(BOM) ? BOM : '';
+  const text = content.slice(bom.length);
+  const root = tableAt(format.parse(text), 'its content');
+  const servers = tableAt(root[format.serversKey], `"${format.serversKey}"`);
+  return { bytes, bom, text, root, servers, entry: tableAt(servers[SERVER_NAME], `"${SERVER_NAME}"`) };
+}
+
+/** How the file starts the relay today, if it does. */
+export async function readEntry(path: string, format: ConfigFormat): Promise<Launch | null> {
+  return launchSchema.safeParse((await readConfig(path, format)).entry).data ?? null;
+}
+
+/** Null if the file is right already. Throws, saying why, if it cannot be changed safely. */
+export async function planEdit(path: string, format: ConfigFormat, launch: Launch): Promise<Edit | null> {
+  const { bytes, bom, text, root, servers, entry } = await readConfig(path, format);
+  const changes = Object.fromEntries(
+    Object.entries(format.fields(launch)).filter(([name, value]) => !isDeepStrictEqual(entry[name], value)),
+  );
+  if (Object.keys(changes).length === 0) return null;
+  if ('url' in entry) throw new Error(`it has a remote server named "${SERVER_NAME}"`);
+  const expected = { ...root, [format.serversKey]: { ...servers, [SERVER_NAME]: { ...entry, ...changes } } };
+  try {
+    const edited = format.edit(text, changes);
+    // Cloning evens out the prototypes that parsers give their objects.
+    if (isDeepStrictEqual(structuredClone(format.parse(edited)), structuredClone(expected))) {
+      return { path, before: bytes, after: bom + edited };
+    }
+  } catch {
+    // Reported below, like an edit that came out wrong.
+  }
+  throw new Error(`"${format.serversKey}" is written twice, or in a form that cannot be added to safely`);
+}
+
+/** Gives the path of the backup, if there was a file to back up. */
+export async function applyEdit({ path, before, after }: Edit): Promise<string | null> {
+  // A config that is a link into someone's dotfiles stays a link.
+  const target = await realpath(path).catch(async () => resolve(dirname(path), await readlink(path).catch(() => path)));
+  if (!before) {
+    await replaceFile(target, after);
+    return null;
+  }
+  await access(target, constants.W_OK).catch(() => Promise.reject(new Error('it is read-only')));
+  let backup = `${path}.mailsill-backup`;
+  for (let number = 2; !(await createFile(backup, before)); number++) backup = `${path}.mailsill-backup-${number}`;
+  if (!(await readIfPresent(target))?.equals(before)) throw new Error('another program has just changed it');
+  await replaceFile(target, after, (await stat(target)).mode & 0o777);
+  return backup;
+}
