@@ -77,7 +77,8 @@ describe.skipIf(!hasSharedData)('public recordings', () => {
     const want = expected(name);
     expect(reply).toMatchObject({
       acks: want.acks,
-      syncVersion: want.syncVersion,
+      // The record takes the version from [1][7] alone, and the answer to a send has it only at [3][0].
+      syncVersion: want.syncVersion ?? read(name)[3][0],
       totals: totalsOf(want.counts),
     });
     expect(reply.changes.map(({ threadId }) => threadId)).toEqual(
