@@ -6,7 +6,8 @@ import { printable, printJson } from './cli/terminal.ts';
 process.stdout.on('error', () => {});
 
 try {
-  await program.parseAsync();
+  // Left to itself, the parser misreads the arguments in the Node that Claude Desktop supplies, which is Electron's.
+  await program.parseAsync(process.argv.slice(2), { from: 'user' });
 } catch (error) {
   process.exitCode = 1;
   if (process.argv.includes('--json')) printJson({ error: errorBody(error) });

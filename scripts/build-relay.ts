@@ -1,9 +1,10 @@
-import { mkdir, readdir, rename, stat, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { mkdir, readdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const ROOT = fileURLToPath(new URL('..', import.meta.url));
+export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const BUNDLE = join(ROOT, 'dist', 'mailsill.js');
+export const NOTICES = join(ROOT, 'dist', 'THIRD-PARTY-LICENSES.txt');
 
 const BANNER = `#!/usr/bin/env node
 import { createRequire as createBundleRequire } from 'node:module';
@@ -21,11 +22,22 @@ async function isFresh(): Promise<boolean> {
   return changes.every(({ mtimeMs }) => mtimeMs < built.mtimeMs);
 }
 
+/** The licences of the bundled packages ask to travel with their code. */
+async function noticesFor(inputs: string[]): Promise<string> {
+  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
+  const notices = [...folders].sort().map(async (folder) => {
+    const file = (await readdir(resolve(ROOT, folder))).find((name) => /^licen[cs]e/i.test(name));
+    if (!file) throw new Error(`${folder} has no licence file.`);
+    return `== ${folder.replace(/^.*node_modules\//, '')} ==\n\n${await readFile(resolve(ROOT, folder, file), 'utf8')}`;
+  });
+  return (await Promise.all(notices)).join('\n\n');
+}
+
 /** Bundles the relay into one file, unless that is up to date, and gives its path. Prints nothing to stdout. */
 export async function buildRelay(): Promise<string> {
   if (await isFresh()) return BUNDLE;
   const { build } = await import('esbuild');
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     absWorkingDir: ROOT,
     entryPoints: ['relay/main.ts'],
     bundle: true,
@@ -38,11 +50,14 @@ export async function buildRelay(): Promise<string> {
     banner: { js: BANNER },
     minifyWhitespace: true,
     minifySyntax: true,
+    legalComments: 'none',
+    metafile: true,
     write: false,
   });
   // A relay that starts meanwhile sees the old file or the new one, never half of one.
   const draft = `${BUNDLE}.${crypto.randomUUID()}.tmp`;
   await mkdir(dirname(BUNDLE), { recursive: true });
+  await writeFile(NOTICES, await noticesFor(Object.keys(metafile.inputs)));
   await writeFile(draft, outputFiles.map(({ text }) => text).join(''), { mode: 0o755 });
   await rename(draft, BUNDLE);
   return BUNDLE;

@@ -98,8 +98,8 @@ async function waitForBrowser(session: Session): Promise<void> {
       await session.ask({ kind: 'status' });
       return print('The browser is linked.');
     } catch (error) {
-      const { message, hint } = errorBody(error);
-      if (message !== told) print(`  ${message} ${hint}`);
+      const { code, message, hint } = errorBody(error);
+      if (code !== 'not_paired' && message !== told) print(`  ${message} ${hint}`);
       told = message;
       await sleep(100);
     }

@@ -2,10 +2,11 @@ import { ToolError } from '../../shared/errors.ts';
 import { LINK_VERSION } from '../../shared/link/limits.ts';
 import { Changes } from '../link/changes.ts';
 import { LinkLost } from '../link/retry.ts';
-import type { LastLink, LastLinkFile } from '../pairing/last-link.ts';
+import type { LastLinkFile } from '../pairing/last-link.ts';
 import type { Browser } from './browser.ts';
 
 /** A running extension tries once a second. */
+const RECONNECT_MS = 2_000;
 const SHORT_WAIT_MS = 4_000;
 /** A background that the browser has stopped comes back on its 30 s alarm. */
 const ALARM_WAIT_MS = 36_000;
@@ -17,34 +18,37 @@ export class Roster {
   readonly mismatched = new Map<object, number>();
   private isOpen = true;
   private refusedAt = -Infinity;
-  /** The latest moment at which a browser that is missing now was linked, and how many there were then. */
-  private before: LastLink | null;
-  /** Since when that browser has been able to come back. */
-  private missingSince = Date.now();
+  /** The most browsers that were ever linked at once under this secret. */
+  private most: number;
+  /** When this hub started or last lost a browser. */
+  private changedAt = Date.now();
+  /** Until when a browser that was linked lately may come back by its alarm. */
+  private alarmDue: number;
   private readonly changes = new Changes();
 
   constructor(private readonly file: LastLinkFile) {
-    this.before = file.read();
-    if (this.before && Date.now() - this.before.at > ALARM_WAIT_MS) this.before.browsers = 0;
+    const last = file.read();
+    this.most = last?.most ?? 0;
+    this.alarmDue = last && Date.now() - last.at < ALARM_WAIT_MS ? Date.now() + ALARM_WAIT_MS : 0;
   }
 
   add(browser: Browser): void {
     this.browsers = [...this.browsers, browser];
+    this.most = Math.max(this.most, this.browsers.length);
     this.record();
     this.changes.notify();
   }
 
   remove(browser: Browser): void {
-    this.before = { at: Date.now(), browsers: this.expected() };
-    this.missingSince = Date.now();
     this.record();
     this.browsers = this.browsers.filter((other) => other !== browser);
+    this.changedAt = Date.now();
+    this.alarmDue = Date.now() + ALARM_WAIT_MS;
   }
 
-  /** Notes, for the next hub, that these browsers are still there. */
+  /** Notes, for the next hub, that a browser is still there. */
   record(): void {
-    if (!this.isOpen || this.browsers.length === 0) return;
-    this.file.write({ at: Date.now(), browsers: this.expected() });
+    if (this.isOpen && this.browsers.length > 0) this.file.write({ at: Date.now(), most: this.most });
   }
 
   /** Calls that are waiting move on to the next hub. */
@@ -60,24 +64,20 @@ export class Roster {
 
   /** The linked browsers, once those that may be on their way have had their time. Never an empty list. */
   async gather(suffices: (browsers: Browser[]) => boolean, signal: AbortSignal): Promise<Browser[]> {
-    const isSettled = (): boolean => !this.isOpen || this.browsers.length >= Math.max(1, this.expected());
-    const start = Date.now();
-    // The first browser back must not answer for all: the next may hold other accounts, or a narrower mode.
-    await this.changes.until(isSettled, this.missingSince + SHORT_WAIT_MS, signal);
-    const isMissed = this.expected() > this.browsers.length;
-    await this.changes.until(
-      () => isSettled() || (this.browsers.length > 0 && suffices(this.browsers)),
-      Math.max(start + SHORT_WAIT_MS, isMissed ? this.missingSince + ALARM_WAIT_MS : 0),
-      signal,
-    );
-    if (!this.isOpen) throw new LinkLost({ sent: false });
-    if (this.browsers.length === 0) throw this.whyNone();
-    return this.browsers;
-  }
+    const waitFor = (isReady: () => boolean, deadline: number): Promise<void> =>
+      this.changes.until(() => !this.isOpen || isReady(), deadline, signal);
+    const hasAny = (): boolean => this.browsers.length > 0;
+    const hasAll = (): boolean => hasAny() && this.browsers.length >= this.most;
 
-  private expected(): number {
-    const isRecent = Date.now() - this.missingSince < ALARM_WAIT_MS;
-    return Math.max(this.browsers.length, isRecent ? (this.before?.browsers ?? 0) : 0);
+    if (!hasAll()) {
+      await waitFor(hasAny, Date.now() + SHORT_WAIT_MS);
+      // The first browser back must not answer for all: the next may hold other accounts, or a narrower mode.
+      await waitFor(hasAll, this.changedAt + RECONNECT_MS);
+      await waitFor(() => hasAll() || (hasAny() && suffices(this.browsers)), this.alarmDue);
+    }
+    if (!this.isOpen) throw new LinkLost({ sent: false });
+    if (!hasAny()) throw this.whyNone();
+    return this.browsers;
   }
 
   private whyNone(): ToolError {
@@ -92,11 +92,11 @@ export class Roster {
       );
     }
     const isRefusing = Date.now() - this.refusedAt < SHORT_WAIT_MS;
-    if (isRefusing || !this.before) {
+    if (isRefusing || this.most === 0) {
       return new ToolError(
         'not_paired',
         isRefusing ? 'A browser is trying to connect with an old pairing code.' : 'No browser is paired yet.',
-        'The person runs `mailsill pair` in a terminal and pastes the code into the Mailsill browser extension.',
+        'Run `mailsill pair` in a terminal, and paste the code into the Mailsill browser extension.',
       );
     }
     return new ToolError(

@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Pairing } from '../../shared/link/pairing-code.ts';
 
-/** When browsers were last linked, and how many. It tells the next hub whether there is any to wait for. */
-export interface LastLink {
+/** When a browser was last linked, and the most at once. It tells the next hub whom to wait for. */
+interface LastLink {
   at: number;
-  browsers: number;
+  most: number;
 }
 
-const record = z.object({ pairing: z.string(), at: z.number(), browsers: z.number() });
+const record = z.object({ pairing: z.string(), at: z.number(), most: z.number() });
 
 /** The file is only a hint for waits and messages, so failing to read or write it is no error. */
 export class LastLinkFile {

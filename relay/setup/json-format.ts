@@ -1,4 +1,11 @@
-import { applyEdits, modify, parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
+import {
+  findNodeAtLocation,
+  type Node,
+  parse,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
 import { type ConfigFormat, lineEndOf, SERVER_NAME, type Table } from './format.ts';
 
 /** JSON as editors allow it, with comments and trailing commas. */
@@ -19,17 +26,32 @@ export function jsonFormat(serversKey: string, extraFields: Table = {}): ConfigF
 
     edit(text, fields) {
       const eol = lineEndOf(text);
-      const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-      const options = {
-        formattingOptions: { eol, insertSpaces: !indent.includes('\t'), tabSize: indent.length },
-        // Added at the end, an entry would come between its neighbour and the comment that follows it.
-        getInsertionIndex: () => 0,
-      };
-      const hasValue = parse(text) !== undefined;
       return Object.entries(fields).reduceRight(
-        (edited, [name, value]) => applyEdits(edited, modify(edited, [serversKey, SERVER_NAME, name], value, options)),
-        hasValue ? text : `${text.trim() ? text + eol : ''}{}${eol}`,
+        (edited, [name, value]) => set(edited, [serversKey, SERVER_NAME, name], value),
+        parseTree(text) ? text : `${text.trim() ? text + eol : ''}{}${eol}`,
       );
     },
   };
+}
+
+/** The library's own `modify` formats the neighbouring lines anew, and parts them from their comments. */
+function set(text: string, path: string[], value: unknown): string {
+  const root = parseTree(text);
+  const nodeAt = (at: string[]): Node | undefined => root && findNodeAtLocation(root, at);
+  const eol = lineEndOf(text);
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const newLine = (depth: number): string => eol + indent.repeat(depth);
+  const json = JSON.stringify(value, null, indent).replaceAll('\n', newLine(path.length));
+
+  const old = nodeAt(path);
+  if (old) return text.slice(0, old.offset) + json + text.slice(old.offset + old.length);
+  const [parentPath, name = ''] = [path.slice(0, -1), path.at(-1)];
+  const parent = nodeAt(parentPath);
+  if (!parent) return set(text, parentPath, { [name]: value });
+
+  // The new property goes first, after a comment on the line of the brace.
+  const inside = parent.offset + 1;
+  const at = inside + (/^[ \t]*\/\/[^\r\n]*/.exec(text.slice(inside))?.[0].length ?? 0);
+  const ending = parent.children?.length ? ',' : text[at] === '}' ? newLine(parentPath.length) : '';
+  return `${text.slice(0, at)}${newLine(path.length)}${JSON.stringify(name)}: ${json}${ending}${text.slice(at)}`;
 }

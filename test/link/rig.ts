@@ -42,7 +42,7 @@ export class RelayProcess {
   constructor(readonly child: ChildProcessWithoutNullStreams) {
     this.exited = once(child, 'exit');
     child.stdin.on('error', () => {});
-    child.stderr.pipe(process.stderr, { end: false });
+    child.stderr.on('data', (data) => process.stderr.write(data));
     createInterface({ input: child.stdout }).on('line', (line) => {
       this.lines.push(line);
       if (!line.startsWith('{')) return;
