@@ -13,3 +13,20 @@ export interface MailFile {
   /** The most that a picture may weigh, before base64. */
   maxImageBytes?: number;
 }
+
+/** What a reader gives. The names of omissions are listed in docs/attachments.md. */
+export interface FileText {
+  text: string;
+  omissions: string[];
+}
+
+/** Thrown by a reader that knows why a file gives no text. */
+export class Unreadable extends Error {
+  constructor(
+    readonly kind: 'unavailable' | 'too_large',
+    reason: string,
+  ) {
+    super(reason);
+    this.name = 'Unreadable';
+  }
+}

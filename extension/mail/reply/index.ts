@@ -1,5 +1,6 @@
-import { convert } from 'html-to-text';
+
 import { formatAddress } from '../address.ts';
+import { htmlToText } from '../clean/index.ts';
 import type { Address, Headers, OutgoingDraft } from '../model.ts';
 import { escapeHtml, quoteText, textToHtml } from './quote.ts';
 import { chooseRecipients } from './recipients.ts';
@@ -73,7 +74,7 @@ export function composeReply({ source, account, ownAddresses, body, format, repl
   if (safe?.removed.length) {
     warnings.push(`Removed from the HTML: ${safe.removed.slice(0, MAX_REMOVED_NAMED).join(', ')}.`);
   }
-  const newText = safe ? convert(safe.html, { wordwrap: false }) : body;
+  const newText = safe ? htmlToText(safe.html).text : body;
   return {
     ...recipients,
     subject: replySubject(source.headers.subject),

@@ -1,4 +1,5 @@
 import { Parser } from 'htmlparser2';
+import { ToolError } from '../../../shared/errors.ts';
 import { escapeHtml } from './quote.ts';
 
 const words = (list: string): Set<string> => new Set(list.split(' '));
@@ -80,7 +81,8 @@ export function sanitizeHtml(source: string): Sanitized {
 
   new Parser({
     onopentag(name, attributes) {
-      if (closers.length >= MAX_DEPTH) throw new RangeError(`The HTML is nested more than ${MAX_DEPTH} deep.`);
+      if (closers.length >= MAX_DEPTH) {
+throw new ToolError('invalid_input', `body: the HTML is nested more than ${MAX_DEPTH} deep.`, 'Close its tags, or give plain text.');}
       const isShown = closers.length < droppedAt;
       const isKept = isShown && KEPT.has(name);
       if (isKept) html += `<${name}${safeAttributes(attributes, removed)}>`;

@@ -1,0 +1,11 @@
+import { defineUnlistedScript } from 'wxt/utils/define-unlisted-script';
+import { extractText } from '../extraction/extract-text.ts';
+import type { MailFile } from '../extraction/extraction.ts';
+import { kindOf } from '../extraction/file-kind.ts';
+import { readPicture } from '../extraction/formats/picture.ts';
+
+export default defineUnlistedScript(() => {
+  self.onmessage = async ({ data: file }: MessageEvent<MailFile>) => {
+    self.postMessage(await (kindOf(file) === 'picture' ? readPicture(file) : extractText(file)));
+  };
+});

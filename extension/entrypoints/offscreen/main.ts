@@ -1,0 +1,3 @@
+import { serveExtractions } from '../../extraction/offscreen.ts';
+
+serveExtractions();

@@ -1,0 +1,84 @@
+import type { MailFile } from './extraction.ts';
+
+/** `compound` is Microsoft's older container: .doc, .xls, .ppt, .msg, and any Office file with a password. */
+export type FileKind =
+  | 'pdf'
+  | 'zip'
+  | 'compound'
+  | 'picture'
+  | 'mail'
+  | 'calendar'
+  | 'html'
+  | 'text'
+  | 'unknown';
+
+const HEAD_BYTES = 4096;
+
+/** Matched against the first bytes, one character for each. */
+const SIGNATURES: [FileKind, string[]][] = [
+  ['pdf', ['%PDF-']],
+  ['zip', ['PK\x03\x04', 'PK\x05\x06']],
+  ['compound', ['\xd0\xcf\x11\xe0']],
+  ['picture', ['\x89PNG', '\xff\xd8\xff', 'GIF87a', 'GIF89a', 'II*\0', 'MM\0*']],
+];
+const OTHER_PICTURE = /^(?:RIFF.{4}WEBP|.{4}ftyp(?:avi[fs]|hei[cx]|mif1)|BM.{4}\0{4})/s;
+const BYTE_ORDER_MARK = /^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)/;
+
+/** By media type or file name. */
+const LABELS: [FileKind, RegExp, RegExp][] = [
+  ['mail', /^message\/(?:rfc822|global)$/, /\.(?:eml|mht|mhtml)$/],
+  ['calendar', /^text\/calendar$|^application\/ics$/, /\.(?:ics|ical)$/],
+  ['html', /^text\/html$|^application\/xhtml/, /\.x?html?$/],
+  ['text', /^(?:text|message)\/|[/+](?:json|xml)$/, /\.(?:txt|csv|tsv|log|md|json|xml|vcf|mbox)$/],
+];
+/** Mail in Outlook's own containers, whose text lies in the bytes as it is. */
+const OUTLOOK_MAIL = /ms-outlook|ms-tnef|\.msg$|winmail\.dat$/i;
+
+const headOf = (bytes: Uint8Array): string => String.fromCharCode(...bytes.subarray(0, HEAD_BYTES));
+
+function labelledKind({ filename, contentType }: MailFile): FileKind | undefined {
+  const type = contentType.split(';')[0]?.trim().toLowerCase() ?? '';
+  const name = filename.trim().toLowerCase();
+  return LABELS.find(([, types, names]) => types.test(type) || names.test(name))?.[0];
+}
+
+/** Text in any charset has next to no control bytes, but for UTF-16, which says so. */
+function looksLikeText(head: string, contentType: string): boolean {
+  if (BYTE_ORDER_MARK.test(head) || /charset="?utf-?16/i.test(contentType)) return true;
+  // eslint-disable-next-line no-control-regex
+  const controls = head.match(/[\0-\x08\x10-\x19\x1c-\x1f]/g)?.length ?? 0;
+  return controls <= head.length / 50;
+}
+
+function looksLikeMail(start: string): boolean {
+  const headers = start.split(/\r?\n\r?\n/)[0] ?? '';
+  return (
+    /^(?:From |[\w-]+:)/.test(headers) && /^(?:Received|Message-ID|MIME-Version|Return-Path):/im.test(headers)
+  );
+}
+
+/** What a file is. Its content counts for more than its label, which senders' programs often get wrong. */
+export function kindOf(file: MailFile): FileKind {
+  const head = headOf(file.bytes);
+  const signed = SIGNATURES.find(([, starts]) => starts.some((start) => head.startsWith(start)));
+  if (signed) return signed[0];
+  if (OTHER_PICTURE.test(head)) return 'picture';
+
+  const labelled = labelledKind(file);
+  // Readers accept a PDF with some junk before its header.
+  if (!labelled && /%PDF-\d\.\d/.test(head.slice(0, 1024)) && !looksLikeMail(head)) return 'pdf';
+  if (labelled === 'mail') return 'mail';
+  if (!looksLikeText(head, file.contentType)) return 'unknown';
+
+  const start = head.replace(BYTE_ORDER_MARK, '').replaceAll('\0', '').trimStart();
+  if (/^BEGIN:VCALENDAR/i.test(start)) return 'calendar';
+  if (labelled) return labelled;
+  if (/^(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body|table)\b/i.test(start)) return 'html';
+  return looksLikeMail(start) ? 'mail' : 'text';
+}
+
+/** Whether the raw bytes are text or mail, by content or by label, and so would show what masking hides. */
+export function isTextual(file: MailFile): boolean {
+  if (labelledKind(file) || OUTLOOK_MAIL.test(file.contentType) || OUTLOOK_MAIL.test(file.filename)) return true;
+  return ['mail', 'calendar', 'html', 'text'].includes(kindOf(file));
+}

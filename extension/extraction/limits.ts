@@ -1,0 +1,23 @@
+import { Unreadable } from './extraction.ts';
+
+export const MIB = 1024 * 1024;
+
+export const MAX_FILE_BYTES = 50 * MIB;
+export const MAX_UNPACKED_BYTES = 256 * MIB;
+/** As much as the largest plain file can hold. A small workbook can name one long string a million times. */
+const MAX_TEXT_CHARS = MAX_FILE_BYTES;
+export const MAX_XML_DEPTH = 500;
+export const MAX_MAIL_DEPTH = 5;
+
+/** Above the photographs of phones, at 108 megapixels. A decoded pixel takes four bytes. */
+export const MAX_PIXELS = 120_000_000;
+/** In base64, and with the rest of a result, this stays under 1 MB. */
+export const DEFAULT_IMAGE_BYTES = 700_000;
+
+export const TIMEOUT_MS = 20_000;
+
+export function checkTextLength(chars: number): void {
+  if (chars > MAX_TEXT_CHARS) {
+    throw new Unreadable('too_large', `The file's text is longer than ${MAX_TEXT_CHARS} characters.`);
+  }
+}

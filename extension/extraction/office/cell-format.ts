@@ -1,0 +1,60 @@
+import { format, getFormatDateInfo, isDateFormat, isPercentFormat, isValidFormat } from 'numfmt';
+import type { OfficePackage } from './package.ts';
+
+export type CellFormat = (value: number) => string;
+
+/** The formats that a workbook names by number alone, where they change what a number means. */
+const BUILT_IN: [first: number, last: number, pattern: string][] = [
+  [9, 10, '0%'],
+  [14, 17, 'yyyy-mm-dd'],
+  [18, 21, 'hh:mm'],
+  [22, 22, 'yyyy-mm-dd hh:mm'],
+  [27, 31, 'yyyy-mm-dd'],
+  [32, 33, 'hh:mm'],
+  [34, 36, 'yyyy-mm-dd'],
+  [45, 45, 'mm:ss'],
+  [46, 46, '[h]:mm:ss'],
+  [47, 47, 'mm:ss'],
+  [50, 58, 'yyyy-mm-dd'],
+];
+/** Workbooks from old Macs count days from 1904, and others from 1900. */
+const DAYS_FROM_1900_TO_1904 = 1462;
+
+/** To the 15 digits that a spreadsheet keeps, so that 0.1 + 0.2 is 0.3. */
+export const plainNumber: CellFormat = (value) => String(Number(value.toPrecision(15)));
+
+/** Dates come in ISO form whatever their look in the sheet, and numbers are never rounded. */
+function formatFor(pattern: string, isFrom1904: boolean): CellFormat {
+  if (!isValidFormat(pattern)) return plainNumber;
+  if (isPercentFormat(pattern)) return (value) => `${plainNumber(value * 100)}%`;
+  if (/^0{2,}$/.test(pattern)) return (value) => plainNumber(value).padStart(pattern.length, '0');
+  if (!isDateFormat(pattern)) return plainNumber;
+
+  const { year, month, day } = getFormatDateInfo(pattern);
+  if (!year && !month && !day) {
+    const time = /\[[hms]+\]/i.test(pattern) ? '[h]:mm:ss' : 'hh:mm:ss';
+    return (value) => (value < 0 ? `-${format(time, -value)}` : format(time, value));
+  }
+  const offset = isFrom1904 ? DAYS_FROM_1900_TO_1904 : 0;
+  return (value) => format(Number.isInteger(value) ? 'yyyy-mm-dd' : 'yyyy-mm-dd hh:mm:ss', value + offset);
+}
+
+/** The format of each cell style, by the style's number. */
+export async function loadCellFormats(
+  office: OfficePackage,
+  part: string,
+  isFrom1904: boolean,
+): Promise<CellFormat[]> {
+  const patterns = new Map<number, string>();
+  const formats: CellFormat[] = [];
+  await office.visit(part, {
+    open(name, { numFmtId, formatCode = '' }, path) {
+      const id = Number(numFmtId);
+      if (name === 'numFmt' && path.at(-1) === 'numFmts') patterns.set(id, formatCode);
+      if (name !== 'xf' || path.at(-1) !== 'cellXfs') return;
+      const pattern = patterns.get(id) ?? BUILT_IN.find(([first, last]) => id >= first && id <= last)?.[2];
+      formats.push(formatFor(pattern ?? 'General', isFrom1904));
+    },
+  });
+  return formats;
+}

@@ -1,0 +1,89 @@
+import { checkTextLength } from '../limits.ts';
+import type { Attributes, XmlVisitor } from './package.ts';
+
+const CHARACTERS = new Map(Object.entries({ br: '\n', cr: '\n', tab: '\t', ptab: '\t', noBreakHyphen: '-' }));
+/** A second copy for older programs, text that was moved elsewhere, and formatting that was replaced. */
+const SKIPPED = new Set(['Fallback', 'moveFrom', 'pPrChange', 'rPrChange', 'tabs', 'tabLst']);
+
+/** A paragraph, cell, row or table that is still open. Each can stand inside any other. */
+interface Block {
+  name: string;
+  pieces: string[];
+  /** The columns that a cell covers. */
+  span: number;
+}
+
+/** Paragraphs and tables as text. Word's markup and that of slides name them alike. */
+export class Flow implements XmlVisitor {
+  private readonly root: Block = { name: '', pieces: [], span: 1 };
+  private readonly blocks: Block[] = [];
+  private skippedAt = Infinity;
+  private chars = 0;
+
+  get result(): string {
+    return this.root.pieces
+      .join('\n')
+      .replace(/\n{3,}/g, '\n\n')
+      .trim();
+  }
+
+  private get current(): Block {
+    return this.blocks.at(-1) ?? this.root;
+  }
+
+  protected write(text: string): void {
+    checkTextLength((this.chars += text.length));
+    this.current.pieces.push(text);
+  }
+
+  /** Puts text before the open paragraph. */
+  protected prefix(text: string): void {
+    checkTextLength((this.chars += text.length));
+    this.current.pieces.unshift(text);
+  }
+
+  /** Leaves out the rest of the element that stands at this depth. */
+  protected skip(depth: number): void {
+    this.skippedAt = Math.min(this.skippedAt, depth);
+  }
+
+  /** For a format's own elements. Not called for those that are left out. */
+  protected opened?(name: string, attributes: Attributes, path: readonly string[]): void;
+  protected closed?(name: string): void;
+
+  open(name: string, attributes: Attributes, path: readonly string[]): void {
+    if (SKIPPED.has(name)) this.skip(path.length);
+    if (path.length >= this.skippedAt) return;
+    if (name === 'p' || name === 'tc' || name === 'tr' || name === 'tbl') {
+      this.blocks.push({ name, pieces: [], span: 1 });
+    }
+    // Word's tables have at most 63 columns.
+    if (name === 'gridSpan') this.current.span = Math.min(Math.max(Number(attributes.val) || 1, 1), 63);
+    const character = CHARACTERS.get(name);
+    if (character) this.write(character);
+    this.opened?.(name, attributes, path);
+  }
+
+  text(text: string, path: readonly string[]): void {
+    if (path.at(-1) === 't' && path.length <= this.skippedAt) this.write(text);
+  }
+
+  close(name: string, path: readonly string[]): void {
+    if (path.length >= this.skippedAt) {
+      if (path.length === this.skippedAt) this.skippedAt = Infinity;
+      return;
+    }
+    this.closed?.(name);
+    const block = this.current;
+    if (block.name !== name) return;
+    this.blocks.pop();
+    // A paragraph inside a paragraph is a text box.
+    this.current.pieces.push(this.current.name === 'p' ? `\n${render(block)}\n` : render(block));
+  }
+}
+
+function render({ name, pieces, span }: Block): string {
+  if (name === 'tc') return pieces.filter(Boolean).join(' ').replaceAll('\n', ' ').trim() + ' |'.repeat(span - 1);
+  if (name === 'tr') return `| ${pieces.join(' | ')} |`;
+  return name === 'tbl' ? `\n${pieces.join('\n')}\n` : pieces.join('').trimEnd();
+}
