@@ -30,7 +30,10 @@ async function read(file: MailFile, kind: FileKind, depth: number): Promise<File
     case 'text':
       return readPlain(file);
     default:
-      throw new Unreadable('unavailable', NOT_READ[kind] ?? 'The file is of an unknown type, and is not text.');
+      throw new Unreadable(
+        'unavailable',
+        NOT_READ[kind] ?? 'The file is of an unknown type, and is not text.',
+      );
   }
 }
 

@@ -2,15 +2,7 @@ import type { MailFile } from './extraction.ts';
 
 /** `compound` is Microsoft's older container: .doc, .xls, .ppt, .msg, and any Office file with a password. */
 export type FileKind =
-  | 'pdf'
-  | 'zip'
-  | 'compound'
-  | 'picture'
-  | 'mail'
-  | 'calendar'
-  | 'html'
-  | 'text'
-  | 'unknown';
+  'pdf' | 'zip' | 'compound' | 'picture' | 'mail' | 'calendar' | 'html' | 'text' | 'unknown';
 
 const HEAD_BYTES = 4096;
 
@@ -79,6 +71,7 @@ export function kindOf(file: MailFile): FileKind {
 
 /** Whether the raw bytes are text or mail, by content or by label, and so would show what masking hides. */
 export function isTextual(file: MailFile): boolean {
-  if (labelledKind(file) || OUTLOOK_MAIL.test(file.contentType) || OUTLOOK_MAIL.test(file.filename)) return true;
+  if (labelledKind(file) || OUTLOOK_MAIL.test(file.contentType) || OUTLOOK_MAIL.test(file.filename))
+    return true;
   return ['mail', 'calendar', 'html', 'text'].includes(kindOf(file));
 }

@@ -90,7 +90,10 @@ export class OffscreenExtractor {
       }
       this.channel.addEventListener('message', receive, untilSettled);
       signal.addEventListener('abort', () => giveUp(signal.reason as Error), untilSettled);
-      timer = setTimeout(() => giveUp(new Error('The reader of attachments did not answer.')), TIMEOUT_MS + GRACE_MS);
+      timer = setTimeout(
+        () => giveUp(new Error('The reader of attachments did not answer.')),
+        TIMEOUT_MS + GRACE_MS,
+      );
       send({ id, file });
     }).finally(() => {
       clearTimeout(timer);

@@ -8,7 +8,10 @@ export function extractInWorker(file: MailFile, signal: AbortSignal): Promise<Ex
     const worker = new Worker('/extraction-worker.js');
     const timer = setTimeout(() => {
       end();
-      resolve({ kind: 'unavailable', reason: `Reading the file took more than ${TIMEOUT_MS / 1000} seconds.` });
+      resolve({
+        kind: 'unavailable',
+        reason: `Reading the file took more than ${TIMEOUT_MS / 1000} seconds.`,
+      });
     }, TIMEOUT_MS);
 
     function end(): void {

@@ -46,7 +46,10 @@ function formatTime(time: ICAL.Time, property: ICAL.Property): string {
 
 function formatPerson(address: string, property: ICAL.Property): string {
   const person = formatAddress({ name: parameter(property, 'cn'), email: address.replace(/^mailto:/i, '') });
-  const notes = [parameter(property, 'partstat'), parameter(property, 'role') === 'OPT-PARTICIPANT' ? 'optional' : '']
+  const notes = [
+    parameter(property, 'partstat'),
+    parameter(property, 'role') === 'OPT-PARTICIPANT' ? 'optional' : '',
+  ]
     .filter(Boolean)
     .join(', ');
   return notes === '' ? person : `${person} (${notes.toLowerCase()})`;

@@ -27,7 +27,14 @@ function ranges(pages: number[]): string {
 }
 
 /** What was typed into a form, comments and link targets: none is part of a page's text. */
-function annotationLine({ subtype, fieldName, alternativeText, fieldValue, contentsObj, url }: Annotation): string {
+function annotationLine({
+  subtype,
+  fieldName,
+  alternativeText,
+  fieldValue,
+  contentsObj,
+  url,
+}: Annotation): string {
   if (subtype === 'Link') return url ? `Link: ${url}` : '';
   if (subtype === 'Widget') {
     const value = [fieldValue ?? []].flat().join(', ');
@@ -94,7 +101,7 @@ export async function readPdf(bytes: Uint8Array): Promise<FileText> {
       lacksCharacterMap && 'undecodable_characters',
       (await pdf.getAttachments().catch(() => null)) !== null && 'embedded_files',
     ];
-    return { text: text.trimEnd(), omissions: omissions.filter((omission) => omission !== false) };
+    return { text: text.trimEnd(), omissions: omissions.filter((omission) => typeof omission === 'string') };
   } finally {
     await pdf.loadingTask.destroy();
   }

@@ -47,7 +47,10 @@ async function shrink(bitmap: ImageBitmap, maxBytes: number): Promise<Extraction
 }
 
 /** A picture that a model can take: as it is where that fits, or else as a smaller JPEG. Never rejects. */
-export async function readPicture({ bytes, maxImageBytes = DEFAULT_IMAGE_BYTES }: MailFile): Promise<Extraction> {
+export async function readPicture({
+  bytes,
+  maxImageBytes = DEFAULT_IMAGE_BYTES,
+}: MailFile): Promise<Extraction> {
   try {
     // From the header, because a few kilobytes can decode to gigabytes.
     const { type = '', width = 0, height = 0 } = imageMeta(bytes);
@@ -62,7 +65,8 @@ export async function readPicture({ bytes, maxImageBytes = DEFAULT_IMAGE_BYTES }
     }
     return await shrink(bitmap, maxImageBytes);
   } catch {
-    const reason = 'The picture is damaged, or in a format that this browser cannot decode, such as HEIC or TIFF.';
+    const reason =
+      'The picture is damaged, or in a format that this browser cannot decode, such as HEIC or TIFF.';
     return { kind: 'unavailable', reason };
   }
 }

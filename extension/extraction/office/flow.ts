@@ -83,7 +83,8 @@ export class Flow implements XmlVisitor {
 }
 
 function render({ name, pieces, span }: Block): string {
-  if (name === 'tc') return pieces.filter(Boolean).join(' ').replaceAll('\n', ' ').trim() + ' |'.repeat(span - 1);
+  if (name === 'tc')
+    return pieces.filter(Boolean).join(' ').replaceAll('\n', ' ').trim() + ' |'.repeat(span - 1);
   if (name === 'tr') return `| ${pieces.join(' | ')} |`;
   return name === 'tbl' ? `\n${pieces.join('\n')}\n` : pieces.join('').trimEnd();
 }

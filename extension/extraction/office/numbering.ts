@@ -13,7 +13,21 @@ interface List {
 }
 
 const LEVELS = 9;
-const ROMAN = Object.entries({ m: 1000, cm: 900, d: 500, cd: 400, c: 100, xc: 90, l: 50, xl: 40, x: 10, ix: 9, v: 5, iv: 4, i: 1 });
+const ROMAN = Object.entries({
+  m: 1000,
+  cm: 900,
+  d: 500,
+  cd: 400,
+  c: 100,
+  xc: 90,
+  l: 50,
+  xl: 40,
+  x: 10,
+  ix: 9,
+  v: 5,
+  iv: 4,
+  i: 1,
+});
 
 function roman(count: number): string {
   const [letters, value] = ROMAN.find(([, value]) => value <= count) ?? ['', 0];
@@ -42,7 +56,8 @@ export class Numbering {
     let overridden = 0;
     await office.visit(part, {
       open: (name, { val = '', ...attributes }, path) => {
-        if (name === 'abstractNum') definitions.set(attributes.abstractNumId, { levels: (levels = []), counts: [] });
+        if (name === 'abstractNum')
+          definitions.set(attributes.abstractNumId, { levels: (levels = []), counts: [] });
         else if (name === 'lvl') {
           level = { format: 'decimal', pattern: '', start: 1 };
           if (path.at(-1) === 'abstractNum') levels[Number(attributes.ilvl) % LEVELS] = level;
@@ -50,7 +65,8 @@ export class Numbering {
         else if (name === 'numFmt') level.format = val;
         else if (name === 'lvlText') level.pattern = val.slice(0, 100);
         else if (name === 'num') listId = attributes.numId;
-        else if (name === 'abstractNumId') this.lists.set(listId, definitions.get(val) ?? { levels: [], counts: [] });
+        else if (name === 'abstractNumId')
+          this.lists.set(listId, definitions.get(val) ?? { levels: [], counts: [] });
         else if (name === 'lvlOverride') overridden = Number(attributes.ilvl) % LEVELS;
         else if (name === 'startOverride' && !this.restarts.has(listId)) {
           this.restarts.set(listId, [overridden, Number(val)]);

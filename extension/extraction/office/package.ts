@@ -78,7 +78,9 @@ export class OfficePackage {
     if (files.some((file) => file.encrypted)) {
       throw new Unreadable('unavailable', 'The ZIP archive is encrypted and needs a password.');
     }
-    return new OfficePackage(new Map(files.map((file) => [file.filename.replaceAll('\\', '/').toLowerCase(), file])));
+    return new OfficePackage(
+      new Map(files.map((file) => [file.filename.replaceAll('\\', '/').toLowerCase(), file])),
+    );
   }
 
   get partNames(): string[] {

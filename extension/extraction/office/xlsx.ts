@@ -26,11 +26,17 @@ const csvField = (text: string): string => (/[",\r\n]/.test(text) ? `"${text.rep
 /** 0 for `A7`, 26 for `AA7`. */
 function columnOf(reference = ''): number | undefined {
   const letters = /^[A-Z]{1,3}/.exec(reference)?.[0];
-  return letters ? [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1 : undefined;
+  return letters
+    ? [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1
+    : undefined;
 }
 
 /** The text of each `element` of a part, with that element's attributes. */
-async function textsOf(office: OfficePackage, part: string, element: string): Promise<[string, Attributes][]> {
+async function textsOf(
+  office: OfficePackage,
+  part: string,
+  element: string,
+): Promise<[string, Attributes][]> {
   const found: [string, Attributes][] = [];
   await office.visit(part, {
     open(name, attributes) {
@@ -44,7 +50,10 @@ async function textsOf(office: OfficePackage, part: string, element: string): Pr
   return found;
 }
 
-function cellText({ attributes: { t: type = 'n', s: style = '0' }, value, formula }: Cell, book: Workbook): string {
+function cellText(
+  { attributes: { t: type = 'n', s: style = '0' }, value, formula }: Cell,
+  book: Workbook,
+): string {
   // A program that writes a workbook without calculating it leaves formulas with no value.
   if (value === '') return formula && type !== 'str' ? `=${formula}` : '';
   if (type === 's') return book.strings[Number(value)] ?? '';
@@ -56,7 +65,12 @@ function cellText({ attributes: { t: type = 'n', s: style = '0' }, value, formul
 }
 
 /** A sheet as CSV. Empty cells keep their place, and any run of empty rows is one empty line. */
-async function readSheet(office: OfficePackage, part: string, book: Workbook, charsBefore: number): Promise<string> {
+async function readSheet(
+  office: OfficePackage,
+  part: string,
+  book: Workbook,
+  charsBefore: number,
+): Promise<string> {
   const lines: string[] = [];
   let chars = charsBefore;
   let cell: Cell = { attributes: {}, value: '', formula: '' };

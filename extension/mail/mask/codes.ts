@@ -1,12 +1,4 @@
-import {
-  CODE_NAME,
-  CODE_WORD,
-  OTHER_CODE,
-  OTHER_NUMBER,
-  PLAIN_CODE,
-  SIGNING_IN,
-  YOUR_CODE,
-} from './cues.ts';
+import { CODE_NAME, CODE_WORD, OTHER_CODE, OTHER_NUMBER, PLAIN_CODE, SIGNING_IN, YOUR_CODE } from './cues.ts';
 
 const REDACTED = '[redacted code]';
 
@@ -31,7 +23,8 @@ const SEPARATORS = /[\s|–-]/g;
 
 const DATE_OR_PHONE = /^(?:\d{4}-\d\d-\d\d|\d\d-\d\d-\d{4}|\d{3}[ -]\d{4}|(?:19|20)\d\d[–-](?:19|20)?\d\d)$/;
 const YEAR = /^(?:19|20)\d\d$/;
-const WORD_WITH_NUMBER = /^(?:\d+-?[a-z]{2,}|\d+-?[A-Z]?(?:AM|PM|[KMG]B)|[A-Z]?[a-z]{2,}-?\d+|(?:SHA|UTF|ISO|RFC|UTC|GMT)-?\d+)$/;
+const WORD_WITH_NUMBER =
+  /^(?:\d+-?[a-z]{2,}|\d+-?[A-Z]?(?:AM|PM|[KMG]B)|[A-Z]?[a-z]{2,}-?\d+|(?:SHA|UTF|ISO|RFC|UTC|GMT)-?\d+)$/;
 const JOINED_BEFORE = /(?:[$€£¥₹₩#№©+] ?|[\p{sc=Latin}_@/\\=&%]|\w\.|\d[,:]|\d\) ?)$/u;
 const JOINED_AFTER =
   /^(?:[_@/\\=(]|[.,:]\d|\.[a-z]{2}|[à-ž]| ?(?:[%$€£¥₹円元원年년]|(?:usd|eur|gbp|chf|kr|dollars|euros?|points|miles|seconds|minutes|hours|days)\b))/i;
@@ -50,7 +43,10 @@ type Shape = 'digits' | 'mixed' | 'letters';
 
 function shapeOf(token: string): Shape | null {
   if (token.length < 4 || token.length > 40) return null;
-  if (!HAS_DIGIT.test(token)) return /^[A-Z]{5,10}$|^[A-Z]{3,5}-[A-Z]{3,5}$|^[a-z]{4,6}(?:-[a-z]{4,6}){3}$/.test(token) ? 'letters' : null;
+  if (!HAS_DIGIT.test(token))
+    return /^[A-Z]{5,10}$|^[A-Z]{3,5}-[A-Z]{3,5}$|^[a-z]{4,6}(?:-[a-z]{4,6}){3}$/.test(token)
+      ? 'letters'
+      : null;
   if (DATE_OR_PHONE.test(token) || token.includes('/')) return null;
   const bare = token.replace(/^[A-Z]{1,3}-(?=\d{5,8}$)/, '').replace(SEPARATORS, '');
   if (ALL_DIGITS.test(bare)) return bare.length >= 4 && bare.length <= 9 ? 'digits' : null;

@@ -1,6 +1,7 @@
 /** The words that tell a secret from an ordinary number or link. Each list is alternatives of a pattern. */
 
-const anyOf = (...lists: string[]): string => `(?:${lists.join('|').replaceAll(' ', String.raw`[\s-]{1,3}`)})`;
+const anyOf = (...lists: string[]): string =>
+  `(?:${lists.join('|').replaceAll(' ', String.raw`[\s-]{1,3}`)})`;
 const pattern = (...lists: string[]): RegExp => new RegExp(anyOf(...lists), 'i');
 
 /** Every cue for a code holds one of these, so text without them needs no closer look. */
@@ -51,7 +52,7 @@ export const SIGNING_IN = pattern(
 /** Codes that open no account. */
 export const OTHER_CODE = pattern(
   String.raw`\b(?:promo(?:tion(?:al)?)?|discount|coupon|voucher|gift|offer|referral|invite|zip|postal|post|area|country|dial(?:l?ing)?|error|status|exit|return|response|result|fault|source|sample|product|item|tracking|booking|reservation|sort|swift|bank|branch|tax|billing|colou?r|qr|bar|dress|course|door|gate|meeting|conference|participant|priority) ?code`,
-  'c[oó]d(?:e|igo|ice) (?:de |di |d[\'’])?(?:promo|postal|réduction|erreur|error|erro|descuento|desconto|sconto|source|réservation|reserva|fiscale|client)',
+  "c[oó]d(?:e|igo|ice) (?:de |di |d['’])?(?:promo|postal|réduction|erreur|error|erro|descuento|desconto|sconto|source|réservation|reserva|fiscale|client)",
   'промо ?код|код (?:ошибки|товара|заказа)|kod (?:pocztowy|rabatowy|błędu)|(?:エラー|クーポン|ソース|商品)コード|(?:错误|优惠|源)代码|(?:오류|할인|쿠폰) ?코드',
 );
 

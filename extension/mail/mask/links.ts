@@ -22,7 +22,12 @@ const POINTER =
 function hasToken(tail: string): boolean {
   if (SECRET_PARAMETER.test(tail)) return true;
   const runs = tail.match(/[A-Za-z0-9]{8,}|[\w-]{16,}/g) ?? [];
-  return runs.some((run) => run.length >= 24 || (/\d/.test(run) && /[A-Za-z]/.test(run)) || /^\d{10}|[A-Z].*[a-z].*[A-Z].*[A-Z]/.test(run));
+  return runs.some(
+    (run) =>
+      run.length >= 24 ||
+      (/\d/.test(run) && /[A-Za-z]/.test(run)) ||
+      /^\d{10}|[A-Z].*[a-z].*[A-Z].*[A-Z]/.test(run),
+  );
 }
 
 /** The path and query, with the escapes of a tracker's wrapping undone. */

@@ -1,4 +1,3 @@
-
 import { formatAddress } from '../address.ts';
 import { htmlToText } from '../clean/index.ts';
 import type { Address, Headers, OutgoingDraft } from '../model.ts';

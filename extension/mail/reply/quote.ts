@@ -7,7 +7,7 @@ const BLOCK_CHARS = 1 << 17;
 /** Applies `rewrite` to one block after another, with every line end as `\n`. */
 function rewriteBlocks(text: string, rewrite: (block: string) => string): string {
   let result = '';
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     let end = start + BLOCK_CHARS;
     if (text[end - 1] === '\r' && text[end] === '\n') end++;
     result += rewrite(text.slice(start, end).replace(/\r\n?/g, '\n'));

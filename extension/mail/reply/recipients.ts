@@ -16,7 +16,9 @@ const NO_REPLY = /^(?:no|do[-_.]?not)[-_.]?reply\b/i;
 function mailboxOf(email: string): string {
   const [local = '', domain = ''] = email.trim().toLowerCase().split('@');
   const user = local.split('+')[0] ?? '';
-  return /^g(?:oogle)?mail\.com$/.test(domain) ? `${user.replaceAll('.', '')}@gmail.com` : `${user}@${domain}`;
+  return /^g(?:oogle)?mail\.com$/.test(domain)
+    ? `${user.replaceAll('.', '')}@gmail.com`
+    : `${user}@${domain}`;
 }
 
 const emailsOf = (addresses: Address[]): string => addresses.map(({ email }) => oneLine(email)).join(', ');
@@ -57,7 +59,12 @@ export function chooseRecipients(
 
   const warnings: string[] = [];
   const senderEmail = headers.from?.email.trim().toLowerCase();
-  if (!isOwnMail && senderEmail && to.length > 0 && !to.some((one) => one.email.toLowerCase() === senderEmail)) {
+  if (
+    !isOwnMail &&
+    senderEmail &&
+    to.length > 0 &&
+    !to.some((one) => one.email.toLowerCase() === senderEmail)
+  ) {
     warnings.push(`The reply goes to the Reply-To address (${emailsOf(to)}), not to the sender.`);
   }
   if (undeliverable.length > 0) warnings.push(`Left out, as not a mail address: ${emailsOf(undeliverable)}.`);

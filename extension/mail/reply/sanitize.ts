@@ -82,7 +82,12 @@ export function sanitizeHtml(source: string): Sanitized {
   new Parser({
     onopentag(name, attributes) {
       if (closers.length >= MAX_DEPTH) {
-throw new ToolError('invalid_input', `body: the HTML is nested more than ${MAX_DEPTH} deep.`, 'Close its tags, or give plain text.');}
+        throw new ToolError(
+          'invalid_input',
+          `body: the HTML is nested more than ${MAX_DEPTH} deep.`,
+          'Close its tags, or give plain text.',
+        );
+      }
       const isShown = closers.length < droppedAt;
       const isKept = isShown && KEPT.has(name);
       if (isKept) html += `<${name}${safeAttributes(attributes, removed)}>`;
