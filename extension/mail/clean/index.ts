@@ -1,35 +1,48 @@
-import { Parser } from 'htmlparser2';
 import type { BodyPart } from '../model.ts';
+import { dropInvisible, trimBlankLines, type VisibleText } from './characters.ts';
+import { convertHtml } from './html/to-text.ts';
+import { unwrapSafeLinks } from './links.ts';
+import { splitBody } from './quotes/split.ts';
 
 export { renderBody } from './render.ts';
 
-export function htmlToText(html: string, css?: string): { text: string; hiddenText: boolean } {
-  void css;
-  let text = '';
-  let skipped = 0;
-  const isSkipped = (name: string): boolean => /^(?:style|script|title)$/.test(name);
-  const parser = new Parser({
-    onopentagname(name) {
-      if (isSkipped(name)) skipped++;
-      if (/^(?:br|p|div|tr|li|h\d)$/.test(name)) text += '\n';
-    },
-    onclosetag(name) {
-      if (isSkipped(name)) skipped--;
-    },
-    ontext(data) {
-      if (skipped === 0) text += data.replace(/\s+/g, ' ');
-    },
-  });
-  parser.end(html);
-  return { text: text.trim(), hiddenText: false };
-}
-
-export function cleanBody(body: {
+export interface RawBody {
   html: string | null;
   text: string | null;
+  /** A style sheet that the webmail took out of the HTML. */
   css?: string;
+  /** Tells a reply from a forward. */
   subject: string | null;
-}): { parts: BodyPart[]; hiddenText: boolean } {
-  const text = htmlToText(body.html ?? '', body.css).text || (body.text ?? '').replace(/\r\n?/g, '\n');
-  return { parts: text === '' ? [] : [{ kind: 'new', text }], hiddenText: false };
+}
+
+export interface CleanedBody {
+  /** Joined, they are the whole text: well-formed Unicode with LF line ends. None when there is no text. */
+  parts: BodyPart[];
+  hiddenText: boolean;
+}
+
+/** The text that a person would see in the HTML, as compact Markdown-like lines. */
+export function htmlToText(html: string, css?: string): VisibleText {
+  const { text, hiddenText } = convertHtml(html, css);
+  return { text, hiddenText };
+}
+
+function cleanPlainText(source: string): VisibleText {
+  const { text, hiddenText } = dropInvisible(source.replace(/\r\n?|\f/g, '\n').replaceAll('\xa0', ' '));
+  return { text: unwrapSafeLinks(trimBlankLines(text)), hiddenText };
+}
+
+/** The HTML is what the person sees, so the plain part counts only where the HTML has no words. */
+function visibleText({ html, text, css }: RawBody): VisibleText {
+  if (!html) return cleanPlainText(text ?? '');
+  const rich = convertHtml(html, css);
+  if (rich.hasWords || !text) return rich;
+  const plain = cleanPlainText(text);
+  const texts = plain.text.includes(rich.text) ? [plain.text] : [plain.text, rich.text];
+  return { text: texts.filter(Boolean).join('\n\n'), hiddenText: rich.hiddenText || plain.hiddenText };
+}
+
+export function cleanBody(body: RawBody): CleanedBody {
+  const { text, hiddenText } = visibleText(body);
+  return { parts: splitBody(text, body.subject ?? ''), hiddenText };
 }

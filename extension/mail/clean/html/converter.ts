@@ -1,0 +1,261 @@
+import { dropInvisible } from '../characters.ts';
+import { type Attributes, BLOCKS, NOT_CONTENT, TABLE_PARTS } from './elements.ts';
+import { LinkWriter } from './link-writer.ts';
+import type { Sheet } from './sheet.ts';
+import { Hiding, NO_STYLE, parseStyle, type Style, UNDOABLE } from './style.ts';
+import { Table } from './table.ts';
+import type { Visitor } from './walk.ts';
+import { Writer } from './writer.ts';
+
+/** What holds inside an element. One that changes nothing shares its parent's. */
+export interface Context {
+  /** `Hiding` bits. */
+  hidden: number;
+  /** Takes the text of an element that is not part of the page. */
+  sink: ((text: string) => void) | null;
+  preformatted: boolean;
+  struck: boolean;
+  table: Table | null;
+  /** The number of a list's next item, or null for bullets. */
+  list: { next: number | null } | null;
+  /** What the element itself has left to do at its end. */
+  onClose: (() => void) | null;
+}
+
+export const ROOT: Context = {
+  hidden: 0,
+  sink: null,
+  preformatted: false,
+  struck: false,
+  table: null,
+  list: null,
+  onClose: null,
+};
+
+const MAX_INDENT = 24;
+const HAS_WORDS = /[\p{L}\p{N}]/u;
+const PICTOGRAPH = /\p{Extended_Pictographic}/u;
+/** What is left of a preheader's filler once the invisible characters between its spaces are gone. */
+const FILLER = /[\s\u2800]{3,}/g;
+
+const isTiny = (size: string | undefined): boolean => size !== undefined && /^[012](?:px)?$/.test(size);
+
+/** Turns the elements of a mail into lines of text. */
+export class Converter implements Visitor<Context> {
+  readonly writer = new Writer();
+  hiddenText = false;
+  /** Whether it has visible words beyond descriptions of pictures and targets of links. */
+  hasWords = false;
+  /** Whether a style sheet came after text that it may apply to. */
+  hasLateRules = false;
+
+  private readonly links = new LinkWriter(this.writer);
+  private readonly styles = new Map<string, Style>();
+  private lastRun = '';
+  private readonly endBlock = (): void => this.writer.endBlock();
+  private readonly endParagraph = (): void => this.writer.endBlock(true);
+
+  constructor(
+    private readonly sheet: Sheet,
+    private readonly sheetIsComplete: boolean,
+  ) {}
+
+  open(name: string, attributes: Attributes, parent: Context): Context {
+    if (parent.sink) return parent;
+    if (NOT_CONTENT.has(name)) {
+      const isRules = name === 'style' && !this.sheetIsComplete;
+      return { ...parent, onClose: null, sink: isRules ? (css) => this.addRules(css, attributes) : () => {} };
+    }
+    if (parent.hidden & ~UNDOABLE) return parent;
+
+    const style = this.sheet.apply(name, attributes, this.ownStyle(attributes), parent.hidden);
+    const hidden = hiding(name, attributes, style, parent.hidden);
+    const context: Context = { ...parent, hidden, onClose: null };
+    if (hidden & ~UNDOABLE) return context;
+    if (style.whiteSpace) context.preformatted = /^(?:pre|break-spaces)/.test(style.whiteSpace);
+
+    if (BLOCKS.has(name)) this.openBlock(name, attributes, style, context);
+    else this.openInline(name, attributes, style, context);
+    if (!context.struck && (style.struck || name === 's' || name === 'del' || name === 'strike')) {
+      this.strike(context);
+    }
+    const changes =
+      context.onClose || hidden !== parent.hidden || context.preformatted !== parent.preformatted;
+    return changes ? context : parent;
+  }
+
+  close(context: Context, parent: Context): void {
+    if (context !== parent) context.onClose?.();
+  }
+
+  text(source: string, context: Context): void {
+    if (context.sink) return context.sink(source);
+    if (context.hidden) {
+      if (source.trim() !== '') this.hiddenText = true;
+      else if (!(context.hidden & ~UNDOABLE)) this.writer.separate();
+      return;
+    }
+    const visible = dropInvisible(source);
+    this.hiddenText ||= visible.hiddenText;
+    const hadFiller = source.length - visible.text.length >= 3 && !context.preformatted;
+    const text = hadFiller ? visible.text.replace(FILLER, ' ') : visible.text;
+    this.hasWords ||= HAS_WORDS.test(text);
+    this.lastRun = text;
+    this.links.sawText(text);
+    if (context.preformatted) this.writer.preformatted(text.replace(/\r\n?|\f/g, '\n'));
+    else this.writer.flow(text);
+  }
+
+  private addRules(css: string, { media }: Attributes): void {
+    const before = this.sheet.size;
+    this.sheet.add(css, media);
+    this.hasLateRules ||= this.sheet.size > before && (this.hasWords || this.hiddenText);
+  }
+
+  private ownStyle({ style: declarations }: Attributes): Style {
+    if (!declarations) return NO_STYLE;
+    let style = this.styles.get(declarations);
+    if (!style) this.styles.set(declarations, (style = parseStyle(declarations)));
+    return style;
+  }
+
+  private openInline(name: string, attributes: Attributes, style: Style, context: Context): void {
+    const { writer } = this;
+    if (style.display === 'block' && name !== 'img' && name !== 'br') {
+      writer.endBlock();
+      context.onClose = this.endBlock;
+    } else if (style.display === 'inline-block') writer.separate();
+
+    if (name === 'br') writer.lineBreak();
+    else if (name === 'img') this.image(attributes, context);
+    else if (name === 'a' && attributes.href) {
+      this.links.open(attributes.href);
+      before(context, () => this.links.close());
+    } else if (name === 'sup' && /\d/.test(this.lastRun.slice(-1))) {
+      // Run together, 10² would read as 102.
+      this.lastRun = '';
+      writer.openMark('^');
+      before(context, () => writer.closeMark(''));
+    } else if (name === 'input' && /^(?:submit|button|text|)$/i.test(attributes.type ?? '')) {
+      this.text(` ${attributes.value ?? ''} `, context);
+    } else if (name === 'button' || name === 'label') writer.separate();
+  }
+
+  private openBlock(name: string, attributes: Attributes, style: Style, context: Context): void {
+    const { writer } = this;
+    if (name === 'div' && style.display === 'inline') return;
+    writer.endBlock();
+    context.onClose = this.endBlock;
+    if (TABLE_PARTS.has(name)) return this.openTablePart(name, attributes, context);
+
+    if (name === 'p') {
+      // Word and Outlook write each line as a paragraph without margins.
+      if (style.noMargin ?? /mso(?:normal|plaintext|listparagraph)/i.test(attributes.class ?? '')) return;
+      writer.endBlock(true);
+      context.onClose = this.endParagraph;
+    } else if (name === 'hr') {
+      writer.flow('---');
+    } else if (name === 'pre' || name === 'textarea' || name === 'xmp') {
+      context.preformatted = style.whiteSpace !== 'normal';
+    } else if (name === 'blockquote') {
+      // Without its bar, a block quote is how Gmail indents a person's own words.
+      if (style.noBorder && attributes.type !== 'cite') return;
+      writer.quote++;
+      before(context, () => writer.quote--);
+    } else if (name === 'ul' || name === 'ol') {
+      const start = parseInt(attributes.start ?? '', 10);
+      context.list = { next: name === 'ul' ? null : Number.isNaN(start) ? 1 : start };
+    } else if (name === 'li') {
+      this.openItem(attributes, context);
+    } else if (/^h\d$/.test(name)) {
+      writer.endBlock(true);
+      writer.marker = `${writer.marker || writer.indent}${'#'.repeat(Number(name[1]))} `;
+      context.onClose = () => {
+        writer.endBlock();
+        writer.marker = '';
+      };
+    }
+  }
+
+  private openItem({ value }: Attributes, context: Context): void {
+    const { writer } = this;
+    const { list } = context;
+    const { indent } = writer;
+    let bullet = '- ';
+    if (list && list.next !== null) {
+      const number = parseInt(value ?? '', 10) || list.next;
+      bullet = `${number}. `;
+      list.next = number + 1;
+    }
+    writer.marker = indent + bullet;
+    if (indent.length < MAX_INDENT) writer.indent += '  ';
+    context.onClose = () => {
+      writer.endBlock();
+      writer.indent = indent;
+      writer.marker = '';
+    };
+  }
+
+  private openTablePart(name: string, attributes: Attributes, context: Context): void {
+    const { writer } = this;
+    if (name === 'table') {
+      if (context.table) context.table.isLayout = true;
+      const table = new Table(writer.lines, attributes);
+      context.table = table;
+      writer.tableDepth++;
+      context.onClose = () => {
+        writer.endBlock();
+        table.end();
+        writer.tableDepth--;
+      };
+    } else if (name === 'td' || name === 'th') {
+      writer.startCell();
+      context.table?.startCell(name, attributes);
+    } else {
+      context.table?.endRow();
+    }
+  }
+
+  private image({ alt = '', width, height }: Attributes, context: Context): void {
+    // A picture is seen whatever the size and colour of the text around it.
+    if (context.hidden & Hiding.visibility || isTiny(width) || isTiny(height)) return;
+    this.links.sawImage();
+    const description = dropInvisible(alt).text.replace(/\s+/g, ' ').trim();
+    if (description === '' || /^(?:data:|spacer$)/i.test(description)) return;
+    const text = HAS_WORDS.test(description)
+      ? ` ![${description}] `
+      : PICTOGRAPH.test(description)
+        ? description
+        : '';
+    this.links.sawText(text);
+    this.writer.flow(text);
+  }
+
+  private strike(context: Context): void {
+    context.struck = true;
+    this.writer.openMark('~~');
+    before(context, () => this.writer.closeMark('~~'));
+  }
+}
+
+/** Adds a step ahead of what the element already does at its end. */
+function before(context: Context, step: () => void): void {
+  const rest = context.onClose;
+  context.onClose = () => {
+    step();
+    rest?.();
+  };
+}
+
+/** How an element's text is hidden, given its style and how its parent's is. */
+function hiding(name: string, attributes: Attributes, style: Style, inherited: number): number {
+  let { hides, shows } = style;
+  if (attributes.hidden !== undefined && !(shows & Hiding.display)) hides |= Hiding.display;
+  if ((hides | inherited) === 0) return 0;
+  // Tables and inline elements grow to hold their text, whatever size they are given.
+  const isBox = /block$/.test(style.display ?? '') || (BLOCKS.has(name) && !TABLE_PARTS.has(name));
+  if (!isBox) hides &= ~Hiding.clip;
+  if (name === 'font' && attributes.size) shows |= Hiding.size;
+  if (name === 'a' || attributes.color) shows |= Hiding.ink;
+  return (inherited & ~shows) | hides;
+}

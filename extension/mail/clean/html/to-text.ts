@@ -1,0 +1,23 @@
+import { trimBlankLines, type VisibleText } from '../characters.ts';
+import { unwrapSafeLinks } from '../links.ts';
+import { Converter, ROOT } from './converter.ts';
+import { Sheet } from './sheet.ts';
+import { walk } from './walk.ts';
+
+export interface HtmlText extends VisibleText {
+  /** False when the text holds no more than descriptions of pictures and targets of links. */
+  hasWords: boolean;
+}
+
+export function convertHtml(html: string, css = ''): HtmlText {
+  const sheet = new Sheet();
+  if (css !== '') sheet.add(css);
+  let converter = new Converter(sheet, false);
+  walk(html, converter, ROOT);
+  if (converter.hasLateRules) {
+    converter = new Converter(sheet, true);
+    walk(html, converter, ROOT);
+  }
+  const { writer, hiddenText, hasWords } = converter;
+  return { text: unwrapSafeLinks(trimBlankLines(writer.finish())), hiddenText, hasWords };
+}

@@ -1,0 +1,150 @@
+export interface Line {
+  text: string;
+  /** How many quotes it lies in. */
+  quote: number;
+  blankLinesBefore: number;
+}
+
+/** Deeper quotes are written at this depth, which keeps the output linear in the input. */
+const MAX_QUOTE_DEPTH = 16;
+/** Outside tables, finished lines are joined in batches of this size to save memory. */
+const BATCH = 2048;
+
+const UNCOLLAPSED = /[\t\n\r\f]| {2}/;
+const WHITE_SPACE = /[ \t\n\r\f]+/g;
+
+/** Lays text out in lines as a browser would, without wrapping it. */
+export class Writer {
+  /** The finished lines that a table may still rearrange. */
+  readonly lines: Line[] = [];
+  quote = 0;
+  indent = '';
+  /** Starts the next line of text in place of the indent: a bullet, a number or a heading's mark. */
+  marker = '';
+  /** Inside tables blank lines are spacers, so a run of them counts as one. */
+  tableDepth = 0;
+
+  private output = '';
+  private outputQuote = 0;
+  private current = '';
+  private lineQuote = 0;
+  private linePrefix = '';
+  private opening = '';
+  private space: 'none' | 'typed' | 'markup' = 'none';
+  private blankLines = 0;
+  private margin = false;
+  private atCellStart = false;
+
+  /** Text whose white space collapses. */
+  flow(source: string): void {
+    const text = UNCOLLAPSED.test(source) ? source.replace(WHITE_SPACE, ' ') : source;
+    const start = text.startsWith(' ') ? 1 : 0;
+    const end = text.endsWith(' ') ? text.length - 1 : text.length;
+    if (start === 1) this.separate();
+    if (start < end) this.append(text.slice(start, end));
+    if (end < text.length)
+      this.space = /[^\s]|\xa0/.test(source.at(-2) ?? '.') && source.endsWith(' ') ? 'typed' : 'markup';
+  }
+
+  /** Text whose spaces and line ends stand. */
+  preformatted(text: string): void {
+    let start = 0;
+    for (let end; (end = text.indexOf('\n', start)) >= 0; start = end + 1) {
+      this.append(text.slice(start, end));
+      this.lineBreak();
+    }
+    this.append(text.slice(start));
+  }
+
+  separate(): void {
+    if (this.space === 'none') this.space = 'markup';
+  }
+
+  /** A mark that is written just before the next text, if any comes before `closeMark`. */
+  openMark(mark: string): void {
+    this.opening = mark;
+  }
+
+  closeMark(mark: string): void {
+    if (this.opening === '') this.attach(mark);
+    this.opening = '';
+  }
+
+  /** Adds to the last text written, even if its line has ended. */
+  attach(suffix: string): void {
+    const last = this.lines.at(-1);
+    if (this.current !== '' || !last) this.current += suffix;
+    else last.text += suffix;
+  }
+
+  lineBreak(): void {
+    if (this.current === '') this.blankLines++;
+    // Converted plain text reads back with its trailing space, as in the `-- ` above a signature.
+    else if (this.space === 'typed') this.current += ' ';
+    this.endLine(this.tableDepth === 0);
+  }
+
+  endBlock(withMargin = false): void {
+    this.endLine(false);
+    this.margin ||= withMargin;
+  }
+
+  startCell(): void {
+    this.endBlock();
+    this.atCellStart = true;
+  }
+
+  finish(): string {
+    this.endBlock();
+    this.flush(this.lines.length);
+    return this.output;
+  }
+
+  private append(text: string): void {
+    if (text === '') return;
+    if (this.current === '') {
+      this.lineQuote = Math.min(this.quote, MAX_QUOTE_DEPTH);
+      this.linePrefix = this.indent;
+    } else if (this.space !== 'none') this.current += ' ';
+    this.current += this.opening + text;
+    this.opening = '';
+    this.space = 'none';
+  }
+
+  private endLine(keepsTrailingSpace: boolean): void {
+    this.space = 'none';
+    if (this.current === '') return;
+    let text = this.current.replaceAll('\xa0', ' ');
+    this.current = '';
+    const trimmed = text.trimEnd();
+    if (trimmed === '') {
+      this.blankLines++;
+      return;
+    }
+    if (!keepsTrailingSpace) text = trimmed;
+    if (this.atCellStart || this.marker !== '') text = text.trimStart();
+    const blankLines = Math.max(this.blankLines, Number(this.margin));
+    this.lines.push({
+      text: (this.marker || this.linePrefix) + text,
+      quote: this.lineQuote,
+      blankLinesBefore: this.tableDepth > 0 ? Math.min(blankLines, 1) : blankLines,
+    });
+    this.marker = '';
+    this.blankLines = 0;
+    this.margin = this.atCellStart = false;
+    if (this.tableDepth === 0 && this.lines.length > BATCH) this.flush(this.lines.length - 1);
+  }
+
+  private flush(count: number): void {
+    const pieces: string[] = [];
+    for (const { text, quote, blankLinesBefore } of this.lines.splice(0, count)) {
+      if (this.output !== '' || pieces.length > 0) {
+        const blankLine = '\n' + '> '.repeat(Math.min(quote, this.outputQuote)).trimEnd();
+        pieces.push(blankLine.repeat(blankLinesBefore), '\n');
+      }
+      pieces.push('> '.repeat(quote), text);
+      this.outputQuote = quote;
+    }
+    this.output += pieces.join('');
+  }
+}

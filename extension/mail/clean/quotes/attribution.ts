@@ -1,0 +1,103 @@
+import type { Lines } from './lines.ts';
+import { ADDRESS, anyOf, wholeWords, wordsOf } from './phrases.ts';
+
+const WROTE = new RegExp(
+  wholeWords(`wrote, writes, said, sent, replied, a écrit, écrivait, schrieb, schreibt, geschrieben, escribió, escriure,
+    escreveu, escribiu, ha scritto, scrive, schreef, geschreven, skrev, skreiv, skriver, skrifaði, kirjoitti, kirjutas,
+    napisał, napisała, pisze, napsala?, napísala?, napisao, napisala?, írta, a scris, rašė, rakstīja, yazdı, idatzi,
+    написала?, писала?, пишет, написав, пише, написа, έγραψε, כתבה?, נכתב, كتبت?, نوشت, menulis, đã viết, लिखा`) +
+    '|' +
+    anyOf('写道, 寫道, 书写, 書きました, のメール, のメッセージ, 작성, 썼습니다, 씀, เขียนว่า'),
+  'iu',
+);
+const OPENER =
+  anyOf(`On, Le, Am, El, Il, Op, Em, No dia, Den, På, Þann, W dniu, Dnia, Dne, Dňa, Dana, Pe, În, Στις, Pada,
+  Vào, В, У, На, בתאריך, ב-, في, در, เมื่อ, 在, 於, At, In a message dated, Quoting, Zitat von, Citando, Citerar, Selon`);
+const STARTS_WITH_OPENER = new RegExp(`^[-\\s]{0,20}${OPENER}(?![a-z])`);
+/** Where an attribution starts on the same line as the reply's last words. */
+const LATE_OPENER = /(?:On|Le|Am|El|Il|Op|Em|Den) (?:\p{L}{2,10}\.?,? ){0,3}\d/u;
+const QUOTING = /^(?:Quoting|Zitat von|Citando|Citerar|Citeren|Selon|Cytowanie|Цитирую) /;
+
+const TIME = /\d[:.h]\d\d(?!\d)/;
+const DATE = /(?:19|20)\d\d|\d[/.-]\d\d?[/.-]\d/;
+
+/** Words that a person's sentence has, and a mail program's line does not. */
+const PROSE = new RegExp(
+  wholeWords(`i, we, he, she, they, it, me, us, our, your, this, that, these, who, what, which, when, where, is, are, was,
+    were, be, will, would, have, has, had, not, but, if, as, here, see, please, thanks, thank, yes, ok, okay, also, then,
+    ich, wir, ist, und, nicht, danke, bitte, wie, hier, nous, merci, voici, que, qui, oui, gracias, como, grazie`),
+  'iu',
+);
+/** Names, addresses and the like, where any word may occur. */
+const NOT_PROSE =
+  /<[^<>]{0,200}>|"[^"]{0,100}"|\([^()]{0,100}\)|\S{1,100}@\S{1,100}|\b\p{Lu}\.|(?<=[^.] )\p{Lu}\p{L}+/gu;
+
+const LONGEST = 300;
+const MAX_LINES = 3;
+
+export interface Attribution {
+  /** Its first line, and how far into that line it starts. */
+  start: number;
+  column: number;
+  /** Sure enough to start a quote that has no `>` marks. */
+  isCertain: boolean;
+}
+
+const isProse = (text: string): boolean => PROSE.test(text.replace(NOT_PROSE, ' ')) || /[!?] /.test(text);
+
+/** Rules out nearly every line at the cost of a look at its end. */
+const mayEnd = (line: string): boolean =>
+  line.length <= LONGEST && /(?:[:：]|--|wrote\.{0,3}|writes|schrieb|geschrieben\.)$/.test(line.slice(-12));
+
+function judge(text: string): 'certain' | 'likely' | null {
+  if (text.length > LONGEST || isProse(text)) return null;
+  const hasAddress = ADDRESS.test(text);
+  const hasDate = DATE.test(text);
+  const hasTime = TIME.test(text);
+  if (WROTE.test(text)) {
+    if (hasAddress || (hasDate && hasTime)) return 'certain';
+    return hasDate || hasTime || wordsOf(text).length <= 6 || STARTS_WITH_OPENER.test(text) ? 'likely' : null;
+  }
+  if (!/[:：]$/.test(text)) return null;
+  if (hasAddress && hasDate && hasTime && /@[\w.-]{1,100}[>)\] ]{0,4}[:：]$/.test(text)) return 'certain';
+  const isAddressed = hasAddress && (hasDate || hasTime || /> ?:$/.test(text));
+  return isAddressed || (hasDate && hasTime) || QUOTING.test(text) ? 'likely' : null;
+}
+
+/** Whether the line can be the start of an attribution that was wrapped onto the next. */
+function wrapsOnto(line: string, next: string): boolean {
+  if (line === '' || /[!?:]$|\p{L}{3}\.$/u.test(line)) return false;
+  if (STARTS_WITH_OPENER.test(next) && DATE.test(next)) return false;
+  const startsWithDate =
+    DATE.test(line) && (STARTS_WITH_OPENER.test(line) || TIME.test(line)) && !DATE.test(next);
+  return startsWithDate || line.endsWith('<') || (ADDRESS.test(line) && WROTE.exec(next)?.index === 0);
+}
+
+/** Reads the "On …, … wrote:" that ends on this line, if one does. */
+export function attributionEndingAt(lines: Lines, end: number): Attribution | null {
+  const last = lines.content(end);
+  if (!mayEnd(last)) return null;
+  const quoted = lines.isQuoted(end);
+
+  let first = end;
+  while (
+    first > end - MAX_LINES + 1 &&
+    lines.content(first - 1) !== '' &&
+    lines.isQuoted(first - 1) === quoted
+  ) {
+    first--;
+  }
+  for (let start = first; start <= end; start++) {
+    const [head = '', ...rest] = Array.from({ length: end - start + 1 }, (_, index) =>
+      lines.content(start + index),
+    );
+    if (start < end && !wrapsOnto(head, rest.join(' '))) continue;
+    const late = STARTS_WITH_OPENER.test(head) ? 0 : (LATE_OPENER.exec(head)?.index ?? 0);
+    const isSplit = late > 0 && !quoted && !WROTE.test(head.slice(0, late));
+    const verdict = judge([isSplit ? head.slice(late) : head, ...rest].join(' '));
+    if (!verdict) continue;
+    const column = isSplit ? lines.raw(start).indexOf(head) + late : 0;
+    return { start, column, isCertain: verdict === 'certain' };
+  }
+  return null;
+}

@@ -1,0 +1,74 @@
+/** No attribution, header or signature line is longer, so no pattern ever runs on more than this. */
+export const LONGEST_LINE = 1000;
+
+const SPACE = 32;
+const TAB = 9;
+const QUOTE_MARK = 62;
+
+/** A text by line numbers. It keeps offsets only, since a body can have millions of lines. */
+export class Lines {
+  readonly count: number;
+  private readonly starts: Uint32Array;
+
+  constructor(readonly text: string) {
+    let count = 1;
+    for (let at = -1; (at = text.indexOf('\n', at + 1)) >= 0;) count++;
+    this.count = count;
+    this.starts = new Uint32Array(count + 1);
+    for (let line = 1, at = -1; line < count; line++) {
+      at = text.indexOf('\n', at + 1);
+      this.starts[line] = at + 1;
+    }
+    this.starts[count] = text.length + 1;
+  }
+
+  /** Where a line starts; past the last line, where the text ends. */
+  offset(line: number): number {
+    return Math.min(this.starts[line] ?? Infinity, this.text.length);
+  }
+
+  length(line: number): number {
+    return line < 0 || line >= this.count ? 0 : (this.starts[line + 1] ?? 0) - 1 - this.offset(line);
+  }
+
+  /** The line as written, cut to `LONGEST_LINE`. */
+  raw(line: number): string {
+    const start = this.offset(line);
+    return this.text.slice(start, start + Math.min(this.length(line), LONGEST_LINE));
+  }
+
+  /** The line without its quote marks and the white space around it. */
+  content(line: number): string {
+    const raw = this.raw(line);
+    return (this.isQuoted(line) ? raw.replace(/^[>\s]+/, '') : raw).trim();
+  }
+
+  isQuoted(line: number): boolean {
+    const start = this.offset(line);
+    const end = start + Math.min(this.length(line), 4);
+    for (let at = start; at < end; at++) {
+      const code = this.text.charCodeAt(at);
+      // `>From` is how a mailbox file escapes a line of the writer's own.
+      if (code === QUOTE_MARK) return !/^>From [^:]/.test(this.text.slice(at, at + 7));
+      if (code !== SPACE && code !== TAB) return false;
+    }
+    return false;
+  }
+
+  isBlank(line: number): boolean {
+    return this.length(line) === 0 || (this.length(line) < LONGEST_LINE && this.raw(line).trim() === '');
+  }
+
+  /** The first line from this one on that is not blank, or `count`. */
+  nextFilled(line: number): number {
+    while (line < this.count && this.isBlank(line)) line++;
+    return line;
+  }
+
+  /** The last line before this one that is not blank, or -1. */
+  previousFilled(line: number): number {
+    do line--;
+    while (line >= 0 && this.isBlank(line));
+    return line;
+  }
+}

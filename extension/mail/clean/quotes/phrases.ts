@@ -1,0 +1,20 @@
+/** The entries of a list that is written with commas or line ends between them. */
+export const phrases = (list: string): string[] =>
+  list
+    .split(/[,\n]/)
+    .map((phrase) => phrase.trim())
+    .filter(Boolean);
+
+/** Such a list as one group of a pattern. An entry may use the pattern syntax, but for commas. */
+export const anyOf = (list: string): string => `(?:${phrases(list).join('|')})`;
+
+/** Whole words. `\b` knows only ASCII letters. */
+export const wholeWords = (list: string): string =>
+  String.raw`(?<![\p{L}\p{N}])${anyOf(list)}(?![\p{L}\p{N}])`;
+
+/** A line drawn with characters. */
+export const isRule = (line: string): boolean => /^[-_=*~—–─━+#. ]{3,}$/.test(line) && !line.startsWith('..');
+
+export const ADDRESS = /[\w.+=-]@[\w-]/;
+
+export const wordsOf = (text: string): string[] => text.split(/\s+/).filter(Boolean);

@@ -1,0 +1,153 @@
+import { attributionEndingAt } from './attribution.ts';
+import { isForwardDivider, originalDivider } from './dividers.ts';
+import { headerBlockAt } from './header-block.ts';
+import type { Lines } from './lines.ts';
+import { isRule } from './phrases.ts';
+
+/** What introduces a quote: an attribution, or a divider or header block as Outlook writes them. */
+export interface Opening {
+  kind: 'attribution' | 'header';
+  start: number;
+  column: number;
+  /** The line after it. */
+  end: number;
+  isCertain: boolean;
+  sender?: string;
+}
+
+/** A run of `>` lines, with its opening if it has one. */
+export interface MarkedQuote {
+  opening: Opening | null;
+  start: number;
+  end: number;
+}
+
+export interface Layout {
+  /** The first and the last marked quote above `end`. They may be the same. */
+  first: MarkedQuote | null;
+  last: MarkedQuote | null;
+  /** The opening of an original that has no marks, and so runs to the end of the body. */
+  unmarked: Opening | null;
+  hasForward: boolean;
+}
+
+/** How far below an attribution a `>` line still shows that the lines between are not the quote. */
+const MARK_REACH = 30;
+
+function headerOpeningAt(lines: Lines, line: number, content: string): Opening | null {
+  const divider = originalDivider(content);
+  let first = line;
+  if (divider)
+    do first++;
+    while (first < line + 4 && lines.content(first) === '');
+  const block = headerBlockAt(lines, first, divider !== null);
+  if (!block && divider !== 'drawn') return null;
+  const opening: Opening = {
+    kind: 'header',
+    start: line,
+    column: 0,
+    end: block?.end ?? line + 1,
+    isCertain: true,
+  };
+  return block?.sender ? { ...opening, sender: block.sender } : opening;
+}
+
+function openingAt(lines: Lines, line: number, content: string): Opening | null {
+  const header = headerOpeningAt(lines, line, content);
+  if (header) return header;
+  const attribution = attributionEndingAt(lines, line);
+  return attribution && { kind: 'attribution', end: line + 1, ...attribution };
+}
+
+/** Takes in the rule that many programs draw above an opening. */
+function withRuleAbove(lines: Lines, opening: Opening): Opening {
+  const above = lines.previousFilled(opening.start);
+  const isDrawn = opening.column === 0 && !lines.isQuoted(above) && isRule(lines.content(above));
+  return isDrawn ? { ...opening, start: above } : opening;
+}
+
+/** Apple Mail and others put the opening, or the mark of a forward, inside the quote. */
+function openingInside(lines: Lines, start: number): Opening | 'forward' | null {
+  let line = start;
+  while (lines.isQuoted(line) && (lines.content(line) === '' || isRule(lines.content(line)))) line++;
+  if (isForwardDivider(lines.content(line))) return 'forward';
+  for (let end = line; end < line + 3 && lines.isQuoted(end); end++) {
+    const opening = openingAt(lines, end, lines.content(end));
+    if (opening?.start === line) return { ...opening, start };
+  }
+  return null;
+}
+
+/** Whether the unmarked line between two quoted ones is only the end of the first, wrapped on the way. */
+function isSpill(lines: Lines, line: number, hasSpilled: boolean): boolean {
+  if (!lines.isQuoted(line - 1) || !lines.isQuoted(line + 1)) return false;
+  const above = lines.raw(line - 1).trimEnd();
+  const text = lines.raw(line);
+  const width = above.length + 1 + (text.split(' ', 1)[0]?.length ?? 0);
+  if (width < 70 || above.length > 85 || text.length > 30 || !/^\p{Ll}/u.test(text)) return false;
+  if (/^(?:yes|yep|yeah|no|nope|ok|okay|agreed|done|sure|fixed|thanks|true|right|why|same)\b/.test(text))
+    return false;
+  return /[\p{L},]$/u.test(above) || (hasSpilled && above.endsWith('.'));
+}
+
+function markedEnd(lines: Lines, start: number): number {
+  let end = start;
+  let hasSpilled = false;
+  for (let line = start; line < lines.count; line++) {
+    if (lines.isQuoted(line)) end = line + 1;
+    else if (lines.isBlank(line)) continue;
+    else if (isSpill(lines, line, hasSpilled)) hasSpilled = true;
+    else break;
+  }
+  return end;
+}
+
+/** Whether the lines under an attribution may hold answers, because the quote is marked in some way after all. */
+function isMarkedBelow(lines: Lines, first: number): boolean {
+  const isIndented = (line: number): boolean => /^(?: {4}|\t)/.test(lines.raw(line));
+  const indented = /^(?: {4}|\t)\S/.test(lines.raw(first));
+  for (let line = first; line < Math.min(first + MARK_REACH, lines.count); line++) {
+    if (lines.isQuoted(line)) return !openingInside(lines, line);
+    if (lines.isBlank(line)) continue;
+    if (indented && !isIndented(line)) return true;
+    if (openingAt(lines, line, lines.content(line))) return false;
+  }
+  return false;
+}
+
+/** Reads a body from the top, as far as a forward or an unmarked original. */
+export function scan(lines: Lines): Layout {
+  const layout: Layout = { first: null, last: null, unmarked: null, hasForward: false };
+  let pending: Opening | null = null;
+  let inCode = false;
+
+  for (let line = 0; line < lines.count; line++) {
+    if (lines.isBlank(line)) continue;
+    const content = lines.content(line);
+    if (content.startsWith('```') && !lines.isQuoted(line) && !content.includes('```', 3)) inCode = !inCode;
+    if (inCode) continue;
+
+    if (lines.isQuoted(line)) {
+      const inside = openingInside(lines, line);
+      if (inside === 'forward' && !pending) return { ...layout, hasForward: true };
+      const opening = pending ?? (inside === 'forward' ? null : inside);
+      layout.last = { opening, start: opening?.start ?? line, end: markedEnd(lines, line) };
+      layout.first ??= layout.last;
+      line = layout.last.end - 1;
+      pending = null;
+      continue;
+    }
+    if (isForwardDivider(content)) return { ...layout, hasForward: true };
+
+    const found = openingAt(lines, line, content);
+    if (!found) continue;
+    const opening = withRuleAbove(lines, found);
+    const next = lines.nextFilled(opening.end);
+    if (lines.isQuoted(next)) pending = opening;
+    else if (opening.isCertain && (opening.kind === 'header' || !isMarkedBelow(lines, next))) {
+      return { ...layout, unmarked: opening };
+    }
+    line = opening.end - 1;
+  }
+  return layout;
+}
