@@ -2,7 +2,7 @@ import type { Lines } from './lines.ts';
 import { ADDRESS, anyOf, wholeWords, wordsOf } from './phrases.ts';
 
 const WROTE = new RegExp(
-  wholeWords(`wrote, writes, said, sent, replied, a écrit, écrivait, schrieb, schreibt, geschrieben, escribió, escriure,
+  wholeWords(`wrote, writes, a écrit, écrivait, schrieb, schreibt, geschrieben, escribió, escriure,
     escreveu, escribiu, ha scritto, scrive, schreef, geschreven, skrev, skreiv, skriver, skrifaði, kirjoitti, kirjutas,
     napisał, napisała, pisze, napsala?, napísala?, napisao, napisala?, írta, a scris, rašė, rakstīja, yazdı, idatzi,
     написала?, писала?, пишет, написав, пише, написа, έγραψε, כתבה?, נכתב, كتبت?, نوشت, menulis, đã viết, लिखा`) +
@@ -10,6 +10,8 @@ const WROTE = new RegExp(
     anyOf('写道, 寫道, 书写, 書きました, のメール, のメッセージ, 작성, 썼습니다, 씀, เขียนว่า'),
   'iu',
 );
+/** These also introduce what a program or a third person said. */
+const SAID = /\b(?:said|says|sent|replied|commented)\b/;
 const OPENER =
   anyOf(`On, Le, Am, El, Il, Op, Em, No dia, Den, På, Þann, W dniu, Dnia, Dne, Dňa, Dana, Pe, În, Στις, Pada,
   Vào, В, У, На, בתאריך, ב-, في, در, เมื่อ, 在, 於, At, In a message dated, Quoting, Zitat von, Citando, Citerar, Selon`);
@@ -32,6 +34,9 @@ const PROSE = new RegExp(
 const NOT_PROSE =
   /<[^<>]{0,200}>|"[^"]{0,100}"|\([^()]{0,100}\)|\S{1,100}@\S{1,100}|\b\p{Lu}\.|(?<=[^.] )\p{Lu}\p{L}+/gu;
 
+const IN_NAMES = /^(?:via|from|de|da|van|von|der|den|di|la|le|on|at|hat|heeft|a|ha)$/;
+const ENDING = /(?:[:：>]|--|wrote\.{0,3}|writes|schrieb|skrev|écrit|geschrieben\.)$/;
+
 const LONGEST = 300;
 const MAX_LINES = 3;
 
@@ -43,34 +48,46 @@ export interface Attribution {
   isCertain: boolean;
 }
 
-const isProse = (text: string): boolean => PROSE.test(text.replace(NOT_PROSE, ' ')) || /[!?] /.test(text);
+const isProse = (text: string): boolean => PROSE.test(text.replace(NOT_PROSE, ' ')) || /[!?] |。/.test(text);
+
+/** Whether no more than a weekday or a name comes before the date, the address or the verb. */
+function startsPlainly(text: string): boolean {
+  const lead = text.slice(0, Math.min(...[/[\d<"(]|\S@/, WROTE].map((mark) => mark.exec(text)?.index ?? LONGEST)));
+  const words = wordsOf(lead);
+  const lowerCase = words.filter((word) => /^\p{Ll}/u.test(word) && !IN_NAMES.test(word)).length;
+  return STARTS_WITH_OPENER.test(text) || lowerCase === 0 || (lowerCase === words.length && lowerCase <= 2);
+}
 
 /** Rules out nearly every line at the cost of a look at its end. */
-const mayEnd = (line: string): boolean =>
-  line.length <= LONGEST && /(?:[:：]|--|wrote\.{0,3}|writes|schrieb|geschrieben\.)$/.test(line.slice(-12));
+const mayEnd = (line: string): boolean => line.length <= LONGEST && ENDING.test(line.slice(-12));
 
 function judge(text: string): 'certain' | 'likely' | null {
-  if (text.length > LONGEST || isProse(text)) return null;
+  if (text.length > LONGEST) return null;
   const hasAddress = ADDRESS.test(text);
   const hasDate = DATE.test(text);
   const hasTime = TIME.test(text);
-  if (WROTE.test(text)) {
-    if (hasAddress || (hasDate && hasTime)) return 'certain';
+  if (text.endsWith('>')) return hasAddress && /^\d{4}[/-]\d/.test(text) && !isProse(text) ? 'likely' : null;
+  const wrote = WROTE.test(text);
+  const quoting = QUOTING.test(text);
+  if (!(wrote || quoting || hasAddress || hasDate) || isProse(text) || !startsPlainly(text)) return null;
+
+  if (wrote) {
+    if (hasAddress || (hasDate && hasTime && !/ (?:the|an?|my) \p{Ll}+ wrote/u.test(text))) return 'certain';
     return hasDate || hasTime || wordsOf(text).length <= 6 || STARTS_WITH_OPENER.test(text) ? 'likely' : null;
   }
   if (!/[:：]$/.test(text)) return null;
-  if (hasAddress && hasDate && hasTime && /@[\w.-]{1,100}[>)\] ]{0,4}[:：]$/.test(text)) return 'certain';
-  const isAddressed = hasAddress && (hasDate || hasTime || /> ?:$/.test(text));
-  return isAddressed || (hasDate && hasTime) || QUOTING.test(text) ? 'likely' : null;
+  if (hasDate && hasTime && /@[\w.-]{1,100}[>)\] ]{0,4}[:：]$/.test(text) && !SAID.test(text)) return 'certain';
+  const isAddressed = hasAddress && (hasDate || hasTime || /> ?:$/.test(text) || SAID.test(text));
+  return isAddressed || (hasDate && (hasTime || SAID.test(text))) || quoting ? 'likely' : null;
 }
 
 /** Whether the line can be the start of an attribution that was wrapped onto the next. */
 function wrapsOnto(line: string, next: string): boolean {
-  if (line === '' || /[!?:]$|\p{L}{3}\.$/u.test(line)) return false;
-  if (STARTS_WITH_OPENER.test(next) && DATE.test(next)) return false;
-  const startsWithDate =
-    DATE.test(line) && (STARTS_WITH_OPENER.test(line) || TIME.test(line)) && !DATE.test(next);
-  return startsWithDate || line.endsWith('<') || (ADDRESS.test(line) && WROTE.exec(next)?.index === 0);
+  if (/[!?:]$|\p{L}{4}\.$/u.test(line) || (STARTS_WITH_OPENER.test(next) && DATE.test(next))) return false;
+  if (line.endsWith('<') || next.startsWith('>') || (ADDRESS.test(line) && WROTE.exec(next)?.index === 0)) return true;
+  if (!DATE.test(line) || DATE.test(next)) return false;
+  const isLong = line.length + next.length > 60;
+  return STARTS_WITH_OPENER.test(line) ? isLong || TIME.test(`${line} ${next}`) : isLong && TIME.test(line);
 }
 
 /** Reads the "On …, … wrote:" that ends on this line, if one does. */

@@ -19,7 +19,7 @@ const FORWARDED =
   전달된 메시지, 전달된 메일`);
 
 const ORIGINAL =
-  anyOf(`original (?:message|e?-?mail|appointment)(?: follows)?, reply message, previous message,
+  anyOf(`original(?: message| e?-?mail| appointment| text)?(?: follows)?, reply message, previous message,
   ursprüngliche (?:nachricht|mitteilung|e?-?mail), original-?\\s?nachricht, message d['’]origine,
   message (?:original|initial), (?:e-)?mail (?:original|d['’]origine), mensaje original, missatge original,
   messaggio originale, mensagem (?:original|de origem), oorspronkelijk bericht, origineel bericht,
@@ -31,8 +31,8 @@ const ORIGINAL =
   الرسالة الأصلية, pesan asli, thư gốc, tin nhắn gốc, ข้อความต้นฉบับ, 原始邮件, 邮件原件, 回复的原邮件, 原始郵件, 原始訊息,
   元のメッセージ, オリジナルメッセージ, 원본 메시지, 원본 메일`);
 
-const DRAWN = String.raw`[-_=*—–#]`;
-const FORWARD_DIVIDER = new RegExp(`^[-_=*—–# ]{0,80}${FORWARDED}`, 'i');
+const DRAWN = String.raw`[-_=*—–‐#]`;
+const FORWARD_DIVIDER = new RegExp(`^[-_=*—–‐# ]{0,80}${FORWARDED}`, 'i');
 const ORIGINAL_DIVIDER = new RegExp(
   String.raw`^(?:${DRAWN}{2,80} {0,2}${ORIGINAL} {0,2}${DRAWN}{2}|${ORIGINAL}:?$)`,
   'i',
@@ -45,6 +45,9 @@ export const isForwardDivider = (line: string): boolean => FORWARD_DIVIDER.test(
 
 /** `drawn` is enough to start a quoted original; `bare` words need a header block below them. */
 export function originalDivider(line: string): 'drawn' | 'bare' | null {
-  if (ORIGINAL_DIVIDER.test(line)) return /^[-_=*—–#]/.test(line) ? 'drawn' : 'bare';
+  if (ORIGINAL_DIVIDER.test(line)) {
+    // A draft and its revision can also stand under "--- Original ---".
+    return /^[-_=—–‐]/.test(line) && !/^\W+original(?: text)?\W+$/i.test(line) ? 'drawn' : 'bare';
+  }
   return REPLY_ABOVE.test(line) ? 'drawn' : null;
 }

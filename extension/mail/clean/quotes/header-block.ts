@@ -1,17 +1,18 @@
 import type { Lines } from './lines.ts';
-import { ADDRESS, phrases } from './phrases.ts';
+import { ADDRESS, isRule, phrases } from './phrases.ts';
 
 const LABELS = {
   from: `from, von, de, da, van, från, fra, frá, lähettäjä, saatja, od, nadawca, feladó, de la, expéditeur, mittente,
     remitente, absender, šalje, pošiljatelj, nuo, no, kimden, gönderen, от, от кого, отправитель, від, від кого, από,
     מאת, من, از, dari, từ, จาก, प्रेषक, 发件人, 寄件者, 寄件人, 差出人, 送信者, 보낸 사람, 보낸사람`,
-  date: `sent, date, sent on, sent at, gesendet, gesendet am, datum, envoyé, envoyé le, date d'envoi, message du,
-    enviado, enviado el, enviado em, enviada, enviada em, enviat, fecha, data, inviato, verzonden, verstuurd, skickat,
-    sendt, dato, lähetetty, päivämäärä, päiväys, saadetud, kuupäev, wysłano, wysłane, odesláno, odoslané, dátum,
-    elküldve, küldve, trimis, dată, poslano, išsiųsta, nosūtīts, gönderildi, gönderilen, gönderme tarihi, tarih,
-    отправлено, дата, надіслано, відправлено, изпратено, στάλθηκε, εστάλη, ημερομηνία, נשלח, תאריך, تاريخ الإرسال,
-    تم الإرسال, التاريخ, ارسال, dikirim, terkirim, tanggal, đã gửi, ngày, ส่ง, วันที่, भेजा गया, 发送时间, 发送日期, 日期, 时间,
-    寄件日期, 傳送時間, 送信日時, 日時, 日付, 보낸 날짜, 보낸날짜, 날짜`,
+  sent: `sent, sent on, sent at, gesendet, gesendet am, envoyé, envoyé le, date d'envoi, message du, enviado, enviado el,
+    enviado em, enviada, enviada em, enviat, inviato, verzonden, verstuurd, skickat, sendt, lähetetty, saadetud,
+    wysłano, wysłane, odesláno, odoslané, elküldve, küldve, trimis, poslano, išsiųsta, nosūtīts, gönderildi,
+    gönderilen, gönderme tarihi, отправлено, надіслано, відправлено, изпратено, στάλθηκε, εστάλη, נשלח,
+    تاريخ الإرسال, تم الإرسال, ارسال, dikirim, terkirim, đã gửi, ส่ง, भेजा गया, 发送时间, 发送日期, 寄件日期, 傳送時間,
+    送信日時, 보낸 날짜, 보낸날짜`,
+  date: `date, datum, fecha, data, dato, päivämäärä, päiväys, kuupäev, dátum, dată, tarih, дата, ημερομηνία, תאריך,
+    التاريخ, tanggal, ngày, วันที่, 日期, 时间, 日時, 日付, 날짜`,
   to: `to, an, à, a, pour, para, per a, aan, till, til, vastaanottaja, adressaat, saaja, do, adresat, komu, címzett, către,
     prima, za, kam, kime, alıcı, кому, до, προς, אל, إلى, به, kepada, đến, tới, ถึง, प्रति, 收件人, 收件者, 宛先, 받는 사람,
     받는사람`,
@@ -85,14 +86,17 @@ export function headerBlockAt(lines: Lines, start: number, underDivider: boolean
     if (field && !values.has(field)) values.set(field, from.slice(match.index + match[0].length));
   }
   const sender = from.slice(0, runOn[0]?.index).trim();
-  return underDivider || isMail(values) ? { end, sender } : null;
+  const underRule = isRule(lines.content(lines.previousFilled(start)));
+  return underDivider || isMail(values, underRule) ? { end, sender } : null;
 }
 
 /** A journey or a memo also has a From, a To and a Date. */
-function isMail(values: Map<Field, string>): boolean {
-  const date = values.get('date') ?? '';
-  const hasAddress = ADDRESS.test(`${values.get('from')} ${values.get('to')}`);
+function isMail(values: Map<Field, string>, underRule: boolean): boolean {
+  const date = values.get('sent') ?? values.get('date') ?? '';
+  const people = `${values.get('from')} ${values.get('to')}`;
+  const hasAddress = ADDRESS.test(people);
   const hasTime = /\d[:.h]\d\d/.test(date);
-  if (values.has('subject')) return /\d/.test(date) ? hasAddress || hasTime || values.has('to') : false;
-  return hasAddress && hasTime;
+  if (!values.has('subject')) return hasTime && (hasAddress || values.has('sent'));
+  if (/\d/.test(date)) return hasAddress || hasTime || values.has('sent');
+  return hasAddress && (underRule || people.includes('mailto:'));
 }

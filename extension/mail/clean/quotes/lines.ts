@@ -1,14 +1,13 @@
 /** No attribution, header or signature line is longer, so no pattern ever runs on more than this. */
-export const LONGEST_LINE = 1000;
+const LONGEST_LINE = 1000;
 
-const SPACE = 32;
-const TAB = 9;
-const QUOTE_MARK = 62;
+const MAX_MARK_INDENT = 3;
 
 /** A text by line numbers. It keeps offsets only, since a body can have millions of lines. */
 export class Lines {
   readonly count: number;
   private readonly starts: Uint32Array;
+  private readonly quoted: Uint8Array;
 
   constructor(readonly text: string) {
     let count = 1;
@@ -20,6 +19,8 @@ export class Lines {
       this.starts[line] = at + 1;
     }
     this.starts[count] = text.length + 1;
+    this.quoted = new Uint8Array(count);
+    for (let line = 0; line < count; line++) this.quoted[line] = Number(this.hasQuoteMark(line));
   }
 
   /** Where a line starts; past the last line, where the text ends. */
@@ -44,15 +45,7 @@ export class Lines {
   }
 
   isQuoted(line: number): boolean {
-    const start = this.offset(line);
-    const end = start + Math.min(this.length(line), 4);
-    for (let at = start; at < end; at++) {
-      const code = this.text.charCodeAt(at);
-      // `>From` is how a mailbox file escapes a line of the writer's own.
-      if (code === QUOTE_MARK) return !/^>From [^:]/.test(this.text.slice(at, at + 7));
-      if (code !== SPACE && code !== TAB) return false;
-    }
-    return false;
+    return this.quoted[line] === 1;
   }
 
   isBlank(line: number): boolean {
@@ -70,5 +63,16 @@ export class Lines {
     do line--;
     while (line >= 0 && this.isBlank(line));
     return line;
+  }
+
+  private hasQuoteMark(line: number): boolean {
+    let at = this.offset(line);
+    const limit = at + MAX_MARK_INDENT;
+    while (at < limit && (this.text[at] === ' ' || this.text[at] === '\t')) at++;
+    if (this.text[at] !== '>') return false;
+    // `>From` is how a mailbox file escapes a line of the writer's own.
+    if (this.text.startsWith('From ', at + 1)) return this.isQuoted(line - 1);
+    // The `>` may close an address that was wrapped.
+    return this.isQuoted(line - 1) || !/<[^\s<>]{3,200}$/.test(this.raw(line - 1).slice(-200));
   }
 }

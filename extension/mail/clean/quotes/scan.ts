@@ -31,8 +31,9 @@ export interface Layout {
   hasForward: boolean;
 }
 
-/** How far below an attribution a `>` line still shows that the lines between are not the quote. */
-const MARK_REACH = 30;
+/** How far below an opening a `>` line still shows that the lines between are not the quote. */
+const MARK_REACH = { attribution: 30, header: 4 };
+const SHORT_ANSWER = /^(?:yes|yep|yeah|no|nope|ok|okay|agreed?|done|sure|fixed|thanks|true|right|why|same)\b/;
 
 function headerOpeningAt(lines: Lines, line: number, content: string): Opening | null {
   const divider = originalDivider(content);
@@ -42,6 +43,11 @@ function headerOpeningAt(lines: Lines, line: number, content: string): Opening |
     while (first < line + 4 && lines.content(first) === '');
   const block = headerBlockAt(lines, first, divider !== null);
   if (!block && divider !== 'drawn') return null;
+  // Proton Mail and others put an attribution under the divider.
+  for (let end = first; !block && end < first + 3; end++) {
+    if (attributionEndingAt(lines, end)?.start !== first) continue;
+    return { kind: 'header', start: line, column: 0, end: end + 1, isCertain: true };
+  }
   const opening: Opening = {
     kind: 'header',
     start: line,
@@ -83,11 +89,14 @@ function isSpill(lines: Lines, line: number, hasSpilled: boolean): boolean {
   if (!lines.isQuoted(line - 1) || !lines.isQuoted(line + 1)) return false;
   const above = lines.raw(line - 1).trimEnd();
   const text = lines.raw(line);
+  if (above.endsWith('<') && /^\S+>/.test(text)) return true;
+  if (above.length > 85) return false;
+  // A soft line break of quoted-printable that nobody decoded.
+  if (above.length >= 70 && above.endsWith('=')) return true;
   const width = above.length + 1 + (text.split(' ', 1)[0]?.length ?? 0);
-  if (width < 70 || above.length > 85 || text.length > 30 || !/^\p{Ll}/u.test(text)) return false;
-  if (/^(?:yes|yep|yeah|no|nope|ok|okay|agreed|done|sure|fixed|thanks|true|right|why|same)\b/.test(text))
-    return false;
-  return /[\p{L},]$/u.test(above) || (hasSpilled && above.endsWith('.'));
+  if (width < 70 || !/^\p{Ll}/u.test(text) || SHORT_ANSWER.test(text)) return false;
+  if (above.endsWith(',')) return true;
+  return text.length <= 30 && (/\p{L}$/u.test(above) || (hasSpilled && above.endsWith('.')));
 }
 
 function markedEnd(lines: Lines, start: number): number {
@@ -102,11 +111,11 @@ function markedEnd(lines: Lines, start: number): number {
   return end;
 }
 
-/** Whether the lines under an attribution may hold answers, because the quote is marked in some way after all. */
-function isMarkedBelow(lines: Lines, first: number): boolean {
+/** Whether the lines under an opening may hold answers, because the quote is marked in some way after all. */
+function isMarkedBelow(lines: Lines, first: number, kind: Opening['kind']): boolean {
   const isIndented = (line: number): boolean => /^(?: {4}|\t)/.test(lines.raw(line));
-  const indented = /^(?: {4}|\t)\S/.test(lines.raw(first));
-  for (let line = first; line < Math.min(first + MARK_REACH, lines.count); line++) {
+  const indented = kind === 'attribution' && /^(?: {4}|\t)\S/.test(lines.raw(first));
+  for (let line = first; line < Math.min(first + MARK_REACH[kind], lines.count); line++) {
     if (lines.isQuoted(line)) return !openingInside(lines, line);
     if (lines.isBlank(line)) continue;
     if (indented && !isIndented(line)) return true;
@@ -144,7 +153,7 @@ export function scan(lines: Lines): Layout {
     const opening = withRuleAbove(lines, found);
     const next = lines.nextFilled(opening.end);
     if (lines.isQuoted(next)) pending = opening;
-    else if (opening.isCertain && (opening.kind === 'header' || !isMarkedBelow(lines, next))) {
+    else if (opening.isCertain && !isMarkedBelow(lines, next, opening.kind)) {
       return { ...layout, unmarked: opening };
     }
     line = opening.end - 1;

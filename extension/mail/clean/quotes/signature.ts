@@ -29,6 +29,7 @@ const SIGN_OFF = new RegExp(
     mit freundlichen grüßen, cordialement, saludos, atenciosamente, cordiali saluti, met vriendelijke groet, mvh`)}[,.!]?$`,
   'iu',
 );
+const NAME = /^\*?(?:\p{Lu}[\p{L}.'-]{0,30},? ){1,3}\p{Lu}[\p{L}.'-]{1,30}\*?$/u;
 /** A patch, an SQL comment or a list. */
 const CODE = /^(?:--\s?\S|[-+*]\s|[-+]\w|@@|\d{1,2}[.)] |```)|[;{}]$/;
 
@@ -87,7 +88,7 @@ export function signaturesIn(lines: Lines, { start, end }: Span): Span[] {
     if (lines.isBlank(line) || lines.isQuoted(line)) continue;
     const content = lines.content(line);
     let stop = line;
-    if (content === '--') stop = signatureEnd(lines, line, end);
+    if (content === '--' && lines.previousFilled(line) >= 0) stop = signatureEnd(lines, line, end);
     else if (isRule(content)) stop = footerEnd(lines, line, end);
     else if (isDeviceLine(content) && !lines.content(line - 1).endsWith(':')) stop = line + 1;
     if (stop === line) continue;
@@ -100,13 +101,11 @@ export function signaturesIn(lines: Lines, { start, end }: Span): Span[] {
 /** Whether the text that starts here, below a quote, closes the mail instead of answering the quote. */
 export function closesTheMail(lines: Lines, start: number): boolean {
   const first = lines.content(start);
-  if (first === '--' || isDeviceLine(first) || (POSTSCRIPT.test(first) && /^[(*]?p/i.test(first)))
-    return true;
-  const opening = [0, 1, 2, 3].map((offset) => lines.content(start + offset)).join(' ');
-  return (
-    SIGN_OFF.test(first) ||
-    (isRule(first)
-      ? BOILERPLATE.test(opening) || /^_+$/.test(first)
-      : /^(?:this|the information|confidential|disclaimer)/i.test(first) && BOILERPLATE.test(opening))
-  );
+  if (first === '--' || isRule(first) || isDeviceLine(first) || SIGN_OFF.test(first)) return true;
+  if (POSTSCRIPT.test(first)) return /^[(*]?p/i.test(first);
+  const paragraph = paragraphAt(lines, start, start + MAX_LINES);
+  const text = paragraph.join(' ');
+  if (/^(?:this|the information|confidential|disclaimer|you (?:are )?receiv)/i.test(first)) return BOILERPLATE.test(text);
+  const isCard = paragraph.length >= 3 && NAME.test(first) && /@|www\.|https?:|\d{3}[ .-]\d{3}/.test(text);
+  return isCard && !isSentence(text);
 }

@@ -11,6 +11,16 @@ interface Cut extends Omit<BodyPart, 'text'> {
   to: number;
 }
 
+const MIN_UNATTRIBUTED_LINES = 3;
+
+function filledLines(lines: Lines, { start, end }: MarkedQuote): number {
+  let count = 0;
+  for (let line = start; line < end && count < MIN_UNATTRIBUTED_LINES; line++) {
+    if (lines.content(line) !== '') count++;
+  }
+  return count;
+}
+
 function quoteCut(lines: Lines, start: number, end: number, opening: Opening | null): Cut {
   const cut: Cut = {
     kind: 'quote',
@@ -43,7 +53,9 @@ function isTail(lines: Lines, layout: Layout, quote: MarkedQuote, limit: number,
   const after = lines.nextFilled(end);
   if (after < limit && !closesTheMail(lines, after)) return false;
   // An interpreter's prompt.
-  if (!opening && /^>>> /.test(lines.raw(start)) && end - start < 5) return false;
+  if (!opening && /^>>> /.test(lines.raw(start))) return false;
+  // With nothing to say whose they are, a line or two may be a quotation that is part of the message.
+  if (!opening && !layout.first?.opening && filledLines(lines, quote) < MIN_UNATTRIBUTED_LINES) return false;
   if (isOnlyQuote) return standsAlone(ownText(lines, start, opening));
   return opening !== null || !lines.content(lines.previousFilled(start)).endsWith(':');
 }
