@@ -1,0 +1,106 @@
+/** docs/stand-in.md says what each one does. */
+export type FaultType =
+  | 'throttle'
+  | 'server-error'
+  | 'network-error'
+  | 'cut-off'
+  | 'expired-token'
+  | 'signed-out'
+  | 'refuse-origin'
+  | 'moved-field'
+  | 'unknown-shape'
+  | 'dead-sync-state'
+  | 'missed-changes'
+  | 'short-page'
+  | 'empty-page'
+  | 'failed-id'
+  | 'lost-reply'
+  | 'hold'
+  // Gmail only
+  | 'locked-out'
+  | 'challenge'
+  | 'search-layout'
+  | 'ignore-page'
+  | 'no-labels'
+  | 'json-prefix'
+  | 'binary-reply'
+  | 'raw-marks-read'
+  | 'shared-token'
+  | 'ignored-save'
+  // Outlook only
+  | 'busy'
+  | 'unserialisable'
+  | 'refuse-sync'
+  | 'refuse-property'
+  | 'no-last-flag'
+  | 'mutable-delete-ids'
+  | 'offset-times'
+  | 'truncate-body';
+
+export interface FaultOptions {
+  /** How many requests it spoils: 1 by default, `Infinity` until it is cleared. */
+  times?: number;
+  /** How many requests that it would spoil to let through first. */
+  after?: number;
+  /** Only these kinds of request (`RequestRecord.kind`). */
+  on?: string | readonly string[];
+  /** Only this address. */
+  account?: string;
+  /** In place of the fault's usual status. */
+  status?: number;
+  /** `throttle`, `server-error`: seconds, perhaps fractional. */
+  retryAfter?: number;
+  /** `failed-id`, `unserialisable`: which message. By default the first one asked for. */
+  message?: { hex: string };
+  /** `failed-id`, `busy`: Outlook's `ResponseCode`. */
+  code?: string;
+  /** `refuse-property`: the `FieldURI`. */
+  property?: string;
+  /** `short-page`: rows; `truncate-body`: characters. */
+  size?: number;
+  /** `moved-field`: where in the reply, with `'*'` for every element. */
+  path?: readonly (string | number)[];
+  /** `hold`: the request waits for it before it is looked at. */
+  until?: () => Promise<unknown>;
+}
+
+export interface Fault extends FaultOptions {
+  readonly type: FaultType;
+  /** How many requests it has spoilt. */
+  hits: number;
+  clear(): void;
+}
+
+/** The ways in which the stand-in is told to misbehave. The pages' own requests are never spoilt. */
+export class Faults {
+  readonly #active = new Set<Fault>();
+
+  add(type: FaultType, options: FaultOptions = {}): Fault {
+    const fault: Fault = { ...options, type, hits: 0, clear: () => void this.#active.delete(fault) };
+    if (options.times !== 0) this.#active.add(fault);
+    return fault;
+  }
+
+  clear(): void {
+    this.#active.clear();
+  }
+
+  /** Uses up one turn of the first fault that fits. */
+  take(
+    type: FaultType,
+    request: { kind: string; account?: string },
+    fits: (fault: Fault) => boolean = () => true,
+  ): Fault | undefined {
+    for (const fault of this.#active) {
+      if (fault.type !== type || (fault.account && fault.account !== request.account)) continue;
+      if ((fault.on && ![fault.on].flat().includes(request.kind)) || !fits(fault)) continue;
+      if (fault.after) {
+        fault.after--;
+        continue;
+      }
+      if (++fault.hits >= (fault.times ?? 1)) fault.clear();
+      return fault;
+    }
+    return undefined;
+  }
+}

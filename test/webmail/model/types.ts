@@ -1,0 +1,89 @@
+export interface Address {
+  name: string;
+  address: string;
+}
+
+export interface Attachment {
+  name: string;
+  type: string;
+  content: Uint8Array;
+  inline?: boolean;
+  contentId?: string;
+}
+
+/** What a mail says. It never changes once it is in a mailbox. */
+export interface Mail {
+  from?: Address;
+  to: Address[];
+  cc: Address[];
+  bcc: Address[];
+  replyTo: Address[];
+  subject: string;
+  /** The time received, in ms. */
+  date: number;
+  /** Message ids are in angle brackets. */
+  messageId?: string;
+  inReplyTo?: string;
+  references: string[];
+  listId?: string;
+  text?: string;
+  /** Shown in place of `text` when present. */
+  html?: string;
+  attachments: Attachment[];
+  /** `X-GM-THRID`. */
+  threadKey?: string;
+  raw?: Uint8Array;
+}
+
+export interface Flags {
+  unread: boolean;
+  starred: boolean;
+  important: boolean;
+  answered: boolean;
+}
+
+export type Role = 'inbox' | 'sent' | 'drafts' | 'spam' | 'trash' | 'archive';
+
+export interface Folder {
+  /** Survives a rename. */
+  readonly id: number;
+  /** The whole path, with `/` between levels. */
+  name: string;
+  readonly role?: Role;
+  /** One of Gmail's inbox tabs, as the end of its label id. */
+  readonly category?: string;
+}
+
+export interface Thread {
+  readonly hex: string;
+  readonly webId: string;
+  /** Oldest first. */
+  readonly messages: Message[];
+  version: number;
+}
+
+export interface Message extends Mail, Flags {
+  /** Unique in its mailbox. The ids derive from it. */
+  readonly key: string;
+  /** The time received and 20 bits of the key's hash, as 16 hex digits, so it sorts by date. */
+  readonly hex: string;
+  /** `msg-f:…`, or `msg-a:…` for mail written in the webmail. */
+  readonly webId: string;
+  readonly thread: Thread;
+  readonly size: number;
+  /** Every label that it carries. Empty for archived mail. */
+  folders: readonly Folder[];
+  /** Where it lies in a webmail that allows only one folder. */
+  home: Folder;
+  version: number;
+}
+
+export interface Change {
+  readonly kind: 'added' | 'removed' | 'read' | 'changed' | 'folders';
+  readonly message?: Message;
+  /** The message's home before and after. */
+  readonly from?: Folder;
+  readonly to?: Folder;
+  /** Of the whole history up to here: tells a sync state of this mailbox from one of an earlier run. */
+  readonly digest: number;
+}

@@ -1,0 +1,170 @@
+import { z } from 'zod';
+import { check } from '../exchange.ts';
+import { isUserFolder } from '../model/folders.ts';
+import type { Mailbox } from '../model/mailbox.ts';
+import type { Folder, Message, Role } from '../model/types.ts';
+import type { OutlookAccount } from './account.ts';
+import {
+  badRequest,
+  baseShape,
+  failure,
+  folderId,
+  MAX_PAGE,
+  paging,
+  property,
+  success,
+  typed,
+  typeName,
+} from './protocol.ts';
+import type { Action } from './protocol.ts';
+
+const KNOWN: Record<Role, [id: string, name: string]> = {
+  inbox: ['inbox', 'Inbox'],
+  sent: ['sentitems', 'Sent Items'],
+  drafts: ['drafts', 'Drafts'],
+  spam: ['junkemail', 'Junk Email'],
+  trash: ['deleteditems', 'Deleted Items'],
+  archive: ['archive', 'Archive'],
+};
+/** Folders that every mailbox has and that hold no mail. */
+const OTHERS = [
+  ['CalendarFolder', 'Calendar', 'IPF.Appointment', 'calendar'],
+  ['ContactsFolder', 'Contacts', 'IPF.Contact', 'contacts'],
+  ['Folder', 'Notes', 'IPF.StickyNote', 'notes'],
+  ['SearchFolder', 'Unread Mail', 'IPF.Note', undefined],
+] as const;
+const DEFAULT_FIELDS = ['DisplayName', 'TotalCount', 'UnreadCount', 'ChildFolderCount'];
+const FIELDS = [...DEFAULT_FIELDS, 'FolderId', 'ParentFolderId', 'FolderClass', 'DistinguishedFolderId'];
+const FIELD_BY_URI = new Map([
+  ...FIELDS.map((field) => [`folder:${field}`, field] as const),
+  ...FIELDS.map((field) => [field === 'DisplayName' ? 'FolderDisplayName' : field, field] as const),
+]);
+
+const folderShape = typed('FolderResponseShape', {
+  BaseShape: baseShape,
+  AdditionalProperties: z.array(property).optional(),
+});
+const findRequest = typed('FindFolderRequest', {
+  FolderShape: folderShape,
+  ParentFolderIds: z.array(folderId).min(1),
+  Traversal: z.enum(['Deep', 'Shallow']),
+  ReturnParentFolder: z.boolean().optional(),
+  Paging: paging.nullish(),
+});
+const getRequest = typed('GetFolderRequest', {
+  FolderShape: folderShape,
+  FolderIds: z.array(folderId).min(1),
+});
+
+interface Row extends Record<string, unknown> {
+  FolderId: { Id: string };
+  ParentFolderId: { Id: string };
+}
+
+export const categoriesOf = ({ folders, home }: Message): string[] =>
+  folders.filter((folder) => folder !== home && isUserFolder(folder)).map(({ name }) => name);
+
+function displayName(mailbox: Mailbox, folder: Folder): string {
+  if (folder.role) return KNOWN[folder.role][1];
+  return mailbox.folders.parentOf(folder) ? folder.name.slice(folder.name.lastIndexOf('/') + 1) : folder.name;
+}
+
+export function folderPath(mailbox: Mailbox, folder: Folder): string {
+  const parent = mailbox.folders.parentOf(folder);
+  return (parent ? `${folderPath(mailbox, parent)}/` : '') + displayName(mailbox, folder);
+}
+
+export const findFolder = ({ mailbox, ids }: OutlookAccount, { Id }: { Id: string }): Folder | undefined =>
+  mailbox.folders.all.find(
+    (folder) => (folder.role && KNOWN[folder.role][0] === Id) || ids.folder(folder) === Id,
+  );
+
+/** The root first. */
+function folderRows({ mailbox, ids }: OutlookAccount): Row[] {
+  const row = (type: string, Id: string, parent: string, fields: object): Row => ({
+    __type: typeName(type),
+    FolderId: { __type: typeName('FolderId'), Id, ChangeKey: 'AQAAAA==' } as Row['FolderId'],
+    ParentFolderId: { __type: typeName('FolderId'), Id: parent, ChangeKey: 'AQAAAA==' } as Row['FolderId'],
+    TotalCount: 0,
+    UnreadCount: 0,
+    ...fields,
+  });
+  const mailFolders = mailbox.folders.all
+    .filter(({ category }) => !category)
+    .map((folder) => {
+      const parent = mailbox.folders.parentOf(folder);
+      return row('Folder', ids.folder(folder), parent && !parent.category ? ids.folder(parent) : ids.root, {
+        DisplayName: displayName(mailbox, folder),
+        FolderClass: 'IPF.Note',
+        DistinguishedFolderId: folder.role && KNOWN[folder.role][0],
+        TotalCount: mailbox.homed(folder).size,
+        UnreadCount: mailbox.homed(folder).unread,
+      });
+    });
+  const rows = [
+    row('Folder', ids.root, ids.folder({ id: 1 }), {
+      DisplayName: 'Top of Information Store',
+      DistinguishedFolderId: 'msgfolderroot',
+    }),
+    ...OTHERS.map(([type, DisplayName, FolderClass, DistinguishedFolderId], index) =>
+      row(type, ids.folder({ id: index + 2 }), ids.root, { DisplayName, FolderClass, DistinguishedFolderId }),
+    ),
+    ...mailFolders,
+  ];
+  return rows.map((each) => ({ ...each, ChildFolderCount: childrenOf(rows, each).length }));
+}
+
+const childrenOf = (rows: Row[], parent: Row): Row[] =>
+  rows.filter((row) => row.ParentFolderId.Id === parent.FolderId.Id);
+const descendantsOf = (rows: Row[], parent: Row): Row[] =>
+  childrenOf(rows, parent).flatMap((child) => [child, ...descendantsOf(rows, child)]);
+const rowNamed = (rows: Row[], id: string): Row | undefined =>
+  rows.find((row) => row.FolderId.Id === id || row.DistinguishedFolderId === id);
+
+function projection({
+  BaseShape,
+  AdditionalProperties = [],
+}: z.infer<typeof folderShape>): (row: Row) => object {
+  const named = AdditionalProperties.map(({ FieldURI }) => {
+    const field = FIELD_BY_URI.get(FieldURI);
+    if (!field) throw badRequest(`Unknown folder property ${FieldURI}`);
+    return field;
+  });
+  const base = { IdOnly: [], Default: DEFAULT_FIELDS, AllProperties: FIELDS }[BaseShape];
+  return (row) =>
+    Object.fromEntries(['__type', 'FolderId', ...base, ...named].map((field) => [field, row[field]]));
+}
+
+export const findFolders: Action = ({ account, exchange, body }) => {
+  const request = check(findRequest, body, badRequest);
+  const project = projection(request.FolderShape);
+  const rows = folderRows(account);
+  return request.ParentFolderIds.map(({ Id }) => {
+    const parent = rowNamed(rows, Id);
+    if (!parent) return failure('FindFolder', 'ErrorFolderNotFound');
+    const found = (request.Traversal === 'Deep' ? descendantsOf : childrenOf)(rows, parent);
+    const { Offset = 0, MaxEntriesReturned = MAX_PAGE } = request.Paging ?? {};
+    const page = found.slice(Offset, Offset + exchange.pageSize(Math.min(MaxEntriesReturned, MAX_PAGE)));
+    return success('FindFolder', {
+      RootFolder: {
+        ParentFolder: request.ReturnParentFolder ? project(parent) : undefined,
+        Folders: page.map(project),
+        IndexedPagingOffset: Offset + page.length,
+        TotalItemsInView: found.length,
+        IncludesLastItemInRange: Offset + page.length >= found.length,
+      },
+    });
+  });
+};
+
+export const getFolders: Action = ({ account, body }) => {
+  const request = check(getRequest, body, badRequest);
+  const project = projection(request.FolderShape);
+  const rows = folderRows(account);
+  return request.FolderIds.map(({ Id }) => {
+    const row = rowNamed(rows, Id);
+    return row
+      ? success('FolderInfo', { Folders: [project(row)] })
+      : failure('FolderInfo', 'ErrorFolderNotFound');
+  });
+};

@@ -1,0 +1,195 @@
+import { z } from 'zod';
+import { hasRole } from '../model/folders.ts';
+import { rawOf } from '../model/make-mail.ts';
+import { cut, snippetOf } from '../model/text.ts';
+import type { Address, Folder, Message } from '../model/types.ts';
+import { bodyOf } from './body.ts';
+import { categoriesOf } from './folders.ts';
+import { badRequest, baseShape, property, typed, typeName, type Call } from './protocol.ts';
+
+export const itemShape = typed('ItemResponseShape', {
+  BaseShape: baseShape,
+  AdditionalProperties: z.array(property).optional(),
+  BodyType: z.enum(['HTML', 'Text', 'Best']).optional(),
+  MaximumBodySize: z.int().min(0).optional(),
+  IncludeMimeContent: z.boolean().optional(),
+  FilterHtmlContent: z.boolean().optional(),
+});
+
+interface Context extends Call {
+  body: 'HTML' | 'Text' | 'Best';
+  limit: number;
+  /** `FindItem` cuts long strings and gives senders no address. */
+  listing: boolean;
+}
+type Getter = (message: Message, context: Context) => unknown;
+
+const LISTING_LIMIT = 255;
+const ZONE_OFFSET_MS = 5.5 * 3_600_000;
+/** Exchange counts its own record of an attachment too. */
+const ATTACHMENT_OVERHEAD = 212;
+
+export const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
+export const mimeContent = (raw: Uint8Array): object => ({ CharacterSet: 'UTF-8', Value: base64(raw) });
+
+const mailbox = ({ name, address }: Address): object => ({
+  Name: name || address,
+  EmailAddress: address,
+  RoutingType: 'SMTP',
+  MailboxType: 'OneOff',
+});
+const recipients = (list: Address[]): object[] | undefined =>
+  list.length > 0 ? list.map(mailbox) : undefined;
+const sender: Getter = ({ from }, { listing }) =>
+  from && { Mailbox: listing ? { Name: from.name || from.address, MailboxType: 'OneOff' } : mailbox(from) };
+const time: Getter = ({ date }, { utc }) =>
+  new Date(utc ? date : date + ZONE_OFFSET_MS).toISOString().slice(0, 19) + (utc ? 'Z' : '+05:30');
+const body: Getter = (message, context) => bodyOf(message, context.body, context.limit);
+
+export const isMail = (type: string): boolean => type === 'message/rfc822';
+
+export function attachmentRecord({ account }: Call, message: Message, index: number): object | undefined {
+  const file = message.attachments[index];
+  return (
+    file && {
+      __type: typeName(isMail(file.type) ? 'ItemAttachment' : 'FileAttachment'),
+      AttachmentId: { __type: typeName('AttachmentId'), Id: account.ids.attachment(message, index) },
+      Name: file.name || `ATT${String(index + 1).padStart(5, '0')}`,
+      ContentType: file.type,
+      ContentId: file.contentId,
+      Size: file.content.length + ATTACHMENT_OVERHEAD,
+      IsInline: file.inline ?? false,
+    }
+  );
+}
+
+function kindOf({ attachments }: Message): [type: string, itemClass: string] {
+  const types = attachments.map(({ type }) => type).join();
+  if (types.includes('pkcs7-mime')) return ['Message', 'IPM.Note.SMIME'];
+  if (types.includes('pkcs7-signature')) return ['Message', 'IPM.Note.SMIME.MultipartSigned'];
+  if (types.includes('text/calendar')) return ['MeetingRequestMessageType', 'IPM.Schedule.Meeting.Request'];
+  return ['Message', 'IPM.Note'];
+}
+
+const PROPERTIES: Record<string, Getter> = {
+  'item:ItemClass': (message) => kindOf(message)[1],
+  'item:ConversationId': ({ thread }, { account }) => ({
+    __type: typeName('ItemId'),
+    Id: account.ids.conversation(thread),
+  }),
+  'item:ParentFolderId': ({ home }, { account }) => ({
+    __type: typeName('FolderId'),
+    Id: account.ids.folder(home),
+    ChangeKey: 'AQAAAA==',
+  }),
+  'item:Subject': ({ subject }) => subject,
+  'item:DateTimeReceived': time,
+  'item:DateTimeSent': time,
+  'item:DateTimeCreated': time,
+  'item:LastModifiedTime': time,
+  'item:Size': ({ size }) => size,
+  'item:IsDraft': (message) => hasRole(message, 'drafts'),
+  'item:Flag': ({ starred }) => ({ FlagStatus: starred ? 'Flagged' : 'NotFlagged' }),
+  'item:Categories': (message) => (categoriesOf(message).length > 0 ? categoriesOf(message) : undefined),
+  'item:Importance': ({ important }) => (important ? 'High' : 'Normal'),
+  'item:Sensitivity': () => 'Normal',
+  'item:IconIndex': ({ answered }) => (answered ? 'MailReplied' : undefined),
+  'item:InReplyTo': ({ inReplyTo }) => inReplyTo,
+  'item:HasAttachments': ({ attachments }) => attachments.some(({ inline }) => !inline),
+  'item:DisplayTo': ({ to }) => to.map(({ name, address }) => name || address).join('; '),
+  'item:Preview': (message) => snippetOf(message),
+  'item:Body': body,
+  'item:UniqueBody': body,
+  'item:NormalizedBody': body,
+  'item:Attachments': (message, context) =>
+    message.attachments.length > 0
+      ? message.attachments.map((_, index) => attachmentRecord(context, message, index))
+      : undefined,
+  'message:IsRead': ({ unread }) => !unread,
+  'message:From': sender,
+  'message:Sender': sender,
+  'message:ToRecipients': ({ to }) => recipients(to),
+  'message:CcRecipients': ({ cc }) => recipients(cc),
+  'message:BccRecipients': ({ bcc }) => recipients(bcc),
+  'message:ReplyTo': ({ replyTo }) => recipients(replyTo),
+  'message:InternetMessageId': ({ messageId }) => messageId,
+  'message:References': ({ references }) => references.join(' ') || undefined,
+};
+
+const FIELDS = Object.entries(PROPERTIES).map(([uri, get]) => ({ uri, key: uri.replace(/^\w+:/, ''), get }));
+const FIELD_BY_NAME = new Map(
+  FIELDS.flatMap((field) => [
+    [field.uri, field],
+    [field.key === 'ParentFolderId' ? 'ItemParentId' : field.key, field],
+  ]),
+);
+const CONTENT = /Body$|^Preview$|^Attachments$/;
+const NOT_LISTED = /Body$|Recipients$|^ReplyTo$|^Attachments$/;
+const IN_DEFAULT_SHAPE =
+  /^(Subject|Body|Attachments|Size|DateTimeSent|HasAttachments|From|IsRead|.*Recipients)$/;
+
+export const itemIdOf = (
+  { account: { ids }, immutableIds }: Call,
+  message: Message,
+  folder: Folder = message.home,
+): object => ({
+  __type: typeName('ItemId'),
+  ChangeKey: ids.changeKey(message),
+  Id: immutableIds ? ids.item(message) : ids.movableItem(message, folder),
+});
+
+/** Checks a shape, and gives the function that writes a message in it. One bad name fails the whole request. */
+export function itemWriter(
+  call: Call,
+  request: { ItemShape: z.infer<typeof itemShape>; ShapeName?: string },
+  listing = false,
+): (message: Message) => object {
+  const { exchange } = call;
+  const {
+    BaseShape,
+    AdditionalProperties = [],
+    BodyType = 'Best',
+    MaximumBodySize,
+    IncludeMimeContent,
+  } = request.ItemShape;
+  const names = AdditionalProperties.map(({ FieldURI }) => FieldURI).filter(
+    (name) => !/^(item:)?ItemId$/.test(name),
+  );
+  const refused = exchange.fault('refuse-property', (fault) =>
+    names.includes(fault.property ?? ''),
+  )?.property;
+  const named = names.map((name) => {
+    const field = FIELD_BY_NAME.get(name);
+    if (!field || name === refused) throw badRequest(`Unknown item property ${name}`);
+    return field;
+  });
+  const everything = BaseShape === 'AllProperties' || request.ShapeName;
+  const implied = FIELDS.filter(
+    ({ key }) => everything || (BaseShape === 'Default' && IN_DEFAULT_SHAPE.test(key)),
+  );
+  const asked = [...implied, ...named];
+  if (IncludeMimeContent && asked.length === 0)
+    throw badRequest('IncludeMimeContent needs another property beside it');
+  exchange.record.askedForBody = Boolean(IncludeMimeContent) || asked.some(({ key }) => CONTENT.test(key));
+  const fields = asked.filter(({ key }) => !(listing && NOT_LISTED.test(key)));
+  const truncation = fields.some(({ get }) => get === body) ? exchange.fault('truncate-body') : undefined;
+  const context: Context = {
+    ...call,
+    utc: call.utc && !(fields.some(({ get }) => get === time) && exchange.fault('offset-times')),
+    body: BodyType,
+    limit: Math.min(MaximumBodySize || Infinity, truncation ? (truncation.size ?? 4096) : Infinity),
+    listing,
+  };
+  return (message) => {
+    const item: Record<string, unknown> = {
+      __type: typeName(kindOf(message)[0]),
+      ItemId: itemIdOf(call, message),
+    };
+    for (const { key, get } of fields) {
+      const value = get(message, context);
+      item[key] = listing && typeof value === 'string' ? cut(value, LISTING_LIMIT) : value;
+    }
+    if (IncludeMimeContent && !listing) item.MimeContent = mimeContent(rawOf(message));
+    return item;
+  };
+}

@@ -1,0 +1,152 @@
+import { z } from 'zod';
+import { check, redirect, Refusal, type Exchange, type Reply, type Route } from '../exchange.ts';
+import { OUTLOOK_COOKIE, OUTLOOK_HOSTS, PAGE_ACTION, type OutlookAccount } from './account.ts';
+import { findFolders, getFolders } from './folders.ts';
+import { findItems, getAttachments, getConversations, getItems } from './items.ts';
+import { mailPage, startupData, userConfiguration } from './page.ts';
+import { badRequest, envelope, failure, serverError, typed, typeName, type Action } from './protocol.ts';
+import { syncItems } from './sync.ts';
+import { createItems, sendItems, updateItems } from './writes.ts';
+
+const PAGE_PATH = /^\/mail(?:\/(\d+))?(?:\/(.*))?$/;
+const SERVICE_PATH = /^\/owa\/(?:(\d+)\/)?(service\.svc|startupdata\.ashx)$/;
+const CONFIGURATION = 'GetOwaUserConfiguration';
+const ACTIONS = new Map<string, Action>([
+  ['FindFolder', findFolders],
+  ['GetFolder', getFolders],
+  ['FindItem', findItems],
+  ['SyncFolderItems', syncItems],
+  ['GetItem', getItems],
+  ['GetAttachment', getAttachments],
+  ['GetConversationItems', getConversations],
+  ['CreateItem', createItems],
+  ['SendItem', sendItems],
+  ['UpdateItem', updateItems],
+]);
+
+const envelopeRequest = z.strictObject({
+  __type: z.string(),
+  Header: typed('JsonRequestHeaders', {
+    RequestServerVersion: z.enum(['Exchange2013', 'V2018_01_08']),
+    TimeZoneContext: typed('TimeZoneContext', {
+      TimeZoneDefinition: typed('TimeZoneDefinitionType', { Id: z.string() }),
+    }).optional(),
+  }),
+  Body: z.looseObject({ __type: z.string() }),
+});
+
+const unauthorised = (reason: string, status = 401): Refusal => new Refusal(reason, { status });
+const loginPage = ({ url }: Exchange): Reply =>
+  redirect(
+    url.host === 'outlook.live.com'
+      ? 'https://login.live.com/login.srf'
+      : 'https://login.microsoftonline.com/common/oauth2/authorize',
+  );
+
+function hasLateType(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return Object.keys(value).indexOf('__type') > 0 || Object.values(value).some(hasLateType);
+}
+
+function authorise(exchange: Exchange, account: OutlookAccount | undefined): OutlookAccount {
+  if (!account?.signedIn) throw unauthorised('Missing, wrong or expired token');
+  const expiry = exchange.fault('expired-token');
+  if (expiry) {
+    account.expireToken();
+    throw unauthorised('Expired token', expiry.status);
+  }
+  const { address } = account.mailbox;
+  const anchor = exchange.header('x-anchormailbox');
+  if (anchor && ![account.anchor, address, `SMTP:${address}`].includes(anchor))
+    throw unauthorised('The anchor names another mailbox');
+  // The page itself gets away with the placeholder; a client that copies it does not.
+  if (!exchange.record.own && exchange.header('x-owa-canary')?.includes('null_or_empty')) {
+    throw unauthorised('The canary is the placeholder');
+  }
+  const origin = exchange.header('origin');
+  if (origin?.startsWith('http') && !OUTLOOK_HOSTS.some((host) => origin === `https://${host}`)) {
+    throw unauthorised('Foreign Origin', 403);
+  }
+  return account;
+}
+
+function readRequest(exchange: Exchange): unknown {
+  try {
+    return JSON.parse(exchange.body || decodeURIComponent(exchange.header('x-owa-urlpostdata') ?? ''));
+  } catch {
+    throw badRequest('The request is not JSON');
+  }
+}
+
+function callService(exchange: Exchange, account: OutlookAccount): Reply {
+  const { kind, method } = exchange.record;
+  if (method !== 'POST') throw new Refusal('It is not a POST', { status: 405 });
+  if (kind === 'startupdata') return startupData(account);
+  if (exchange.header('action') !== kind)
+    throw badRequest('The Action header differs from the action parameter');
+  if (!exchange.header('content-type')?.startsWith('application/json'))
+    throw badRequest('Content-Type is not JSON');
+  if (kind === PAGE_ACTION) return { json: envelope(kind, []) };
+  const action = ACTIONS.get(kind);
+  if (!action && kind !== CONFIGURATION) throw serverError(`Unknown action ${kind}`);
+  const json = readRequest(exchange);
+  if (hasLateType(json)) throw serverError('__type is not the first key');
+  const { __type, Header, Body } = check(envelopeRequest, json, badRequest);
+  if (__type !== typeName(`${kind}JsonRequest`)) throw badRequest(`The envelope is not that of ${kind}`);
+  if (!action) return { json: userConfiguration(account) };
+  const busy = exchange.fault('busy');
+  if (busy) {
+    const wait = `<t:Value Name="BackOffMilliseconds">${(busy.retryAfter ?? 1) * 1000}</t:Value>`;
+    return { json: envelope(kind, [failure(kind, busy.code ?? 'ErrorServerBusy', { MessageXml: wait })]) };
+  }
+  const immutableIds = /IdType="ImmutableId"/.test(exchange.header('prefer') ?? '');
+  const utc = Header.TimeZoneContext?.TimeZoneDefinition.Id === 'UTC';
+  return { json: envelope(kind, action({ account, exchange, body: Body, immutableIds, utc })) };
+}
+
+function routeService(exchange: Exchange, accounts: readonly OutlookAccount[], file: string): Route {
+  const personal = exchange.url.host === 'outlook.live.com';
+  // The token, not the path, says whose mailbox it is.
+  const account = accounts.find(
+    (each) => each.personal === personal && each.accepts(exchange.header('authorization')),
+  );
+  const startup = file === 'startupdata.ashx';
+  const kind = startup ? 'startupdata' : (exchange.param('action') ?? 'other');
+  const own = kind === PAGE_ACTION || (startup && exchange.param('n') === '0');
+  Object.assign(exchange.record, {
+    kind,
+    own,
+    account: account?.mailbox.address,
+    askedForBody: startup && !own,
+  });
+  return {
+    spoil() {
+      const signedOut = exchange.fault('signed-out');
+      return (
+        signedOut && (signedOut.status === 302 ? loginPage(exchange) : { status: signedOut.status ?? 440 })
+      );
+    },
+    answer: () => callService(exchange, authorise(exchange, account)),
+  };
+}
+
+export function routeOutlook(exchange: Exchange, accounts: readonly OutlookAccount[]): Route | undefined {
+  const { host, pathname } = exchange.url;
+  const file = SERVICE_PATH.exec(pathname)?.[2];
+  if (file) return routeService(exchange, accounts, file);
+  const [page, slot = '0', rest] = PAGE_PATH.exec(pathname) ?? [];
+  if (!page) return undefined;
+  const account = accounts.find((each) => each.host === host && each.slot === Number(slot));
+  Object.assign(exchange.record, {
+    kind: rest === 'token' ? 'token' : 'page',
+    own: true,
+    account: account?.mailbox.address,
+  });
+  return {
+    answer() {
+      if (!exchange.hasCookie(OUTLOOK_COOKIE) || !account?.signedIn)
+        throw new Refusal('Signed out', loginPage(exchange));
+      return rest === 'token' ? { json: account.pageRequest() } : mailPage(account);
+    },
+  };
+}
