@@ -3,7 +3,8 @@ import { cp, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { buildRelay } from '../../scripts/build-relay.ts';
-import { createRig, RelayProcess, until } from '../../test/link/rig.ts';
+import { RelayProcess } from '../../test/link/relay-process.ts';
+import { createRig, until } from '../../test/link/rig.ts';
 import { findClients } from '../setup/clients.ts';
 import { readEntry } from '../setup/config-file.ts';
 

@@ -3,7 +3,8 @@ import type { Mode } from '../../shared/account.ts';
 import { ToolError } from '../../shared/errors.ts';
 import { accountTag, attachmentId, messageId, parseId } from '../../shared/ids.ts';
 import { jsonResult } from '../../shared/result.ts';
-import { createRig, type RelayProcess } from '../../test/link/rig.ts';
+import type { RelayProcess } from '../../test/link/relay-process.ts';
+import { createRig } from '../../test/link/rig.ts';
 
 const [HOME, WORK, BOTH] = ['home@example.com', 'work@example.com', 'both@example.com'];
 const idIn = (address: string, number = 1) => messageId(accountTag(address), number);
