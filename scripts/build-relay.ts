@@ -1,6 +1,7 @@
 import { mkdir, readdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { Plugin } from 'esbuild';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const BUNDLE = join(ROOT, 'dist', 'mailsill.js');
@@ -8,7 +9,22 @@ export const NOTICES = join(ROOT, 'dist', 'THIRD-PARTY-LICENSES.txt');
 
 const BANNER = `#!/usr/bin/env node
 import { createRequire as createBundleRequire } from 'node:module';
-const require = createBundleRequire(import.meta.url);`;
+const bundleUrl = import.meta.url;
+const require = createBundleRequire(bundleUrl);`;
+
+/**
+ * Modules that would be loaded at every start and never used, with what stands in for them: the SDK's JSON
+ * Schema validator, which is for questions that a server asks of its user, and zod's translations.
+ */
+const UNUSED = new Map([
+  [/sdk.dist.esm.validation.ajv-provider\.js$/, 'export class AjvJsonSchemaValidator {}'],
+  [/zod.v4.locales.index\.js$/, 'export {}'],
+]);
+
+const leaveOutUnused: Plugin = {
+  name: 'leave-out-unused',
+  setup: (build) => UNUSED.forEach((contents, filter) => build.onLoad({ filter }, () => ({ contents }))),
+};
 
 async function isFresh(): Promise<boolean> {
   const built = await stat(BUNDLE).catch(() => null);
@@ -43,7 +59,10 @@ export async function buildRelay(): Promise<string> {
     bundle: true,
     platform: 'node',
     target: 'node20',
-    format: 'esm',
+    // The file is an ES module, but `require` loads each of Node's modules only when it is needed.
+    format: 'cjs',
+    define: { 'import.meta.url': 'bundleUrl' },
+    plugins: [leaveOutUnused],
     // jsonc-parser's main build loads its parts in a way that no bundler can follow.
     mainFields: ['module', 'main'],
     external: ['bufferutil', 'utf-8-validate'],
