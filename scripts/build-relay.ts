@@ -40,7 +40,9 @@ async function isFresh(): Promise<boolean> {
 
 /** The licences of the bundled packages ask to travel with their code. */
 async function noticesFor(inputs: string[]): Promise<string> {
-  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
+  const folders = new Set(
+    inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []),
+  );
   const notices = [...folders].sort().map(async (folder) => {
     const file = (await readdir(resolve(ROOT, folder))).find((name) => /^licen[cs]e/i.test(name));
     if (!file) throw new Error(`${folder} has no licence file.`);

@@ -15,7 +15,9 @@ function isInstalled([name, version]) {
 
 if (!Object.entries(readJson('package.json').devDependencies).every(isInstalled)) {
   // Output goes to stderr: under `demo --mcp`, stdout carries the protocol.
-  const { status } = spawnSync('npm ci --include=dev', { cwd: root, shell: true, stdio: ['ignore', 2, 2] });
+  // The flags undo those inherited from a command that runs `prepare`, such as `npm install --global .`.
+  const command = 'npm ci --include=dev --no-global --no-dry-run';
+  const { status } = spawnSync(command, { cwd: root, shell: true, stdio: ['ignore', 2, 2] });
   if (status !== 0) {
     console.error('Installing the packages failed. Run `npm ci` to see why.');
     process.exit(1);

@@ -29,7 +29,8 @@ describe('with a browser', () => {
     const browser = rig.browser({
       async call({ tool, args }: any) {
         if (args.message_id === 'gone') throw new ToolError('not_found', 'No such message.', 'Search again.');
-        if (tool === 'read_message' && args.message_id === 'private') throw new ToolError('metadata_only', '', '');
+        if (tool === 'read_message' && args.message_id === 'private')
+          throw new ToolError('metadata_only', '', '');
         const folders = [{ path: `Inbox${HOSTILE}`, total: 1200, unread: 1 }];
         return jsonResult({
           sync_trust,
@@ -41,7 +42,10 @@ describe('with a browser', () => {
         });
       },
       selfCheck: async () => [
-        { title: 'Gmail account 1', steps: [{ name: 'List', status: 'failed', detail: '401', remedy: 'Sign in.' }] },
+        {
+          title: 'Gmail account 1',
+          steps: [{ name: 'List', status: 'failed', detail: '401', remedy: 'Sign in.' }],
+        },
       ],
     });
     calls = browser.calls;
@@ -50,7 +54,10 @@ describe('with a browser', () => {
   afterAll(() => cleanUp());
 
   test.for([
-    [['search', 'lunch'], /2026-03-01 09:30 {2}Ada.*m000000-1\n {2}Lunch[^]*1 message in 1 thread[^]*is stale/],
+    [
+      ['search', 'lunch'],
+      /2026-03-01 09:30 {2}Ada.*m000000-1\n {2}Lunch[^]*1 message in 1 thread[^]*is stale/,
+    ],
     [['read', 'm000000-1'], /Subject: Lunch.* From: the bank\n[^]*\n\nAt noon/],
     [['read', 'private'], /Subject: Lunch/],
     [['status'], /Agents: test-agent[^]*me@example.com \(gmail, full mode\): stale[^]*1,200 messages/],
@@ -62,7 +69,15 @@ describe('with a browser', () => {
   });
 
   test('--json is exact yet safe, and a word with a dash is part of the query', async () => {
-    const { stdout } = await rig.run('search', 'tea', '-herbal', '--json', '--limit', '5', '--access=metadata');
+    const { stdout } = await rig.run(
+      'search',
+      'tea',
+      '-herbal',
+      '--json',
+      '--limit',
+      '5',
+      '--access=metadata',
+    );
     expect(stdout).not.toMatch(CONTROLS);
     expect(JSON.parse(stdout).results[0].subject).toBe(message.subject);
     expect(calls.at(-1)).toMatchObject({ tool: 'search_emails_metadata', args: { query: 'tea -herbal' } });

@@ -50,7 +50,8 @@ async function checkPairing(configDir: string): Promise<CheckStep> {
   const path = pairingPath(configDir);
   try {
     const pairing = await readPairing(configDir);
-    if (!pairing) return { name, status: 'failed', detail: 'There is none.', remedy: 'Run `mailsill setup`.' };
+    if (!pairing)
+      return { name, status: 'failed', detail: 'There is none.', remedy: 'Run `mailsill setup`.' };
     if (process.platform !== 'win32' && ((await stat(path)).mode & 0o077) !== 0) {
       const remedy = 'Run `mailsill pair --reset`, and paste the new code into the extension.';
       return { name, status: 'warning', detail: 'Other users can read it.', remedy };
@@ -70,7 +71,8 @@ async function checkClients(): Promise<CheckStep[]> {
     clients.map(async ({ id, name, path, format }): Promise<CheckStep> => {
       const remedy = `Run \`mailsill setup --client ${id}\`.`;
       const entry = await readEntry(path, format).catch(() => 'unreadable' as const);
-      if (entry === 'unreadable') return { name, status: 'warning', detail: 'Its config cannot be read.', remedy };
+      if (entry === 'unreadable')
+        return { name, status: 'warning', detail: 'Its config cannot be read.', remedy };
       if (!entry) return { name, status: 'skipped', detail: 'Not set up for Mailsill.' };
       return [entry.command, entry.args[0] ?? ''].some((file) => isAbsolute(file) && !existsSync(file))
         ? { name, status: 'warning', detail: 'Its config names a Node or relay that is gone.', remedy }

@@ -45,7 +45,9 @@ function fields(values: Record<string, string | string[] | null | undefined>): s
 function caveats(rows: SyncTrust[]): string[] {
   return rows
     .filter(({ state }) => state !== 'current')
-    .map(({ account, state, hint = '' }) => oneLine(`Note: ${account} is ${state.replace('_', ' ')}. ${hint}`));
+    .map(({ account, state, hint = '' }) =>
+      oneLine(`Note: ${account} is ${state.replace('_', ' ')}. ${hint}`),
+    );
 }
 
 export function searchLines(found: SearchResult): string[] {

@@ -21,5 +21,10 @@ export async function pair({ configDir, port, reset, json }: PairOptions): Promi
 }
 
 export function printCode(pairing: Pairing): void {
-  print('Paste this code into the Mailsill extension, and give it to nobody else:', '', formatPairingCode(pairing), '');
+  print(
+    'Paste this code into the Mailsill extension, and give it to nobody else:',
+    '',
+    formatPairingCode(pairing),
+    '',
+  );
 }

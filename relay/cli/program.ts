@@ -83,7 +83,9 @@ program
   .option('--thread', "the message's whole thread")
   .option('--quoted', 'keep quoted text and signatures')
   .option(...JSON_FLAG)
-  .action(async (id: string, _, command: Command) => (await import('./read.ts')).read(id, command.optsWithGlobals()));
+  .action(async (id: string, _, command: Command) =>
+    (await import('./read.ts')).read(id, command.optsWithGlobals()),
+  );
 
 program
   .command('status')
@@ -108,7 +110,8 @@ program
 program.allowExcessArguments().action(async ({ configDir, access }: Options) => {
   const [stray] = program.args;
   if (stray !== undefined) throw new Error(`Unknown command "${stray}". See \`mailsill --help\`.`);
-  if (process.stdin.isTTY) console.error('Serving MCP on stdin and stdout. For the commands: mailsill --help');
+  if (process.stdin.isTTY)
+    console.error('Serving MCP on stdin and stdout. For the commands: mailsill --help');
   await (await import('../mcp/stdio.ts')).serveStdio(configDir, access);
   // A client that has stopped reading must not keep the relay alive.
   process.exit();

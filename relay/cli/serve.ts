@@ -28,7 +28,8 @@ export async function serve({ configDir, access, json, port: chosen }: ServeOpti
     endpoint.setTokens(tokens);
     const url = `ws://127.0.0.1:${port}/mcp`;
     if (json) printJson({ url, tokens: Object.fromEntries(tokens.map((each) => [each.access, each.token])) });
-    else if (!pairing) print('The pairing file has been removed. No token works until `mailsill pair` is run.');
+    else if (!pairing)
+      print('The pairing file has been removed. No token works until `mailsill pair` is run.');
     else {
       print(
         `Serving MCP at ${url}`,

@@ -65,7 +65,9 @@ test("the config starts the relay with no shell or PATH, from a path with spaces
   const cached = join(rig.home, '_npx/1/mailsill.mjs');
   await cp(await buildRelay(), cached);
   const flags = ['--config-dir', rig.configDir, '--client', 'claude-code', '--no-wait'];
-  execFileSync(process.execPath, [cached, 'setup', ...flags], { env: { HOME: rig.home, USERPROFILE: rig.home } });
+  execFileSync(process.execPath, [cached, 'setup', ...flags], {
+    env: { HOME: rig.home, USERPROFILE: rig.home },
+  });
   await rm(cached);
 
   const { command, args } = (await rig.entryOf('claude-code'))!;

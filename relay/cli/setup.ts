@@ -53,7 +53,8 @@ async function choose(clients: Client[], { client: named, yes, dryRun }: SetupOp
     terminal.setPrompt(`${question} [Y/n] `);
     terminal.prompt();
     const answer = await answers.next();
-    if (answer.done) throw new Error('\nNo answer was given, so nothing was changed. Scripts use --yes or --client.');
+    if (answer.done)
+      throw new Error('\nNo answer was given, so nothing was changed. Scripts use --yes or --client.');
     const word = answer.value.trim().toLowerCase();
     return ['', 'y', 'yes'].includes(word) || (!['n', 'no'].includes(word) && agrees(question));
   }

@@ -5,7 +5,11 @@ import { withSession } from './session.ts';
 import { count, oneLine, print, printJson } from './terminal.ts';
 
 interface Folders {
-  accounts: { account: string; provider: string; folders: { path: string; total: number; unread: number }[] }[];
+  accounts: {
+    account: string;
+    provider: string;
+    folders: { path: string; total: number; unread: number }[];
+  }[];
   sync_trust: SyncTrust[];
 }
 

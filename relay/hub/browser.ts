@@ -12,7 +12,10 @@ export class Browser {
   private inFlight = 0;
   private readonly queue = new Set<() => void>();
 
-  constructor(readonly channel: Channel, public accounts: LinkedAccount[]) {
+  constructor(
+    readonly channel: Channel,
+    public accounts: LinkedAccount[],
+  ) {
     this.caller = new Caller(channel);
   }
 

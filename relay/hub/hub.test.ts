@@ -22,60 +22,66 @@ test.concurrent('three relays that start at once share one pairing, and outlive 
   }
 });
 
-test.concurrent('1,000 calls from five relays reach their own callers, even if the hub is killed', async (t) => {
-  const rig = await createRig(t.onTestFinished);
-  const hub = await rig.start().initialize('agent 0');
-  let running = 0;
-  let most = 0;
-  const { link, calls, reaches } = rig.browser({
-    async call(request, signal) {
-      most = Math.max(most, ++running);
-      await sleep((calls.length * 7) % 13, null, { signal }).finally(() => running--);
-      return jsonResult(request);
-    },
-  });
-  await reaches('connected');
-  const guests = await Promise.all([1, 2, 3, 4].map((n) => rig.start().initialize(`agent ${n}`)));
-  await until(() => link.status.agents.length === 5);
+test.concurrent(
+  '1,000 calls from five relays reach their own callers, even if the hub is killed',
+  async (t) => {
+    const rig = await createRig(t.onTestFinished);
+    const hub = await rig.start().initialize('agent 0');
+    let running = 0;
+    let most = 0;
+    const { link, calls, reaches } = rig.browser({
+      async call(request, signal) {
+        most = Math.max(most, ++running);
+        await sleep((calls.length * 7) % 13, null, { signal }).finally(() => running--);
+        return jsonResult(request);
+      },
+    });
+    await reaches('connected');
+    const guests = await Promise.all([1, 2, 3, 4].map((n) => rig.start().initialize(`agent ${n}`)));
+    await until(() => link.status.agents.length === 5);
 
-  const burst = (relays: typeof guests, firstNumber: number) =>
-    Promise.all(
-      relays.flatMap((relay, index) =>
-        Array.from({ length: 200 }, async (_, n) => {
-          const client = `agent ${index + firstNumber}`;
-          const tool = ['search_emails', 'read_message', 'read_thread'][n % 3] as string;
-          const args = { [n % 3 ? 'message_id' : 'query']: `<${n}@${client}>` };
-          t.expect(await relay.call(tool, args)).toEqual({ tool, args, client, access: 'full' });
-        }),
-      ),
-    );
-  await burst([hub, ...guests], 0);
-  t.expect(calls).toHaveLength(1000);
-  t.expect(most).toBeLessThanOrEqual(32);
+    const burst = (relays: typeof guests, firstNumber: number) =>
+      Promise.all(
+        relays.flatMap((relay, index) =>
+          Array.from({ length: 200 }, async (_, n) => {
+            const client = `agent ${index + firstNumber}`;
+            const tool = ['search_emails', 'read_message', 'read_thread'][n % 3] as string;
+            const args = { [n % 3 ? 'message_id' : 'query']: `<${n}@${client}>` };
+            t.expect(await relay.call(tool, args)).toEqual({ tool, args, client, access: 'full' });
+          }),
+        ),
+      );
+    await burst([hub, ...guests], 0);
+    t.expect(calls).toHaveLength(1000);
+    t.expect(most).toBeLessThanOrEqual(32);
 
-  const interrupted = burst(guests, 1);
-  await until(() => calls.length > 1000);
-  await hub.kill();
-  await interrupted;
-  await until(() => link.status.agents.length === 4);
-});
+    const interrupted = burst(guests, 1);
+    await until(() => calls.length > 1000);
+    await hub.kill();
+    await interrupted;
+    await until(() => link.status.agents.length === 4);
+  },
+);
 
-test.concurrent.for(['hub', 'browser'])('when the %s goes, a read is repeated and a save is not', async (who, t) => {
-  const rig = await createRig(t.onTestFinished);
-  const hub = await rig.relay();
-  const first = rig.browser({ call: never });
-  await first.reaches('connected');
-  const guest = await rig.relay();
-  const read = guest.call('search_emails');
-  const save = guest.call('draft_reply', { ...DRAFT, save: 'true' });
-  await until(() => first.calls.length === 2);
-  if (who === 'hub') hub.child.kill('SIGKILL');
-  first.link.setPairing(null);
-  const second = rig.browser();
-  t.expect((await save).error.message).toContain('may or may not have been saved');
-  t.expect(await read).toMatchObject({ tool: 'search_emails' });
-  t.expect(second.calls).toHaveLength(1);
-});
+test.concurrent.for(['hub', 'browser'])(
+  'when the %s goes, a read is repeated and a save is not',
+  async (who, t) => {
+    const rig = await createRig(t.onTestFinished);
+    const hub = await rig.relay();
+    const first = rig.browser({ call: never });
+    await first.reaches('connected');
+    const guest = await rig.relay();
+    const read = guest.call('search_emails');
+    const save = guest.call('draft_reply', { ...DRAFT, save: 'true' });
+    await until(() => first.calls.length === 2);
+    if (who === 'hub') hub.child.kill('SIGKILL');
+    first.link.setPairing(null);
+    const second = rig.browser();
+    t.expect((await save).error.message).toContain('may or may not have been saved');
+    t.expect(await read).toMatchObject({ tool: 'search_emails' });
+    t.expect(second.calls).toHaveLength(1);
+  },
+);
 
 test.concurrent('work in the browser stops when its call is cancelled or its relay ends', async (t) => {
   const rig = await createRig(t.onTestFinished);
@@ -101,7 +107,10 @@ test.concurrent('pair --reset cuts off the old code in relays that are running',
   const code = await rig.pair('--reset');
   await old.reaches('refused');
   for (const { error } of await Promise.all(relays.map((relay) => relay.call('list_folders')))) {
-    t.expect(error).toMatchObject({ code: 'not_paired', message: t.expect.stringContaining('old pairing code') });
+    t.expect(error).toMatchObject({
+      code: 'not_paired',
+      message: t.expect.stringContaining('old pairing code'),
+    });
   }
   t.expect(old.calls).toEqual([]);
   old.link.setPairing(code);

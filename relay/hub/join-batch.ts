@@ -77,7 +77,11 @@ async function askPart(name: ListName, group: Group, ask: Ask): Promise<Part> {
       const twin = firstWith(entry.same_thread_as ?? target.id);
       return twin === target || entry.error
         ? { target, entry, chars: batch.thread_chars?.[index] }
-        : { target, entry: { requested_id: target.requested, same_thread_as: twin.requested }, chars: undefined };
+        : {
+            target,
+            entry: { requested_id: target.requested, same_thread_as: twin.requested },
+            chars: undefined,
+          };
     });
     return { trust: batch.sync_trust, images, entries };
   } catch (error) {

@@ -32,7 +32,11 @@ function extension(by: string, modes: Record<string, Mode>) {
         requested_id: id,
         ...(index > 0 ? { same_thread_as: ids[0] } : { thread: { by } }),
       }));
-      return jsonResult({ thread_chars: ids.map((_, index) => (index ? 0 : by.length)), sync_trust, threads });
+      return jsonResult({
+        thread_chars: ids.map((_, index) => (index ? 0 : by.length)),
+        sync_trust,
+        threads,
+      });
     }
     const holder = RFC_IDS[args.message_id];
     if (args.message_id?.startsWith('<') && !(holder && holder in modes)) throw missing;
@@ -104,7 +108,10 @@ test("one browser's failure leaves the other's entries", async () => {
 
 test('pictures from two browsers come in the order of their entries', async () => {
   const attachment_ids = [fileIn(HOME, 0), fileIn(WORK, 0), fileIn(HOME, 1)];
-  const { result } = await relay.request('tools/call', { name: 'read_attachment', arguments: { attachment_ids } });
+  const { result } = await relay.request('tools/call', {
+    name: 'read_attachment',
+    arguments: { attachment_ids },
+  });
   const [text, ...images] = result.content;
   expect(JSON.parse(text.text).attachments.map((entry: any) => entry.requested_id)).toEqual(attachment_ids);
   expect(images.map((image: any) => atob(image.data))).toEqual(attachment_ids);

@@ -37,7 +37,11 @@ export function holdsAllNamed(browsers: Browser[], request: ToolRequest): boolea
 }
 
 /** Gives a call to the browser that it concerns. With one browser, neither call nor result is parsed. */
-export async function route(browsers: Browser[], request: ToolRequest, signal: AbortSignal): Promise<ToolResult> {
+export async function route(
+  browsers: Browser[],
+  request: ToolRequest,
+  signal: AbortSignal,
+): Promise<ToolResult> {
   const owners = new Owners(browsers);
   const [first = browsers[0], second] = owners.browsers;
   if (!first) throw new Error('There is no browser to route to.');
@@ -74,7 +78,12 @@ export async function route(browsers: Browser[], request: ToolRequest, signal: A
 }
 
 /** An RFC Message-ID names no account, so each browser is asked for the id that does. */
-async function resolveId(owners: Owners, id: string, request: ToolRequest, signal: AbortSignal): Promise<string> {
+async function resolveId(
+  owners: Owners,
+  id: string,
+  request: ToolRequest,
+  signal: AbortSignal,
+): Promise<string> {
   if (parseId(id)?.kind !== 'rfc') return id;
   const lookup = { ...request, tool: 'get_email_metadata', args: { message_id: id }, repeatable: true };
   let refusal: ToolError | null = null;

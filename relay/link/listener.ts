@@ -29,7 +29,11 @@ export async function listen(
   port: number,
   decide: (request: IncomingMessage) => SocketTaker | number,
 ): Promise<Listener> {
-  const upgrades = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_FRAME_BYTES });
+  const upgrades = new WebSocketServer({
+    noServer: true,
+    clientTracking: false,
+    maxPayload: MAX_FRAME_BYTES,
+  });
   const sockets = new Set<Socket>();
   const strangers = new Map<Socket, NodeJS.Timeout>();
   const trust = (socket: Socket): void => {

@@ -23,7 +23,14 @@ function record(socket: WebSocket, rewrite = (frame: string) => frame) {
   socket.on('message', (data) => received.push(String(data)));
   const failure = new Promise<string>((resolve) => socket.on('error', ({ message }) => resolve(message)));
   const closed = new Promise((resolve) => socket.on('close', resolve));
-  return { socket, sent, received, failure, closed, types: () => received.map((text) => JSON.parse(text).type) };
+  return {
+    socket,
+    sent,
+    received,
+    failure,
+    closed,
+    types: () => received.map((text) => JSON.parse(text).type),
+  };
 }
 const fromTheFuture = (frame: string) => frame.replace(/"version":\d+/, '"version":99');
 
@@ -102,7 +109,12 @@ describe.concurrent('the hub', () => {
 });
 
 describe.concurrent('what else may hold the port', () => {
-  async function holdPort(t: any, port: number, greet: (peer: ReturnType<typeof record>) => void, rewrite?: any) {
+  async function holdPort(
+    t: any,
+    port: number,
+    greet: (peer: ReturnType<typeof record>) => void,
+    rewrite?: any,
+  ) {
     const server = createServer((_, response) => response.end()).listen(port, '127.0.0.1');
     new WebSocketServer({ server }).on('connection', (socket) => greet(record(socket, rewrite)));
     t.onTestFinished(() => void server.close());
@@ -117,7 +129,9 @@ describe.concurrent('what else may hold the port', () => {
       peer.socket.send(encodeFrame({ type: 'challenge', nonce: NOISE }));
       peer.socket.once('message', (hello) => {
         // The best that it has is the extension's own proof.
-        peer.socket.send(encodeFrame({ type: 'welcome', proof: JSON.parse(String(hello)).proof, version: 1 }));
+        peer.socket.send(
+          encodeFrame({ type: 'welcome', proof: JSON.parse(String(hello)).proof, version: 1 }),
+        );
         peer.socket.send(REQUEST);
       });
     });
@@ -147,7 +161,8 @@ describe.concurrent('what else may hold the port', () => {
 
   test('a hub of another version is named by the relay and by the extension', async (t) => {
     const rig = await createRig(t.onTestFinished);
-    const greet = ({ socket }: { socket: WebSocket }) => void admitGuest(new Channel(socket), rig.pairing, () => {});
+    const greet = ({ socket }: { socket: WebSocket }) =>
+      void admitGuest(new Channel(socket), rig.pairing, () => {});
     await holdPort(t, rig.pairing.port, greet, fromTheFuture);
     await rig.browser().reaches('version_mismatch');
     t.expect((await (await rig.relay()).call('list_folders')).error).toMatchObject({

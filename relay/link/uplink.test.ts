@@ -11,7 +11,8 @@ test('calls that the browser never answers are bounded in number, and end within
   rig.browser({ call: (_, signal) => (signals.push(signal), new Promise(() => {})) });
   await uplink.ask({ kind: 'status' });
   const call = async () =>
-    JSON.parse((await uplink.ask(toolRequest('list_folders', {}, 'full', 'test'))).content[0].text).error.code;
+    JSON.parse((await uplink.ask(toolRequest('list_folders', {}, 'full', 'test'))).content[0].text).error
+      .code;
 
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   const calls = Array.from({ length: 2_000 }, call);

@@ -94,7 +94,7 @@ export class Uplink {
   }
 
   private async stayConnected(): Promise<void> {
-    for (let failures = 0; !this.stopped; ) {
+    for (let failures = 0; !this.stopped;) {
       try {
         const connection = await this.connect();
         if (this.stopped) return connection.close();

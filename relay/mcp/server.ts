@@ -15,7 +15,8 @@ export function createMcpServer(access: Mode, uplink: () => Promise<Uplink>): Se
     { name: 'mailsill', title: 'Mailsill', version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
   );
-  const clientName = (): string => server.getClientVersion()?.name.slice(0, MAX_NAME_LENGTH) || 'Unnamed agent';
+  const clientName = (): string =>
+    server.getClientVersion()?.name.slice(0, MAX_NAME_LENGTH) || 'Unnamed agent';
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools(access) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {

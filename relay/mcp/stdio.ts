@@ -20,7 +20,9 @@ export async function serveStdio(configDir: string, access: Mode): Promise<void>
 
   // The transport adds a listener for each answer that waits for the pipe.
   process.stdout.setMaxListeners(0);
-  const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_FRAME_BYTES });
+  const transport = new StdioServerTransport(process.stdin, process.stdout, {
+    maxBufferSize: MAX_FRAME_BYTES,
+  });
   const server = createMcpServer(access, uplink);
   server.onerror = (error) => console.error(`mailsill: ${error.message}`);
   const ended = new Promise<void>((resolve) => {

@@ -12,7 +12,10 @@ const PORTS = { from: 20_000, below: 30_000 };
 
 const fields = z.object({
   port: z.int().min(1).max(65_535),
-  secret: z.hex().length(SECRET_BYTES * 2).toLowerCase(),
+  secret: z
+    .hex()
+    .length(SECRET_BYTES * 2)
+    .toLowerCase(),
 });
 
 export const pairingPath = (configDir: string): string => join(configDir, 'pairing.json');
@@ -24,7 +27,8 @@ export async function readPairing(configDir: string): Promise<Pairing | null> {
   if (!bytes) return null;
   try {
     const content: unknown = JSON.parse(new TextDecoder().decode(bytes));
-    if (z.object({ format: z.int().positive() }).parse(content).format === FORMAT) return fields.parse(content);
+    if (z.object({ format: z.int().positive() }).parse(content).format === FORMAT)
+      return fields.parse(content);
   } catch {
     throw new ToolError(
       'not_paired',
@@ -55,7 +59,8 @@ export async function resetPairing(configDir: string, port?: number): Promise<Pa
   return pairing;
 }
 
-const serialize = (pairing: Pairing): string => `${JSON.stringify({ format: FORMAT, ...pairing }, null, 2)}\n`;
+const serialize = (pairing: Pairing): string =>
+  `${JSON.stringify({ format: FORMAT, ...pairing }, null, 2)}\n`;
 
 async function newPairing(port: number | undefined): Promise<Pairing> {
   return { port: port ?? (await pickPort()), secret: randomBytes(SECRET_BYTES).toString('hex') };

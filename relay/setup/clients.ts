@@ -36,7 +36,11 @@ export function findClients(platform: Platform): Client[] {
       path: join(settingsFolder(platform), 'Code', 'User', 'mcp.json'),
       format: jsonFormat('servers', { type: 'stdio' }),
     },
-    codex: { name: 'Codex', path: join(env.CODEX_HOME || join(home, '.codex'), 'config.toml'), format: tomlFormat },
+    codex: {
+      name: 'Codex',
+      path: join(env.CODEX_HOME || join(home, '.codex'), 'config.toml'),
+      format: tomlFormat,
+    },
     gemini: { name: 'Gemini CLI', path: join(home, '.gemini', 'settings.json') },
   };
   return CLIENT_IDS.map((id) => {

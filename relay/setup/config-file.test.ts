@@ -71,12 +71,15 @@ test.for([
     tomlFormat,
     '[mcp_servers."mailsill"]\ncommand = "npx"\nargs = [\n  "-y",\n]\n# keep\n[mcp_servers.mailsill.env]\nA = "keep"\n',
   ],
-] as const)("an old entry is brought up to date, and keeps the person's settings", async ([format, before]) => {
-  const path = await fileWith(before);
-  await applyEdit((await planEdit(path, format, launch))!);
-  expect(await readEntry(path, format)).toEqual(launch);
-  expect((await readFile(path, 'utf8')).match(/keep/g)).toHaveLength(2);
-});
+] as const)(
+  "an old entry is brought up to date, and keeps the person's settings",
+  async ([format, before]) => {
+    const path = await fileWith(before);
+    await applyEdit((await planEdit(path, format, launch))!);
+    expect(await readEntry(path, format)).toEqual(launch);
+    expect((await readFile(path, 'utf8')).match(/keep/g)).toHaveLength(2);
+  },
+);
 
 test.for([
   [json, '{\n"a": 1\n"b": 2}', 'comma expected on line 3'],

@@ -70,14 +70,17 @@ export async function planEdit(path: string, format: ConfigFormat, launch: Launc
 /** Gives the path of the backup, if there was a file to back up. */
 export async function applyEdit({ path, before, after }: Edit): Promise<string | null> {
   // A config that is a link into someone's dotfiles stays a link.
-  const target = await realpath(path).catch(async () => resolve(dirname(path), await readlink(path).catch(() => path)));
+  const target = await realpath(path).catch(async () =>
+    resolve(dirname(path), await readlink(path).catch(() => path)),
+  );
   if (!before) {
     await replaceFile(target, after);
     return null;
   }
   await access(target, constants.W_OK).catch(() => Promise.reject(new Error('it is read-only')));
   let backup = `${path}.mailsill-backup`;
-  for (let number = 2; !(await createFile(backup, before)); number++) backup = `${path}.mailsill-backup-${number}`;
+  for (let number = 2; !(await createFile(backup, before)); number++)
+    backup = `${path}.mailsill-backup-${number}`;
   if (!(await readIfPresent(target))?.equals(before)) throw new Error('another program has just changed it');
   await replaceFile(target, after, (await stat(target)).mode & 0o777);
   return backup;

@@ -19,7 +19,9 @@ export function jsonFormat(serversKey: string, extraFields: Table = {}): ConfigF
       const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
       const [error] = errors;
       if (!error) return value === undefined ? {} : value;
-      const what = printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&').toLowerCase();
+      const what = printParseErrorCode(error.error)
+        .replace(/\B[A-Z]/g, ' $&')
+        .toLowerCase();
       const line = text.slice(0, error.offset).split(/\r\n|\n|\r/).length;
       throw new Error(`it is not valid JSON (${what} on line ${line})`);
     },

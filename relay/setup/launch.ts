@@ -37,7 +37,10 @@ async function lastingNode(): Promise<string> {
 /** The config folder is always named: agent programs often hide the variables that it is found by. */
 export async function launchOf(configDir: string, access: Mode): Promise<Launch> {
   const narrowing = access === 'full' ? [] : ['--access', access];
-  return { command: await lastingNode(), args: [lastingBundle(configDir), '--config-dir', configDir, ...narrowing] };
+  return {
+    command: await lastingNode(),
+    args: [lastingBundle(configDir), '--config-dir', configDir, ...narrowing],
+  };
 }
 
 export function accessOf(launch: Launch | null): Mode {

@@ -30,7 +30,12 @@ export function isSameSecret(given: string, expected: string): boolean {
   return difference === 0;
 }
 
-function prove(pairing: Pairing, speaker: Role | 'hub', hubNonce: string, guestNonce: string): Promise<string> {
+function prove(
+  pairing: Pairing,
+  speaker: Role | 'hub',
+  hubNonce: string,
+  guestNonce: string,
+): Promise<string> {
   return sign(pairing.secret, `mailsill-link ${speaker} ${pairing.port} ${hubNonce} ${guestNonce}`);
 }
 

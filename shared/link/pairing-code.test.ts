@@ -8,7 +8,9 @@ const code = formatPairingCode(pairing);
 test('any pairing survives the trip', () => {
   const pairings = fc.record({
     port: fc.integer({ min: 1, max: 65_535 }),
-    secret: fc.uint8Array({ minLength: 20, maxLength: 20 }).map((bytes) => Buffer.from(bytes).toString('hex')),
+    secret: fc
+      .uint8Array({ minLength: 20, maxLength: 20 })
+      .map((bytes) => Buffer.from(bytes).toString('hex')),
   });
   fc.assert(
     fc.property(pairings, (each) => void expect(parsePairingCode(formatPairingCode(each))).toEqual(each)),

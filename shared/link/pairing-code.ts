@@ -20,7 +20,11 @@ const checksum = (hex: string): string => (hash53(hex) % 2 ** 24).toString(16).p
 
 export function formatPairingCode({ port, secret }: Pairing): string {
   const hex = secret + port.toString(16).padStart(4, '0');
-  const digits = [...BigInt(`0x${hex}${checksum(hex)}`).toString(32).padStart(DIGITS, '0')]
+  const digits = [
+    ...BigInt(`0x${hex}${checksum(hex)}`)
+      .toString(32)
+      .padStart(DIGITS, '0'),
+  ]
     .map((digit) => ALPHABET.charAt(parseInt(digit, 32)))
     .join('');
   return PREFIX + digits.replace(/.{8}/g, '-$&');

@@ -45,7 +45,13 @@ for (let run = 0; run < STARTS; run++) {
 }
 
 const page = jsonResult({ results: Array(25).fill({ snippet: 'tea '.repeat(150) }) });
-const host = { call: async () => page, accounts: () => [], selfCheck: async () => [], keepAlive() {}, onStatus() {} };
+const host = {
+  call: async () => page,
+  accounts: () => [],
+  selfCheck: async () => [],
+  keepAlive() {},
+  onStatus() {},
+};
 const link = new Link(host, WebSocket);
 link.setPairing(code);
 let hub = await start(RELAY);

@@ -49,4 +49,3 @@ export class RelayProcess {
     await this.exited;
   }
 }
-
