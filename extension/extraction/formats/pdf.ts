@@ -1,6 +1,7 @@
 import { getDocumentProxy } from 'unpdf';
 import { Unreadable, type FileText } from '../extraction.ts';
 import { checkTextLength } from '../limits.ts';
+import './pdf-polyfills.ts';
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type Page = Awaited<ReturnType<Pdf['getPage']>>;

@@ -1,100 +1,114 @@
-import { CODE_NAME, CODE_WORD, OTHER_CODE, OTHER_NUMBER, PLAIN_CODE, SIGNING_IN, YOUR_CODE } from './cues.ts';
+import { isJoined, shapeOf, TOKEN, type Shape } from './code-shape.ts';
+import * as cues from './cues.ts';
+import { nearness, rangesNear } from './passages.ts';
 
 const REDACTED = '[redacted code]';
-
-/** How far from a candidate its sentence, and its passage, are read. Fixed reaches keep the time linear. */
-const SENTENCE_REACH = 140;
-const PASSAGE_REACH = 500;
-
-const DIGIT = '[0-9０-９٠-٩۰-۹०-९]';
-const SHAPES = [
-  // One digit to a box, as laid out with spaces, table cells or lines.
-  String.raw`${DIGIT}(?:(?: \| |[ \u00a0\t-]|\n\n?)${DIGIT}){3,}`,
-  // Groups of any number, so that a phone number or date is seen whole and then turned down.
-  String.raw`${DIGIT}+(?:[ \u00a0\u2009\u202f\u3000–-]${DIGIT}{2,4}(?![\w０-９]))+`,
-  '[A-Z0-9]{3,4} [A-Z0-9]{3,4}(?= ?(?:[*.]|$))',
-  `(?:[A-Za-z]|${DIGIT})+(?:-(?:[A-Za-z]|${DIGIT})+)*`,
-];
-/** Addresses come first, so that nothing inside one is taken for a code. */
-const TOKEN = new RegExp(String.raw`https?://[^\s<>"]+|${SHAPES.join('|')}`, 'gm');
-const HAS_DIGIT = new RegExp(DIGIT);
-const ALL_DIGITS = new RegExp(`^${DIGIT}+$`);
-const SEPARATORS = /[\s|–-]/g;
-
-const DATE_OR_PHONE = /^(?:\d{4}-\d\d-\d\d|\d\d-\d\d-\d{4}|\d{3}[ -]\d{4}|(?:19|20)\d\d[–-](?:19|20)?\d\d)$/;
-const YEAR = /^(?:19|20)\d\d$/;
-const WORD_WITH_NUMBER =
-  /^(?:\d+-?[a-z]{2,}|\d+-?[A-Z]?(?:AM|PM|[KMG]B)|[A-Z]?[a-z]{2,}-?\d+|(?:SHA|UTF|ISO|RFC|UTC|GMT)-?\d+)$/;
-const JOINED_BEFORE = /(?:[$€£¥₹₩#№©+] ?|[\p{sc=Latin}_@/\\=&%]|\w\.|\d[,:]|\d\) ?)$/u;
-const JOINED_AFTER =
-  /^(?:[_@/\\=(]|[.,:]\d|\.[a-z]{2}|[à-ž]| ?(?:[%$€£¥₹円元원年년]|(?:usd|eur|gbp|chf|kr|dollars|euros?|points|miles|seconds|minutes|hours|days)\b))/i;
+/** How far from a token its sentence is read. Fixed reaches keep the time linear. */
+const REACH = 140;
 
 /** What may stand between a cue and its code: "is", a colon, emphasis, or a table's rule. */
 const CONNECTOR =
-  /(?:[\s:：=*_`"'“«「【[|>–—-]|\b(?:is|ist|lautet|est|es|är|er|to)\b|[èéは为為是은는]|это|입니다){0,14}$/i;
-const SENTENCE_END = /[.!?](?:\s|$)|[。！？]|\n\s*\n/;
-const LINE_START = /(?:^|\n|\|)[ \t\u00a0*_`#>"[【「]{0,40}$/;
+  /(?:[\s:：=*_`"'“«「【[|>–—-]|\b(?:is|ist|lautet|est|es|är|er)\b|[èéは为為是은는]|это){0,14}$/i;
+const SENTENCE_END = /[.!?]\s|[。！？]|\n\s*\n/;
+const LINE_START = /(?:^|\n|\|)(?:[ \t\u00a0*_`#>"[【「-]|\d\d?\. ){0,40}$/;
 const LINE_END = /^[ \t\u00a0*_`"\]】」.]{0,40}(?:\r?\n|\||$)/;
-const NAME_AT_END = new RegExp(String.raw`${CODE_NAME.source}[^\s\d.!?]{0,8}$`, 'i');
-const PLAIN_AT_END = new RegExp(`${PLAIN_CODE.source}$`, 'i');
-const CONFIRMATION_CODE = /confirmation code|code de confirmation|c[oó]digo de confirma|codice di conferma/i;
+const NAME_AT_END = new RegExp(String.raw`${cues.CODE_NAME.source}[^\s\d.!?]{0,8}$`, 'i');
+const PLAIN_AT_END = new RegExp(`${cues.PLAIN_CODE.source}$`, 'i');
+/** "Code:" as the whole of a label, which is how the shortest such mails read. */
+const BARE_LABEL = /(?:^|\n)\**(?:code|c[oó]digo|codice|kode?|код)\** ?:[\s*]{0,8}$/i;
+const YEAR = /^(?:19|20)\d\d$/;
 
-type Shape = 'digits' | 'mixed' | 'letters';
+/** A password can hold any character, so only its label shows where it is. */
+const TEMPORARY_PASSWORD =
+  /((?:temporary|one[- ]time|initial) password(?: is)?:[\s*`]{1,8})(?!\[redacted)(?=[^\s*`]{0,63}\d)[^\s*`]{6,64}/gi;
 
-function shapeOf(token: string): Shape | null {
-  if (token.length < 4 || token.length > 40) return null;
-  if (!HAS_DIGIT.test(token))
-    return /^[A-Z]{5,10}$|^[A-Z]{3,5}-[A-Z]{3,5}$|^[a-z]{4,6}(?:-[a-z]{4,6}){3}$/.test(token)
-      ? 'letters'
-      : null;
-  if (DATE_OR_PHONE.test(token) || token.includes('/')) return null;
-  const bare = token.replace(/^[A-Z]{1,3}-(?=\d{5,8}$)/, '').replace(SEPARATORS, '');
-  if (ALL_DIGITS.test(bare)) return bare.length >= 4 && bare.length <= 9 ? 'digits' : null;
-  return bare.length >= 4 && bare.length <= 24 && !WORD_WITH_NUMBER.test(token) ? 'mixed' : null;
+interface Candidate {
+  token: string;
+  shape: Shape;
+  before: string;
+  after: string;
+  /** Whether the passage around it is about a code that opens an account. */
+  isInCodeMail: boolean;
 }
 
-/** Whether the words around `text[start, end)` say that it is a one-time code. */
-function isCode(text: string, start: number, end: number, shape: Shape, context: string): boolean {
-  const token = text.slice(start, end);
-  const before = text.slice(Math.max(0, start - SENTENCE_REACH), start);
-  const after = text.slice(end, end + SENTENCE_REACH);
-  if (JOINED_BEFORE.test(before.slice(-3)) || JOINED_AFTER.test(after)) return false;
-
+function isCode({ token, shape, before, after, isInCodeMail }: Candidate): boolean {
   const lead = before.slice(0, -20) + before.slice(-20).replace(CONNECTOR, '');
-  const label = lead.slice(-50);
-  const isAlone = LINE_START.test(before.slice(-42)) && LINE_END.test(after);
+  const label = lead.slice(-40);
   if (NAME_AT_END.test(label)) {
-    // Capitals after a cue are as often a shouted word, unless they are set off from the sentence.
+    // Capitals after a cue are as often a shouted word, unless they end a line of ordinary text.
     return shape !== 'letters' || (LINE_END.test(after) && /[a-z]|[^ -~]/.test(label));
   }
-  if (OTHER_NUMBER.test(before.slice(-30)) && !/your account[\s.:*]*$/i.test(before)) return false;
-  if (YEAR.test(token) && !PLAIN_AT_END.test(label)) return false;
+  if (cues.OTHER_NUMBER.test(before.slice(-30)) || cues.OTHER_CODE.test(label.slice(-25))) return false;
 
-  const sentence = `${lead.split(SENTENCE_END).at(-1)} ${after.split(SENTENCE_END)[0]}`;
-  const passage = `${context}\n${text.slice(Math.max(0, start - PASSAGE_REACH), end + PASSAGE_REACH)}`;
-  if (OTHER_CODE.test(label.slice(-30))) return false;
-  const isTypical = shape === 'digits' && token.length >= 6;
+  const isLabelled = PLAIN_AT_END.test(label);
+  const isAlone = LINE_START.test(before.slice(-42)) && LINE_END.test(after);
+  if (YEAR.test(token) && !isLabelled) return false;
   if (shape === 'letters') {
-    const isSetOff = isAlone || (PLAIN_AT_END.test(label) && /: ?$/.test(before));
-    const isCodeLike = token.includes('-') || /[^AEIOUY]{4}/.test(token);
-    return isSetOff && isCodeLike && isAboutSigningIn(passage);
+    const isNoWord = token.includes('-') || /[^AEIOUY]{4}/.test(token);
+    return isInCodeMail && isNoWord && (isAlone || (isLabelled && /:[\s*]*$/.test(before)));
   }
-  if (CODE_NAME.test(sentence)) return true;
-  if (OTHER_CODE.test(sentence)) return false;
-  if (isAlone) return isAboutSigningIn(passage) || (isTypical && YOUR_CODE.test(`${context}\n${before}`));
-  if (isTypical && (YOUR_CODE.test(sentence) || CONFIRMATION_CODE.test(sentence))) return true;
-  if (PLAIN_AT_END.test(label)) return isAboutSigningIn(passage);
-  return isTypical && (PLAIN_CODE.test(sentence) || SIGNING_IN.test(sentence)) && isAboutSigningIn(passage);
+
+  const sentence = `${lead.split(SENTENCE_END).at(-1)} ${token} ${after.split(SENTENCE_END)[0]}`;
+  if (cues.CODE_NAME.test(sentence) || cues.ENTER_TO_SIGN_IN.test(sentence)) return true;
+  if (cues.OTHER_CODE.test(sentence) || cues.OFFER.test(sentence)) return false;
+  if (isInCodeMail && (isAlone || isLabelled)) return true;
+  if (isLabelled && (shape === 'digits' || token.includes('-'))) {
+    if (cues.YOUR_CODE.test(label) || (/^\d{6}$/.test(token) && BARE_LABEL.test(before))) return true;
+    // Hotels and airlines call a booking's reference a confirmation code too.
+    if (cues.CONFIRMATION_CODE.test(label)) return !cues.BOOKING.test(before + after);
+  }
+
+  const isTypical = shape === 'digits' && token.length >= 6;
+  if (!isTypical) return false;
+  if (cues.YOUR_CODE.test(isAlone ? before : sentence)) return true;
+  return isInCodeMail && (/(?::|\bis)[\s*]*$/.test(before) || cues.PLAIN_CODE.test(sentence));
 }
 
-function isAboutSigningIn(passage: string): boolean {
-  return CODE_NAME.test(passage) || (PLAIN_CODE.test(passage) && SIGNING_IN.test(passage));
+/** Masks the codes of one passage, from `start` on. */
+function maskPassage(passage: string, start: number, found: Set<string>): string {
+  const [isNamed, hasPlainCode, isAboutSigningIn, isAddressed] = [
+    nearness(passage, cues.CODE_NAME),
+    nearness(passage, cues.PLAIN_CODE),
+    nearness(passage, cues.SIGNING_IN),
+    nearness(passage, cues.WEAK_CUE),
+  ];
+  const masked = passage.replace(TOKEN, (token, index: number) => {
+    const shape = index < start ? null : shapeOf(token);
+    if (!shape) return token;
+    const isInCodeMail = isNamed(index) || (isAboutSigningIn(index) && hasPlainCode(index));
+    if (!isInCodeMail && !isAddressed(index)) return token;
+
+    const before = passage.slice(Math.max(0, index - REACH), index);
+    const after = passage.slice(index + token.length, index + token.length + REACH);
+    if (isJoined(before, after)) return token;
+    if (!found.has(token) && !isCode({ token, shape, before, after, isInCodeMail })) return token;
+    found.add(token);
+    return REDACTED;
+  });
+  return masked.slice(start).replace(TEMPORARY_PASSWORD, `$1${REDACTED}`);
+}
+
+/** The first white space from `place` on, so that a passage does not end inside a word or link. */
+function nextBreak(text: string, place: number): number {
+  const space = /[\s。，]|$/g;
+  space.lastIndex = place;
+  return space.exec(text)?.index ?? text.length;
 }
 
 export function maskCodes(text: string, context: string): string {
-  if (!CODE_WORD.test(text) && !CODE_WORD.test(context)) return text;
-  return text.replace(TOKEN, (token, start: number) => {
-    const shape = shapeOf(token);
-    return shape && isCode(text, start, start + token.length, shape, context) ? REDACTED : token;
-  });
+  const lead = context === '' ? '' : `${context}\n\n`;
+  const whole = lead + text;
+  const found = new Set<string>();
+  let result = '';
+  let done = lead.length;
+  for (const [near, far] of rangesNear(whole, cues.CODE_WORD)) {
+    if (far <= done) continue;
+    // The first passage takes in the context, which is read and not returned.
+    const from = near <= lead.length && done === lead.length ? 0 : Math.max(done, near);
+    const start = Math.max(done, from);
+    const end = nextBreak(whole, far);
+    result += whole.slice(done, start) + maskPassage(whole.slice(from, end), start - from, found);
+    done = end;
+  }
+  return result + whole.slice(done);
 }

@@ -1,11 +1,18 @@
-/** The words that tell a secret from an ordinary number or link. Each list is alternatives of a pattern. */
+/** The words that tell a secret from an ordinary number or link. Each list is alternatives of a pattern, in which a space stands for any short gap or a hyphen. */
 
 const anyOf = (...lists: string[]): string =>
-  `(?:${lists.join('|').replaceAll(' ', String.raw`[\s-]{1,3}`)})`;
+  `(?:${lists.join('|').replaceAll(' ', String.raw`(?:[\s-]{1,3})`)})`;
 const pattern = (...lists: string[]): RegExp => new RegExp(anyOf(...lists), 'i');
+
+/** A code that goes without the word: "Enter 482913 to sign in". */
+export const ENTER_TO_SIGN_IN = pattern(
+  String.raw`\b(?:use|enter|type) \*{0,2}\d{3}\s?\d{1,5}\*{0,2} to (?:verify|confirm|reset|activate|sign|log)`,
+);
 
 /** Every cue for a code holds one of these, so text without them needs no closer look. */
 export const CODE_WORD = pattern(
+  ENTER_TO_SIGN_IN.source,
+  'verification number',
   String.raw`c[oó]d(?:e|ig|ic|ul)|\bcod\b|k[oó]{1,2}d|pass(?:word|wort|e\b)|\b(?:otp|pin|[ms]?tan|2fa|token)\b`,
   'senha|contraseña|clave|wachtwoord|hasło|şifre|mã |код|парол|κωδικ|קוד|رمز|كود|کد|कोड|ओटीपी|รหัส',
   '码|碼|コード|番号|パスワード|코드|번호',
@@ -31,7 +38,7 @@ export const CODE_NAME = pattern(
 
 /** "Code" on its own, which can be any kind of code. */
 export const PLAIN_CODE = pattern(
-  String.raw`(?<!redacted\s)\b(?:(?:pass)?code|c[oó]digo|codice|kod(?:e|en|u|unuz)?|kód|koodi|pin|tan)\b`,
+  String.raw`(?<!redacted\s)\b(?:(?:pass)?codes?|c[oó]digo|codice|kod(?:e|en|u|unuz)?|kód|koodi|pin|tan)\b`,
   'код|κωδικός|קוד|رمز|कोड|รหัส|代码|代碼|コード|코드',
 );
 
@@ -41,10 +48,26 @@ export const YOUR_CODE = pattern(
   'ваш код|kodunuz',
 );
 
+export const CONFIRMATION_CODE = pattern(
+  'confirmation code|code de confirmation|c[oó]digo de confirma|codice di conferma',
+);
+
+/** Whatever can mark a code where the passage is not plainly about signing in. */
+export const WEAK_CUE = pattern(
+  YOUR_CODE.source,
+  CONFIRMATION_CODE.source,
+  ENTER_TO_SIGN_IN.source,
+  String.raw`(?:code|c[oó]digo|codice|kode?|код)\** ?:`,
+);
+
+export const BOOKING = pattern('booking|r[eé]serv|flight|hotel|check ?in|itinerary|trip|order|ticket');
+export const OFFER = pattern(String.raw`\d ?%|checkout|discount|free shipping|rabatt|réduction|descuento`);
+
 /** Words of a mail that is about getting into an account. */
 export const SIGNING_IN = pattern(
-  String.raw`verif|vérif|authenticat|\b(?:sign|log)(?:ing|ging)? ?(?:in|on)(?:to)?\b|two (?:factor|step)|\b2fa\b|(?:reset|change) (?:your |the )?password|password reset`,
+  String.raw`verif|vérif|authenticat|\b(?:sign|log)(?:ing|ging|ed|ged)? ?(?:in|on)(?:to)?\b|two (?:factor|step)|\b2fa\b|(?:reset|change) (?:your |the )?password|password reset`,
   "confirm (?:your|this|that|it['’]s) (?:e-?mail|account|identity|address|you)|(?:not|never|n['’]t) share (?:this|it|the|your)",
+  String.raw`enter (?:this|the following|the) code|(?:expires?|valid) (?:in|for|after) \d\d? min`,
   'anmeld|einlogg|bestätig|connexion|connecter|iniciar sesión|inicio de sesión|accedere|inloggen|logga in|zalog|giriş',
   'вход|войти|подтвер|ログイン|認証|登录|登入|验证|驗證|로그인|인증',
 );
@@ -59,9 +82,9 @@ export const OTHER_CODE = pattern(
 /** Words that name the number right after them as something else. */
 export const OTHER_NUMBER = new RegExp(
   anyOf(
-    String.raw`\b(?:order|invoice|ticket|case|ref(?:erence)?|booking|tracking|customer|member|account|card|ending(?: in| with)?|id|no|nr|tel|(?:tele)?phone|call(?: us)?(?: at| on)?|text|fax|ext|suite|box|room|flight|port|version|build|rfc|error|zip|total|amount|usd|eur|gbp|inr|rs|chf|copyright)`,
+    String.raw`\b(?:order|invoice|ticket|bug|issue|case|ref(?:erence)?|booking|tracking|customer|member|(?<!your\s)account|card|ending(?: in| with)?|(?<!apple\s)id|no|nr|tel|(?:tele)?phone|call(?: us)?(?: at| on)?|text|fax|ext|suite|box|room|flight|port|version|build|rfc|error|zip|total|amount|usd|eur|gbp|inr|rs|chf|copyright)`,
     'bestell(?:ung|nummer)|rechnung|kundennummer|commande|facture|pedido|factura|ordine|заказа?|订单号?|訂單|注文番号|주문 ?번호|尾号|电话|電話',
-  ) + String.raw`(?: number)?(?: is)?[\s.:：#*|]{0,5}$`,
+  ) + String.raw`(?: number)?(?: is)?[\s.,;:：#*|]{0,5}$`,
   'i',
 );
 

@@ -4,13 +4,17 @@ const REDACTED = '[redacted link]';
 /** How far from a link its text and sentence are read. A fixed reach keeps the time linear. */
 const REACH = 200;
 
+/** Chinese, Japanese and Korean put no space after an address. */
+const NOT_IN_LINK = String.raw`\s<>"()[\]|\u3000-\u9fff\uac00-\ud7af\uff00-\uffef`;
 /** Without the punctuation of the sentence that it ends. */
-const LINK = /https?:\/\/[^\s<>"()[\]|。，、」）]*[^\s<>"()[\]|。，、」）.,;:!?'*]/gi;
+const LINK = new RegExp(`https?://[^${NOT_IN_LINK}]*[^${NOT_IN_LINK}.,;:!?'*]`, 'gi');
 
 /** A path or parameter that says what the link is for. */
 const SECRET_ADDRESS =
   /(?:reset|forgot|set|new|change|recover)[-_/]?(?:password|passwd|pwd?)|(?:password|passwd|pwd?)s?[-_/]?(?:reset|recover)|magic[-_]?(?:link|login|token)|passwordless|(?:verify|confirm|activate)[-_]?(?:e?mail|account|user)|(?:e?mail|account)[-_]?(?:verif|confirm|activat)|[/=](?:reset|verify|verification|confirm|activate|activation|magic|log-?in|sign[-_]?in|auth|recover|otp)(?:\.\w{2,4})?(?:[/?&#]|$)|[?&#](?:oobcode|otp|(?:login|auth|access|reset|confirmation|verification|activation|unlock)[-_]?(?:token|code|key))=|[?&]action=rp&/i;
 const SECRET_PARAMETER = /[?&#;][\w-]{0,30}(?:token|code|key|otp|ticket|secret|nonce)=[^&#]{4}/i;
+/** Pages whose address can name anything: a way to leave a list, and source code. */
+const OTHER_ADDRESS = /unsubscribe|opt-?out|^(?:\/[\w.-]{1,100}){2,4}\/(?:blob|tree|commit|pull)\//i;
 const CAMPAIGN_PARAMETER = /[?&]utm_\w{1,20}=[^&#]*/g;
 const SENTENCE_END = /[.!?](?:\s|$)|[。！？]/;
 const EARLIER_LINK = /https?:\/\/\S*|\[redacted link\]/i;
@@ -18,16 +22,15 @@ const EARLIER_LINK = /https?:\/\/\S*|\[redacted link\]/i;
 const POINTER =
   /\b(?:here|link|button|below|url|browser|continue|confirm|yes|hier|ici|lien|aqu[ií]|enlace|qui)\b|ссылк|こちら|以下|下記|链接|連結|링크|아래/i;
 
+/** A run that no person would write as a word: letters with digits, mixed capitals, or no vowels. */
+function isOpaque(run: string): boolean {
+  if (run.length >= 24 || /^\d{10}|[a-z][A-Z].*[a-z][A-Z]|[^aeiouy\d]{7}/.test(run)) return true;
+  return run.length >= 8 ? /\d/.test(run) && /[a-z]/i.test(run) : /[a-z]\d+[a-z]/i.test(run);
+}
+
 /** Whether the address holds something unguessable. `https://example.com/login` opens nothing. */
 function hasToken(tail: string): boolean {
-  if (SECRET_PARAMETER.test(tail)) return true;
-  const runs = tail.match(/[A-Za-z0-9]{8,}|[\w-]{16,}/g) ?? [];
-  return runs.some(
-    (run) =>
-      run.length >= 24 ||
-      (/\d/.test(run) && /[A-Za-z]/.test(run)) ||
-      /^\d{10}|[A-Z].*[a-z].*[A-Z].*[A-Z]/.test(run),
-  );
+  return SECRET_PARAMETER.test(tail) || (tail.match(/[a-z\d]{5,200}/gi) ?? []).some(isOpaque);
 }
 
 /** The path and query, with the escapes of a tracker's wrapping undone. */
@@ -43,12 +46,16 @@ function wordsSaySecret(before: string, after: string, context: string): boolean
   const label = labelStart < 0 ? '' : before.slice(labelStart + 1, -2);
   if (LINK_PURPOSE.test(label)) return true;
   const isNamed = label !== '' && !EARLIER_LINK.test(label);
-  if (isNamed && (OTHER_LINK.test(label) || !POINTER.test(label))) return false;
+  if (isNamed && OTHER_LINK.test(label)) return false;
 
   const lead = (labelStart < 0 ? before : before.slice(0, labelStart)).split(EARLIER_LINK).at(-1) ?? '';
   const sentences = lead.split(SENTENCE_END).filter((sentence) => /\p{L}/u.test(sentence));
+  const last = sentences.at(-1) ?? '';
+  // A button with a name of its own counts only where the words before point at it.
+  if (isNamed && !POINTER.test(label)) return POINTER.test(last) && LINK_PURPOSE.test(last);
+
   const rest = after.split(/\n|[.!?]\s|[。[|]|https?:/)[0] ?? '';
-  const sentence = `${sentences.at(-1) ?? ''} ${isNamed ? label : ''}${rest}`;
+  const sentence = `${last} ${isNamed ? label : ''}${rest}`;
   if (LINK_PURPOSE.test(sentence)) return true;
   if (OTHER_LINK.test(sentence)) return false;
   const pointsBack = POINTER.test(sentence) || sentence.trim() === '';
@@ -59,7 +66,7 @@ export function maskLinks(text: string, context: string): string {
   const secrets = new Set<string>();
   for (const { 0: link, index: start } of text.matchAll(LINK)) {
     const tail = tailOf(link);
-    if (!hasToken(tail) || /unsubscribe|opt-?out/i.test(tail)) continue;
+    if (!hasToken(tail) || OTHER_ADDRESS.test(tail)) continue;
     const end = start + link.length;
     const before = text.slice(Math.max(0, start - REACH), start);
     if (SECRET_ADDRESS.test(tail) || wordsSaySecret(before, text.slice(end, end + REACH), context)) {
