@@ -27,6 +27,9 @@ const RIGHT_TO_LEFT = /[\u05d0-\u05ea\u0620-\u07ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 /** How far from a direction mark the right-to-left text that it serves may be. */
 const DIRECTION_REACH = 80;
 
+/** What U+0080 to U+009F were before a Windows mail was read as ISO 8859-1. */
+const WINDOWS_1252 = '€\ufffd‚ƒ„…†‡ˆ‰Š‹Œ\ufffdŽ\ufffd\ufffd‘’“”•–—˜™š›œ\ufffdžŸ';
+
 function carriesMeaning(character: string, text: string, at: number): boolean {
   const before = text.slice(Math.max(0, at - 3), at);
   if (character === '\u200c') return SHAPED_LETTER.test(before);
@@ -51,6 +54,7 @@ export function dropInvisible(source: string): VisibleText {
   let hiddenText = false;
   const text = source.replace(INVISIBLE, (character: string, at: number) => {
     if (character.length === 1 && character >= '\ud800' && character <= '\udfff') return '\ufffd';
+    if (character >= '\x80' && character <= '\x9f') return WINDOWS_1252.charAt(character.charCodeAt(0) - 0x80);
     if (carriesMeaning(character, source, at)) return character;
     hiddenText ||= !isResidue(character, source, at);
     return '';

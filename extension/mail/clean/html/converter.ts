@@ -1,5 +1,6 @@
 import { dropInvisible } from '../characters.ts';
 import { type Attributes, BLOCKS, NOT_CONTENT, TABLE_PARTS } from './elements.ts';
+import { hiding } from './hiding.ts';
 import { LinkWriter } from './link-writer.ts';
 import type { Sheet } from './sheet.ts';
 import { Hiding, NO_STYLE, parseStyle, type Style, UNDOABLE } from './style.ts';
@@ -52,6 +53,7 @@ export class Converter implements Visitor<Context> {
   private readonly links = new LinkWriter(this.writer);
   private readonly styles = new Map<string, Style>();
   private lastRun = '';
+  private isExponent = false;
   private readonly endBlock = (): void => this.writer.endBlock();
   private readonly endParagraph = (): void => this.writer.endBlock(true);
 
@@ -68,7 +70,8 @@ export class Converter implements Visitor<Context> {
     }
     if (parent.hidden & ~UNDOABLE) return parent;
 
-    const style = this.sheet.apply(name, attributes, this.ownStyle(attributes), parent.hidden);
+    const mayBeHidden = parent.hidden !== 0 || attributes.hidden !== undefined;
+    const style = this.sheet.apply(name, attributes, this.ownStyle(attributes), mayBeHidden);
     const hidden = hiding(name, attributes, style, parent.hidden);
     const context: Context = { ...parent, hidden, onClose: null };
     if (hidden & ~UNDOABLE) return context;
@@ -100,6 +103,9 @@ export class Converter implements Visitor<Context> {
     const hadFiller = source.length - visible.text.length >= 3 && !context.preformatted;
     const text = hadFiller ? visible.text.replace(FILLER, ' ') : visible.text;
     this.hasWords ||= HAS_WORDS.test(text);
+    // Run together, 10² would read as 102.
+    if (this.isExponent && /^[-−]?\d/.test(text)) this.writer.attach('^');
+    this.isExponent = false;
     this.lastRun = text;
     this.links.sawText(text);
     if (context.preformatted) this.writer.preformatted(text.replace(/\r\n?|\f/g, '\n'));
@@ -132,10 +138,8 @@ export class Converter implements Visitor<Context> {
       this.links.open(attributes.href);
       before(context, () => this.links.close());
     } else if (name === 'sup' && /\d/.test(this.lastRun.slice(-1))) {
-      // Run together, 10² would read as 102.
-      this.lastRun = '';
-      writer.openMark('^');
-      before(context, () => writer.closeMark(''));
+      this.isExponent = true;
+      before(context, () => (this.isExponent = false));
     } else if (name === 'input' && /^(?:submit|button|text|)$/i.test(attributes.type ?? '')) {
       this.text(` ${attributes.value ?? ''} `, context);
     } else if (name === 'button' || name === 'label') writer.separate();
@@ -247,15 +251,3 @@ function before(context: Context, step: () => void): void {
   };
 }
 
-/** How an element's text is hidden, given its style and how its parent's is. */
-function hiding(name: string, attributes: Attributes, style: Style, inherited: number): number {
-  let { hides, shows } = style;
-  if (attributes.hidden !== undefined && !(shows & Hiding.display)) hides |= Hiding.display;
-  if ((hides | inherited) === 0) return 0;
-  // Tables and inline elements grow to hold their text, whatever size they are given.
-  const isBox = /block$/.test(style.display ?? '') || (BLOCKS.has(name) && !TABLE_PARTS.has(name));
-  if (!isBox) hides &= ~Hiding.clip;
-  if (name === 'font' && attributes.size) shows |= Hiding.size;
-  if (name === 'a' || attributes.color) shows |= Hiding.ink;
-  return (inherited & ~shows) | hides;
-}

@@ -73,9 +73,9 @@ export class Sheet {
     }
   }
 
-  /** An element's own style with the sheet's rules weighed in. `inherited` is how its parent is hidden. */
-  apply(name: string, attributes: Attributes, own: Style, inherited: number): Style {
-    if (this.size === 0 || (this.hides | own.hides | inherited) === 0) return own;
+  /** An element's own style with the sheet's rules weighed in.   */
+  apply(name: string, attributes: Attributes, own: Style, mayBeHidden: boolean): Style {
+    if (this.size === 0 || (!mayBeHidden && (this.hides | own.hides) === 0)) return own;
     const keys = ['*', name];
     for (const word of attributes.class?.split(/\s+/) ?? []) keys.push(`.${word}`, `${name}.${word}`);
     if (attributes.id) keys.push(`#${attributes.id}`, `${name}#${attributes.id}`);

@@ -9,14 +9,30 @@ export interface HtmlText extends VisibleText {
   hasWords: boolean;
 }
 
-export function convertHtml(html: string, css = ''): HtmlText {
+const OUTLOOK_PLAIN_TEXT = '<div class="PlainText">';
+const NOT_FROM_PLAIN_TEXT = /<(?!w?br>|a |\/(?:a|div|span|font|body|html)>)|\n(?<!(?:<br>|<\/\w{3,4}>)\r?\n)/;
+
+/**
+ * Whether a webmail made this HTML from plain text: it has only line breaks and links, and its source breaks
+ * only where the text does. Its tabs and spaces are then the writer's own.
+ */
+function isConvertedText(html: string): boolean {
+  const wrapper = html.slice(0, 1000).indexOf(OUTLOOK_PLAIN_TEXT);
+  const start = wrapper >= 0 ? wrapper + OUTLOOK_PLAIN_TEXT.length : (/^<div[^>]{0,100}>/.exec(html)?.[0].length ?? 0);
+  return !NOT_FROM_PLAIN_TEXT.test(html.slice(start));
+}
+
+export function convertHtml(source: string, css = ''): HtmlText {
+  const preformatted = isConvertedText(source);
+  const html = preformatted ? source.replace(/\r?\n/g, '') : source;
+  const root = { ...ROOT, preformatted };
   const sheet = new Sheet();
   if (css !== '') sheet.add(css);
   let converter = new Converter(sheet, false);
-  walk(html, converter, ROOT);
+  walk(html, converter, root);
   if (converter.hasLateRules) {
     converter = new Converter(sheet, true);
-    walk(html, converter, ROOT);
+    walk(html, converter, root);
   }
   const { writer, hiddenText, hasWords } = converter;
   return { text: unwrapSafeLinks(trimBlankLines(writer.finish())), hiddenText, hasWords };

@@ -43,8 +43,6 @@ export function saysNothingYet(ownText: string): boolean {
   const text = ownText.trim();
   if (text.length > 40 || text.includes('\n')) return false;
   const words = wordsOf(text).length;
-  return (
-    text === '' ||
-    (text.endsWith(',') && words <= 3 && (words === 1 || GREETING.test(text)) && !/^thank/i.test(text))
-  );
+  if (GREETING.test(text)) return words <= (text.endsWith(',') ? 4 : 2);
+  return text === '' || (words === 1 && text.endsWith(',') && !/^thank/i.test(text));
 }

@@ -36,7 +36,7 @@ const LATER_LABEL = new RegExp(
   'gi',
 );
 /** Headers that no mail program puts above a quote: someone pasted these to show them. */
-const TRANSPORT = /^(?:received|return-path|delivered-to|x-[\w-]{1,40}|dkim-signature):/i;
+const TRANSPORT = /^(?:received|return-path|delivered-to|x-[\w-]{1,40}|dkim-signature|mime-version|content-type):/i;
 
 const MAX_LINES = 40;
 /** How many lines a wrapped value, such as a list of recipients, may take. */
@@ -56,7 +56,7 @@ function labelOf(line: string): { field: Field; value: string } | null {
 
 /** Reads the `From:`/`Sent:` block that starts on this line, if one does. */
 export function headerBlockAt(lines: Lines, start: number, underDivider: boolean): HeaderBlock | null {
-  if (!labelOf(lines.content(start)) || TRANSPORT.test(lines.content(start - 1))) return null;
+  if ((labelOf(lines.content(start))?.field ?? 'other') === 'other') return null;
   const values = new Map<Field, string>();
   const quoted = lines.isQuoted(start);
   let last: Field = 'other';
@@ -87,7 +87,16 @@ export function headerBlockAt(lines: Lines, start: number, underDivider: boolean
   }
   const sender = from.slice(0, runOn[0]?.index).trim();
   const underRule = isRule(lines.content(lines.previousFilled(start)));
-  return underDivider || isMail(values, underRule) ? { end, sender } : null;
+  return underDivider || (isMail(values, underRule) && !isPasted(lines, start)) ? { end, sender } : null;
+}
+
+function isPasted(lines: Lines, start: number): boolean {
+  for (const step of [-1, 1]) {
+    for (let line = start; Math.abs(line - start) < MAX_LINES && !lines.isBlank(line); line += step) {
+      if (TRANSPORT.test(lines.content(line))) return true;
+    }
+  }
+  return false;
 }
 
 /** A journey or a memo also has a From, a To and a Date. */

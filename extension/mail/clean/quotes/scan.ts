@@ -28,11 +28,15 @@ export interface Layout {
   last: MarkedQuote | null;
   /** The opening of an original that has no marks, and so runs to the end of the body. */
   unmarked: Opening | null;
-  hasForward: boolean;
+  /** It holds a forward, or something else that rules out any cut. */
+  keepWhole: boolean;
 }
 
 /** How far below an opening a `>` line still shows that the lines between are not the quote. */
 const MARK_REACH = { attribution: 30, header: 4 };
+const OTHER_MARK = /^ ?(?:\p{L}{1,10}>|[|#):%}»](?= |$))/u;
+/** A body with more lines of the writer's own is a log or a listing, and is kept whole. */
+const MAX_OWN_LINES = 20_000;
 const SHORT_ANSWER = /^(?:yes|yep|yeah|no|nope|ok|okay|agreed?|done|sure|fixed|thanks|true|right|why|same)\b/;
 
 function headerOpeningAt(lines: Lines, line: number, content: string): Opening | null {
@@ -111,14 +115,22 @@ function markedEnd(lines: Lines, start: number): number {
   return end;
 }
 
+/** Whether a quote with some other mark than `>`, which starts near this line, has the writer's words below it. */
+function hasAnswerUnderOtherMark(lines: Lines, first: number): boolean {
+  let line = first;
+  let mark = OTHER_MARK.exec(lines.raw(line))?.[0] ?? /^(?: {4}|\t)(?=\S)/.exec(lines.raw(line))?.[0];
+  // A note such as "[snip]" may come first.
+  if (mark === undefined) mark = OTHER_MARK.exec(lines.raw((line = lines.nextFilled(first + 1))))?.[0];
+  if (mark === undefined) return false;
+  while (line < lines.count && lines.raw(line).startsWith(mark)) line = lines.nextFilled(line + 1);
+  return line < lines.count;
+}
+
 /** Whether the lines under an opening may hold answers, because the quote is marked in some way after all. */
 function isMarkedBelow(lines: Lines, first: number, kind: Opening['kind']): boolean {
-  const isIndented = (line: number): boolean => /^(?: {4}|\t)/.test(lines.raw(line));
-  const indented = kind === 'attribution' && /^(?: {4}|\t)\S/.test(lines.raw(first));
+  if (kind === 'attribution' && hasAnswerUnderOtherMark(lines, first)) return true;
   for (let line = first; line < Math.min(first + MARK_REACH[kind], lines.count); line++) {
     if (lines.isQuoted(line)) return !openingInside(lines, line);
-    if (lines.isBlank(line)) continue;
-    if (indented && !isIndented(line)) return true;
     if (openingAt(lines, line, lines.content(line))) return false;
   }
   return false;
@@ -126,19 +138,21 @@ function isMarkedBelow(lines: Lines, first: number, kind: Opening['kind']): bool
 
 /** Reads a body from the top, as far as a forward or an unmarked original. */
 export function scan(lines: Lines): Layout {
-  const layout: Layout = { first: null, last: null, unmarked: null, hasForward: false };
+  const layout: Layout = { first: null, last: null, unmarked: null, keepWhole: false };
   let pending: Opening | null = null;
   let inCode = false;
+  let ownLines = 0;
 
   for (let line = 0; line < lines.count; line++) {
     if (lines.isBlank(line)) continue;
+    if (++ownLines > MAX_OWN_LINES) return { ...layout, keepWhole: true };
     const content = lines.content(line);
     if (content.startsWith('```') && !lines.isQuoted(line) && !content.includes('```', 3)) inCode = !inCode;
     if (inCode) continue;
 
     if (lines.isQuoted(line)) {
       const inside = openingInside(lines, line);
-      if (inside === 'forward' && !pending) return { ...layout, hasForward: true };
+      if (inside === 'forward' && !pending) return { ...layout, keepWhole: true };
       const opening = pending ?? (inside === 'forward' ? null : inside);
       layout.last = { opening, start: opening?.start ?? line, end: markedEnd(lines, line) };
       layout.first ??= layout.last;
@@ -146,15 +160,15 @@ export function scan(lines: Lines): Layout {
       pending = null;
       continue;
     }
-    if (isForwardDivider(content)) return { ...layout, hasForward: true };
+    if (isForwardDivider(content)) return { ...layout, keepWhole: true };
 
     const found = openingAt(lines, line, content);
     if (!found) continue;
     const opening = withRuleAbove(lines, found);
     const next = lines.nextFilled(opening.end);
     if (lines.isQuoted(next)) pending = opening;
-    else if (opening.isCertain && !isMarkedBelow(lines, next, opening.kind)) {
-      return { ...layout, unmarked: opening };
+    else if (opening.isCertain) {
+      return isMarkedBelow(lines, next, opening.kind) ? { ...layout, keepWhole: true } : { ...layout, unmarked: opening };
     }
     line = opening.end - 1;
   }

@@ -63,7 +63,7 @@ function isTail(lines: Lines, layout: Layout, quote: MarkedQuote, limit: number,
 function findCuts(lines: Lines, isReply: boolean): Cut[] {
   const layout = scan(lines);
   const { last, unmarked } = layout;
-  if (layout.hasForward) return [];
+  if (layout.keepWhole) return [];
   if (unmarked && !(isReply && standsAlone(ownText(lines, unmarked.start, unmarked)))) return [];
 
   const cuts: Cut[] = [];
