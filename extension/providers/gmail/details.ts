@@ -23,6 +23,7 @@ export async function details(visit: Visit, refs: MessageRef[], withContent: boo
   for (let start = 0; start < rowIds.length; start += THREADS_PER_REQUEST) {
     for (const thread of await visit.threads(rowIds.slice(start, start + THREADS_PER_REQUEST))) {
       for (const message of thread.messages) {
+        if (!message.labels) continue;
         named.add(message.id);
         if (!message.body) continue;
         found.set(message.id, {

@@ -68,7 +68,9 @@ export function toMessage(thread: WireThread, message: WireMessage): RemoteMessa
 
 /** Each message once, as the last thread that lists it has it. */
 export function messagesOf(threads: WireThread[]): RemoteMessage[] {
-  const all = threads.flatMap((thread) => thread.messages.map((message) => toMessage(thread, message)));
+  const all = threads.flatMap((thread) =>
+    thread.messages.filter(({ labels }) => labels).map((message) => toMessage(thread, message)),
+  );
   return [...new Map(all.map((message) => [message.remoteId, message])).values()];
 }
 

@@ -1,10 +1,9 @@
 /** The read-only checks of what has never been proven against Gmail. They report counts, never values. */
 import type { CheckStep } from '../../../shared/self-check.ts';
 import { runChecks, type Check, type CheckOutcome } from '../check-runner.ts';
-import type { SourceContext } from '../provider.ts';
-import { unexpectedAt } from '../reply-shape.ts';
-import { fetchSource } from './downloads.ts';
 import { ProviderError } from '../errors.ts';
+import type { SourceContext } from '../provider.ts';
+import { fetchSource } from './downloads.ts';
 import { UNREAD } from './labels.ts';
 import { messagesOf } from './messages.ts';
 import type { ListReply } from './replies/list.ts';
@@ -43,7 +42,12 @@ async function checkPaging(visit: Visit, { threads }: ListReply): Promise<CheckO
 async function checkChanges(visit: Visit, { threads, syncVersion }: ListReply): Promise<CheckOutcome> {
   const latest = Math.max(0, ...threads.map(({ version }) => version ?? 0));
   const reply = await visit.changes(latest > 1 ? latest - 1 : syncVersion);
-  if (reply.syncVersion === null) throw unexpectedAt('s', [], [1, 7], 'a number');
+  if (reply.syncVersion === null || reply.syncVersion < syncVersion) {
+    throw new ProviderError(
+      'protocol',
+      's reply: expected the sync version at [1][7], found none as new as in bv',
+    );
+  }
   const whole = reply.changes.filter(({ thread }) => thread).length;
   return `${reply.changes.length} changes, ${whole} of them whole threads${reply.partial ? ', more held back' : ''}.`;
 }

@@ -58,7 +58,7 @@ export interface WireMessage {
   hexId: string | null;
   from: WireAddress | null;
   dateMs: number;
-  /** Null has been seen in the change feed, perhaps for deleted mail. */
+  /** Null for mail that is in none of Gmail's views: most likely deleted, though its thread still names it. */
   labels: string[] | null;
   inReplyTo: string | null;
   hasAttachment: boolean;

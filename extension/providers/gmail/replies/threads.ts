@@ -124,6 +124,20 @@ function join(
   };
 }
 
+/** The schema lets these be unset, as they may be for one message. Unset throughout, they have moved. */
+function rejectMovedFields(reply: unknown, threads: FullThread[]): void {
+  const messages = threads.flatMap((thread) => thread.messages);
+  const described = messages.filter(({ envelope }) => envelope);
+  if (messages.length > 1 && messages.every(({ labels }) => !labels)) {
+    throw unexpectedAt('fd', reply, [1, 0, 1, 1, 0, 3], 'a list of labels');
+  }
+  if (messages.length > 1 && described.length === 0)
+    throw unexpectedAt('fd', reply, [1, 0, 2], 'a list of messages');
+  if (described.length > 0 && described.every(({ body }) => !body)) {
+    throw unexpectedAt('fd', reply, [1, 0, 2, 0, 1, 5], 'a body');
+  }
+}
+
 export function parseThreads(reply: unknown): ThreadsReply {
   const threads: FullThread[] = [];
   const owners = new Set<string>();
@@ -137,9 +151,6 @@ export function parseThreads(reply: unknown): ThreadsReply {
     if (!slots[1]) continue;
     const { 0: head, 1: summaries } = slots[1];
     const messages = summaries.map((brief) => join(brief, details.get(brief[0]) ?? null));
-    if (messages.length > 0 && messages.every(({ labels }) => !labels)) {
-      throw unexpectedAt('fd', reply, [1, index, 1, 1, 0, 3], 'a list of labels');
-    }
     threads.push({
       id: slots[0],
       hexId: head[15],
@@ -150,12 +161,6 @@ export function parseThreads(reply: unknown): ThreadsReply {
       messages,
     });
   }
-  const described = threads.flatMap(({ messages }) => messages).filter(({ envelope }) => envelope);
-  if (described.length === 0 && threads.filter(({ messages }) => messages.length > 0).length > 1) {
-    throw unexpectedAt('fd', reply, [1, 0, 2], 'a list of messages');
-  }
-  if (described.length > 0 && described.every(({ body }) => !body)) {
-    throw unexpectedAt('fd', reply, [1, 0, 2, 0, 1, 5], 'a body');
-  }
+  rejectMovedFields(reply, threads);
   return { threads, owners: [...owners] };
 }

@@ -26,6 +26,14 @@ export function withTotals(audit: Audit, totals: LabelTotals | null): Audit {
   return { ...audit, totals: Object.fromEntries(counted), due: true };
 }
 
+/**
+ * A message deleted from a longer thread changes no count, and the feed may not tell of it. It moves the version, so
+ * a move that the feed does not explain is a hunch; and in a tiny mailbox, where looking costs little, so is any.
+ */
+export function afterChange(context: SourceContext, audit: Audit, explained: boolean): Audit {
+  return explained && cacheSize(context.cache) > TINY_MAILBOX ? audit : { ...audit, mayDiffer: true };
+}
+
 function isIn({ folderIds }: CachedMessage, label: string): boolean {
   return label === ALL_MAIL
     ? !folderIds.includes(TRASH) && !folderIds.includes(SPAM)
@@ -89,6 +97,9 @@ export const sweepStarted = (audit: Audit, now: number): Audit => ({
   mayDiffer: false,
   sweptOnHunchAt: audit.mayDiffer && !audit.differs ? now : audit.sweptOnHunchAt,
 });
+
+/** A hunch that proved right does not use up the next one. */
+export const deletionFound = (audit: Audit): Audit => ({ ...audit, sweptOnHunchAt: 0 });
 
 export const sweepEnded = (audit: Audit, now: number): Audit => ({
   ...audit,

@@ -12,7 +12,10 @@ export const foldersFor = (context: SourceContext, window: Window, messages: Rem
   folderList(context.cache, window.labels, new Set(messages.flatMap(({ folderIds }) => folderIds)));
 
 function lackedBy(window: Window, cached: CachedMessage[]): CachedMessage[] {
-  const listed = new Set(window.threads.flatMap(({ messages }) => messages.map(({ id }) => id)));
+  if (cached.length === 0) return [];
+  const listed = new Set(
+    window.threads.flatMap(({ messages }) => messages.flatMap(({ id, labels }) => (labels ? id : []))),
+  );
   return cached.filter(
     ({ remoteId, receivedAt }) =>
       receivedAt > window.after && receivedAt < window.before && !listed.has(remoteId),

@@ -27,7 +27,7 @@ export async function readFeed(
     if (hasFault(error, 'protocol')) return null;
     throw error;
   });
-  if (!reply || reply.syncVersion === null) {
+  if (!reply || reply.syncVersion === null || reply.syncVersion < since) {
     return {
       feed: null,
       checkpoint: { ...checkpoint, feedFailures: checkpoint.feedFailures + 1, feedTriedAt: now },
@@ -44,10 +44,7 @@ export async function interpret(
   cache: CacheView,
   changes: Change[],
 ): Promise<{ messages: RemoteMessage[]; doubts: number[] }> {
-  const threads = changes.flatMap(({ thread }) =>
-    thread ? [{ ...thread, messages: thread.messages.filter(({ labels }) => labels) }] : [],
-  );
-  const messages = messagesOf(threads);
+  const messages = messagesOf(changes.flatMap(({ thread }) => thread ?? []));
   const described = new Set(messages.map(({ remoteId }) => remoteId));
   const touched = new Set(changes.flatMap(({ touchedIds }) => touchedIds));
   const wholeRows = new Set(

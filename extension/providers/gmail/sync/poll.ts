@@ -5,7 +5,7 @@
 import type { RemoteMessage } from '../../../mail/model.ts';
 import { messagesOf } from '../messages.ts';
 import type { Visit } from '../transport/visit.ts';
-import { compareCounts, doubtsInBins, wantsSweep, withTotals } from './audit.ts';
+import { afterChange, compareCounts, doubtsInBins, wantsSweep, withTotals } from './audit.ts';
 import type { GmailStep } from './backfill.ts';
 import { NEWEST, type Checkpoint, type PollRun } from './checkpoint.ts';
 import { compare, foldersFor, windowAt, type Difference } from './compare.ts';
@@ -74,16 +74,14 @@ async function start(visit: Visit, stored: Checkpoint, since: number): Promise<G
   const folders = foldersFor(context, window, [...messages, ...listed]);
 
   const version = feed?.syncVersion ?? window.syncVersion;
-  const unexplained =
-    !feed || feed.partial || version < since || feed.changes.length + feed.labels.length === 0;
   const labelDeleted = context.cache
     .folders()
     .some(({ id }) => !folders.some((folder) => folder.id === id) && context.cache.countIn(id).total > 0);
-  const mayHaveMissed = window.next !== null && version !== since && (unexplained || labelDeleted);
-  const audit = {
-    ...withTotals(checkpoint.audit, feed?.totals ?? window.totals),
-    mayDiffer: checkpoint.audit.mayDiffer || mayHaveMissed,
-  };
+  const explained =
+    feed !== null && !feed.partial && feed.changes.length + feed.labels.length > 0 && !labelDeleted;
+  const counted = withTotals(checkpoint.audit, feed?.totals ?? window.totals);
+  const allListed = nextWithin(window, context.notBefore) === null;
+  const audit = version === since || allListed ? counted : afterChange(context, counted, explained);
   const run = { ...runFrom(since), doubts: hinted.doubts };
   return {
     folders,

@@ -1,5 +1,5 @@
 import type { Visit } from '../transport/visit.ts';
-import { sweepEnded, sweepStarted } from './audit.ts';
+import { deletionFound, sweepEnded, sweepStarted } from './audit.ts';
 import type { GmailStep } from './backfill.ts';
 import { NEWEST, type Checkpoint } from './checkpoint.ts';
 import { compare } from './compare.ts';
@@ -11,7 +11,8 @@ export async function sweep(visit: Visit, checkpoint: Checkpoint): Promise<Gmail
   const difference = await compare(visit, window);
   const cursor = nextWithin(window, context.notBefore);
   const skipped = (checkpoint.sweep?.skipped ?? 0) + Number(window.skipped);
-  const audit = checkpoint.sweep ? checkpoint.audit : sweepStarted(checkpoint.audit, context.now());
+  const running = checkpoint.sweep ? checkpoint.audit : sweepStarted(checkpoint.audit, context.now());
+  const audit = difference.removed.length > 0 ? deletionFound(running) : running;
   if (cursor)
     return { ...difference, checkpoint: { ...checkpoint, audit, sweep: { cursor, skipped } }, done: false };
   return {

@@ -1,0 +1,255 @@
+import { describe, expect, it } from 'vitest';
+import { fill, GmailRig, HOUR, START, synced } from '../../../../test/gmail/rig.ts';
+
+const inThreadsOf = (size) => (index) => ({ threadKey: `${index % size}` });
+
+describe('backfill', () => {
+  it.each([true, false])('lists every folder (conversation view: %s)', async (conversationView) => {
+    const rig = new GmailRig({ conversationView });
+    const places = [
+      ['Inbox', 'Unread'],
+      ['Sent'],
+      ['Drafts'],
+      ['Spam'],
+      ['Trash'],
+      [],
+      ['Work/Plans', 'Starred'],
+    ];
+    fill(rig.mailbox, 450, (index) => ({ labels: places[index % 7], threadKey: `${index % 250}` }));
+    rig.mailbox.createFolder('Empty');
+    expect(await rig.run('backfill')).toMatchObject({ completeSince: null, unreadable: 0 });
+    expect(rig.held()).toEqual(rig.wanted());
+    expect(rig.folders.map(({ path }) => path)).toEqual(
+      expect.arrayContaining(['Archive', 'Category/Updates', 'Empty']),
+    );
+    expect(await rig.requestsOf(() => rig.step('poll'))).toEqual(['s']);
+  });
+
+  it('never claims more than it has, and resumes after a restart', async () => {
+    const rig = new GmailRig();
+    const mail = fill(rig.mailbox, 350);
+    expect((await rig.step('backfill')).estimatedTotal).toBe(350);
+    rig.restart();
+    const { completeSince } = await rig.step('backfill');
+    expect(completeSince).toBe(mail[198].date + 1);
+    expect(mail.filter((message) => message.date >= completeSince && !rig.cached(message))).toEqual([]);
+  });
+
+  it('asks for no body and keeps no snippet or file name in metadata mode', async () => {
+    const rig = new GmailRig();
+    rig.mayFetchBodies = false;
+    const secret = () => ({ text: 'zebrafish', attachments: [{ name: 'zebrafish.txt', content: 'x' }] });
+    fill(rig.mailbox, 3, secret);
+    await rig.run('backfill');
+    fill(rig.mailbox, 1, secret);
+    await rig.catchUp();
+    await rig.source.selfCheck(rig.context);
+    await expect(rig.source.details([...rig.messages.values()], false, rig.context)).rejects.toThrow(
+      'mode forbids',
+    );
+    expect([...rig.messages.values()].map(({ headers }) => headers.hasAttachment)).toEqual([
+      true,
+      true,
+      true,
+      true,
+    ]);
+    expect(JSON.stringify(rig.steps)).not.toContain('zebrafish');
+    expect(rig.webmail.requests.filter(({ askedForBody }) => askedForBody)).toEqual([]);
+  });
+
+  it.each([150, 1250])('gets past %i threads of one date', async (count) => {
+    const rig = new GmailRig();
+    fill(rig.mailbox, 30);
+    fill(rig.mailbox, count, () => ({ date: START - 10.5 * HOUR }));
+    await rig.run('backfill');
+    await rig.run('sweep');
+    expect(rig.held()).toEqual(rig.wanted());
+    expect(rig.steps.flatMap(({ removed = [] }) => removed)).toEqual([]);
+  });
+
+  it('says so when Gmail will not list all the threads of one date, and goes on', async () => {
+    const rig = new GmailRig();
+    const mail = fill(rig.mailbox, 30);
+    fill(rig.mailbox, 600, () => ({ date: START - 10.5 * HOUR }));
+    rig.faults.add('ignore-page', { times: Infinity });
+    expect((await rig.run('backfill')).unreadable).toBe(1);
+    expect(mail.every((message) => rig.cached(message))).toBe(true);
+  });
+
+  it.each(['short-page', 'search-layout', 'no-labels', 'json-prefix'] as const)(
+    'copes with a lasting %s',
+    async (type) => {
+      const rig = new GmailRig();
+      fill(rig.mailbox, 120, (index) => ({ date: START - Math.floor(index / 5) * HOUR }));
+      rig.faults.add(type, { times: Infinity });
+      await rig.run('backfill');
+      expect(rig.held()).toEqual(rig.wanted());
+    },
+  );
+
+  it('takes mail dated in the future and in 1970', async () => {
+    const rig = new GmailRig();
+    fill(rig.mailbox, 2, () => ({ date: START + 9999 * HOUR }));
+    fill(rig.mailbox, 130, () => ({ date: 0 }));
+    await rig.run('backfill');
+    expect(rig.held()).toEqual(rig.wanted());
+  });
+
+  it('ends on an empty mailbox, and when the mail still to list has been deleted', async () => {
+    expect(await new GmailRig().step('backfill')).toMatchObject({
+      done: true,
+      completeSince: null,
+      messages: [],
+    });
+    const rig = new GmailRig();
+    const mail = fill(rig.mailbox, 110);
+    await rig.step('backfill');
+    mail.slice(99).forEach((message) => rig.mailbox.remove(message));
+    expect(await rig.step('backfill')).toMatchObject({ done: true, completeSince: null });
+  });
+
+  it('stops at the sync window, and the counts of older mail cost one sweep only', async () => {
+    const rig = new GmailRig();
+    fill(rig.mailbox, 500);
+    rig.notBefore = START - 150 * HOUR;
+    expect(await rig.requestsOf(() => rig.run('backfill'))).toEqual(['page', 'bv', 'feed', 'bv']);
+    expect(rig.steps.at(-1).completeSince).toBe(rig.notBefore);
+    for (let polls = 0; polls < 5; polls++) await rig.catchUp();
+    expect(rig.steps.filter(({ sweepSoon }) => sweepSoon)).toHaveLength(1);
+    expect(rig.held()).toEqual(rig.wanted());
+  });
+});
+
+describe('poll', () => {
+  it('costs one request when nothing happened', async () => {
+    const { rig } = await synced(250, inThreadsOf(200));
+    expect(await rig.requestsOf(() => rig.catchUp())).toEqual(['s']);
+  });
+
+  it('brings new mail with full headers, in three requests', async () => {
+    const { rig } = await synced(1100);
+    const arrived = rig.mailbox.addParsed({ subject: 'New', date: START, cc: 'bo@example.org' });
+    expect(await rig.requestsOf(() => rig.catchUp())).toEqual(['s', 'bv', 'feed']);
+    expect(rig.cached(arrived)).toMatchObject({
+      headersComplete: true,
+      headers: { cc: [{ email: 'bo@example.org' }] },
+    });
+  });
+
+  it('brings more than a page of arrivals, between the pages of a backfill', async () => {
+    const rig = new GmailRig();
+    fill(rig.mailbox, 250);
+    await rig.step('backfill');
+    const arrived = fill(rig.mailbox, 330, (index) => ({ date: START + index * 1000 }));
+    await rig.run('poll');
+    expect(arrived.every((message) => rig.cached(message))).toBe(true);
+    await rig.run('backfill');
+    expect(rig.held()).toEqual(rig.wanted());
+  });
+
+  const changes = {
+    'an old-dated arrival': (rig) => rig.mailbox.addParsed({ subject: 'Old', date: START - 9000 * HOUR }),
+    'a move and a flag': (rig, mail) => rig.mailbox.setLabels(mail[700], ['Trash', 'Unread']),
+    'a renamed label': (rig) => rig.mailbox.renameFolder('Work', 'Play'),
+    'a deleted label': (rig) => rig.mailbox.removeFolder('Work'),
+    'a deleted thread': (rig, mail) => rig.mailbox.remove(mail[700]),
+    'a message deleted from an old thread': (rig, mail) => rig.mailbox.remove(mail[1199]),
+  };
+  describe.each([undefined, 'missed-changes', 'dead-sync-state', 'unknown-shape'] as const)(
+    'feed fault: %s',
+    (fault) => {
+      it.each(Object.entries(changes))('shows %s after one poll', async (_, change) => {
+        const { rig, mail } = await synced(1200, (index) => ({
+          threadKey: `${Math.min(index, 1190)}`,
+          labels: index % 300 ? ['Inbox'] : ['Work'],
+        }));
+        if (fault) rig.faults.add(fault, { on: 's' });
+        change(rig, mail);
+        await rig.catchUp();
+        expect(rig.held()).toEqual(rig.wanted());
+        expect(await rig.requestsOf(() => rig.catchUp())).toEqual(['s']);
+      });
+    },
+  );
+
+  it('sees one deletion after another, and a mailbox that is emptied', async () => {
+    const { rig, mail } = await synced(1200, inThreadsOf(400));
+    for (const batch of [[mail[1199]], [mail[1198]], mail.slice(0, 1198)]) {
+      batch.forEach((message) => rig.mailbox.remove(message));
+      await rig.catchUp();
+      expect(rig.held()).toEqual(rig.wanted());
+    }
+  });
+
+  it('finds an emptied Trash in a large mailbox without a sweep, and spaces the sweeps there', async () => {
+    const { rig, mail } = await synced(6500, (index) => ({
+      labels: index % 3000 === 500 ? ['Trash'] : ['Inbox'],
+    }));
+    [mail[500], mail[3500]].forEach((message) => rig.mailbox.remove(message));
+    expect((await rig.requestsOf(() => rig.catchUp())).length).toBeLessThan(10);
+    expect(rig.held()).toEqual(rig.wanted());
+
+    rig.mailbox.remove(mail[4000]);
+    expect((await rig.run('poll')).sweepSoon).toBe(false);
+    rig.time += 2 * HOUR;
+    await rig.catchUp();
+    expect(rig.held()).toEqual(rig.wanted());
+  });
+});
+
+describe('under random changes and faults', () => {
+  const FAULTS = [
+    'throttle',
+    'server-error',
+    'network-error',
+    'cut-off',
+    'expired-token',
+    'signed-out',
+    'moved-field',
+    'unknown-shape',
+    'dead-sync-state',
+    'missed-changes',
+    'short-page',
+    'empty-page',
+    'search-layout',
+    'no-labels',
+  ] as const;
+  const seeds = Array.from({ length: Number(process.env.MODEL_SEEDS ?? 12) }, (_, index) => index + 1);
+
+  it.each(seeds)('only deleted mail is removed, and polls alone settle the cache (seed %i)', async (seed) => {
+    const below = (limit) => (seed = (seed * 48271 + 11) % 2147483647) % limit;
+    const pick = (items) => items[below(items.length)];
+    const rig = new GmailRig({ conversationView: below(4) > 0 });
+    const { mailbox } = rig;
+    const labels = () => pick([['Inbox'], ['Inbox', 'Work'], ['Sent'], ['Trash'], ['Spam'], []]);
+    const fields = () => ({ date: START - below(300) * HOUR, threadKey: `${below(400)}`, labels: labels() });
+    fill(mailbox, 20 + below(330), fields);
+    const actions = [
+      () => fill(mailbox, 1 + below(3), fields),
+      () => mailbox.setLabels(pick(mailbox.messages), labels()),
+      () => mailbox.setFlags(pick(mailbox.messages), { unread: below(2) > 0, starred: below(2) > 0 }),
+      () => mailbox.remove(pick(mailbox.messages)),
+    ];
+    rig.webmail.onRequest = () => below(4) === 0 && pick(actions)();
+
+    let listed = false;
+    for (let turn = 0; turn < 30; turn++) {
+      if (below(2)) rig.faults.add(pick(FAULTS), { after: below(3), times: 1 + below(2) });
+      if (below(8) === 0) rig.restart();
+      const kind = rig.checkpoint === null ? 'backfill' : pick(['poll', listed ? 'sweep' : 'backfill']);
+      const step = await rig.step(kind).catch((error) => expect(error.name).toBe('ProviderError'));
+      if (!step) continue;
+      listed ||= kind === 'backfill' && step.done;
+      expect(step.removed?.filter((id) => mailbox.get(id)) ?? []).toEqual([]);
+    }
+
+    rig.faults.clear();
+    rig.webmail.onRequest = undefined;
+    if (!listed) await rig.run('backfill');
+    if (rig.checkpoint.sweep) await rig.run('sweep');
+    rig.time += 2 * HOUR;
+    await rig.catchUp();
+    await rig.catchUp();
+    expect(rig.held()).toEqual(rig.wanted());
+  });
+});

@@ -1,0 +1,168 @@
+import { ProviderError } from '../../extension/providers/errors.ts';
+import { createGmailProvider } from '../../extension/providers/gmail/index.ts';
+import type { Http, HttpReply } from '../../extension/providers/http.ts';
+import type { SourceContext, Step } from '../../extension/providers/provider.ts';
+import type { Folder, RemoteMessage } from '../../extension/mail/model.ts';
+import { Mailbox, Webmail, type MailFields } from '../webmail/index.ts';
+
+export const START = Date.UTC(2026, 2, 1);
+export const HOUR = 3_600_000;
+const GMAIL = 'https://mail.google.com';
+
+/** Adds `count` threads of one message, an hour apart, the first being the newest. */
+export const fill = (mailbox: Mailbox, count: number, fields: (index: number) => MailFields = () => ({})) =>
+  Array.from({ length: count }, (_, index) =>
+    mailbox.addParsed({
+      subject: `Topic ${mailbox.version} of ${mailbox.address}`,
+      text: `Words ${index}`,
+      date: START - (index + 1) * HOUR,
+      ...fields(index),
+    }),
+  );
+
+/** The Gmail provider between the stand-in and a cache in memory, with no pace and a clock that stands still. */
+export class GmailRig {
+  time = START;
+  hasTab = false;
+  mayFetchBodies = true;
+  notBefore: number | null = null;
+  readonly webmail = new Webmail({ now: () => this.time });
+  readonly faults = this.webmail.faults;
+  readonly mailbox = new Mailbox();
+  readonly account;
+  provider = createGmailProvider();
+  source = this.provider.open(this.mailbox.address);
+  readonly messages = new Map<string, RemoteMessage>();
+  readonly steps: Step[] = [];
+  folders: Folder[] = [];
+  checkpoint: unknown = null;
+
+  constructor({ conversationView = true } = {}) {
+    this.account = this.webmail.addGmail(this.mailbox, { conversationView });
+  }
+
+  /** As a browser would: with cookies, and unable to read any host but Gmail's two. */
+  readonly http: Http = async ({
+    route,
+    method,
+    url,
+    headers,
+    body,
+    followRedirects,
+  }): Promise<HttpReply> => {
+    if (route === 'tab' && !this.hasTab) throw new ProviderError('no_tab', 'No tab.');
+    const origin = route === 'tab' ? GMAIL : 'chrome-extension://abc';
+    for (;;) {
+      const reply = await this.webmail
+        .handle({ method, url, body, headers: { ...headers, origin, cookie: this.webmail.cookie(url) } })
+        .catch((error) => {
+          throw error instanceof TypeError ? new ProviderError('network', 'No reply.') : error;
+        });
+      if (!reply.headers.location) return { ...reply, url };
+      if (!followRedirects) return { status: 0, url, headers: {}, body: new Uint8Array() };
+      url = new URL(reply.headers.location, url).href;
+      const readable =
+        url.startsWith(GMAIL) || (route === 'background' && url.startsWith('https://mail-attachment.'));
+      if (!readable) throw new ProviderError('network', 'No reply.');
+    }
+  };
+
+  get context(): SourceContext {
+    const where = (test: (message: RemoteMessage) => boolean) => [...this.messages.values()].filter(test);
+    const inFolder = (id: string) => where(({ folderIds }) => folderIds.includes(id));
+    return {
+      http: this.http,
+      notBefore: this.notBefore,
+      mayFetchBodies: this.mayFetchBodies,
+      now: () => this.time,
+      cache: {
+        folders: () => this.folders,
+        lookup: async (ids) => ids.map((id) => this.messages.get(id)),
+        between: async (after, before) =>
+          where(({ receivedAt }) => receivedAt > after && receivedAt < before),
+        inThreads: async (ids) => where(({ remoteThreadId }) => ids.includes(remoteThreadId)),
+        inFolder: async (id) => inFolder(id),
+        countIn: (id) => ({
+          total: inFolder(id).length,
+          unread: inFolder(id).filter(({ keywords }) => !keywords.includes('$seen')).length,
+        }),
+      },
+    };
+  }
+
+  /** As when the browser stops the background: only the cache and the checkpoint remain. */
+  restart() {
+    this.provider = createGmailProvider();
+    this.source = this.provider.open(this.mailbox.address);
+  }
+
+  async step(kind: 'backfill' | 'poll' | 'sweep') {
+    const step = await this.source[kind](this.checkpoint, this.context);
+    this.checkpoint = JSON.parse(JSON.stringify(step.checkpoint));
+    this.folders = step.folders ?? this.folders;
+    for (const message of step.messages ?? []) {
+      if (message.receivedAt >= (this.notBefore ?? -Infinity)) this.messages.set(message.remoteId, message);
+    }
+    for (const id of step.removed ?? []) this.messages.delete(id);
+    this.steps.push(step);
+    return step;
+  }
+
+  /** Returns the last step. */
+  async run(kind: 'backfill' | 'poll' | 'sweep') {
+    for (let steps = 0; steps < 2000; steps++) {
+      const step = await this.step(kind);
+      if (step.done) return step;
+    }
+    throw new Error(`The ${kind} does not end.`);
+  }
+
+  /** One poll, and the sweep that it asks for. */
+  async catchUp() {
+    if ((await this.run('poll')).sweepSoon) await this.run('sweep');
+  }
+
+  /** The kinds of the requests that `work` makes. */
+  async requestsOf(work: () => Promise<unknown>) {
+    const before = this.webmail.requests.length;
+    await work();
+    return this.webmail.requests.slice(before).map(({ kind }) => kind);
+  }
+
+  cached(message: { webId: string }) {
+    return this.messages.get(message.webId)!;
+  }
+
+  /** The cache, and below the mailbox, in a form in which they can be compared. */
+  held() {
+    const paths = new Map(this.folders.map((folder) => [folder.id, folder]));
+    return [...this.messages.values()]
+      .map(({ remoteId, remoteThreadId, receivedAt, folderIds, keywords }) => {
+        const folders = folderIds.map((id) => paths.get(id)!).filter(({ role }) => role !== 'archive');
+        const flags = [!keywords.includes('$seen'), keywords.includes('$flagged')];
+        return [remoteId, remoteThreadId, receivedAt, folders.map(({ path }) => path).sort(), flags].join(
+          ' ',
+        );
+      })
+      .sort();
+  }
+
+  wanted() {
+    return this.mailbox
+      .expected('gmail')
+      .messages.filter(({ date }) => date >= (this.notBefore ?? -Infinity))
+      .map(({ id, threadId, date, folders, unread, starred }) =>
+        [id, threadId, date, folders.toSorted(), [unread, starred]].join(' '),
+      )
+      .sort();
+  }
+}
+
+/** A rig whose mailbox of `count` threads has been listed and polled. */
+export async function synced(count: number, fields?: (index: number) => MailFields) {
+  const rig = new GmailRig();
+  const mail = fill(rig.mailbox, count, fields);
+  await rig.run('backfill');
+  await rig.catchUp();
+  return { rig, mail };
+}
