@@ -21,7 +21,7 @@ export const conversationOf = (rowId: string): string => rowId.split('|', 1)[0] 
 
 /** A server id is the hex id in decimal. Ids that the web client made have no such form. */
 function hexOf({ id, hexId }: { id: string; hexId: string | null }): string {
-  const decimal = hexId === null ? /^\w+-f:(\d+)/.exec(id)?.[1] : undefined;
+  const decimal = hexId ? undefined : /^\w+-f:(\d+)/.exec(id)?.[1];
   return decimal ? BigInt(decimal).toString(16) : (hexId ?? '');
 }
 

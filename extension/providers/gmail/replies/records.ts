@@ -29,7 +29,7 @@ const matching = (pattern: RegExp, expected: string): z.ZodType<string> =>
 export const text = z.string().nullable();
 export const success = z.number().refine((status) => status === 0, { params: { expected: 'status 0' } });
 export const threadId = matching(/^thread-/, 'a thread id');
-export const hexId = matching(/^[0-9a-f]+$/, 'a hex id').nullable();
+export const hexId = matching(/^[0-9a-f]*$/, 'a hex id').nullable();
 export const labelIds = z.array(z.string()).nullable();
 
 export interface WireAddress {

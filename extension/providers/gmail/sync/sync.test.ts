@@ -237,7 +237,7 @@ describe('under random changes and faults', () => {
       if (below(2)) rig.faults.add(pick(FAULTS), { after: below(3), times: 1 + below(2) });
       if (below(8) === 0) rig.restart();
       const kind = rig.checkpoint === null ? 'backfill' : pick(['poll', listed ? 'sweep' : 'backfill']);
-      const step = await rig.step(kind).catch((error) => expect(error.name).toBe('ProviderError'));
+      const step = await rig.step(kind).catch((error) => void expect(error.name).toBe('ProviderError'));
       if (!step) continue;
       listed ||= kind === 'backfill' && step.done;
       expect(step.removed?.filter((id) => mailbox.get(id)) ?? []).toEqual([]);

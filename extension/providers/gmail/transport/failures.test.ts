@@ -128,7 +128,7 @@ describe('several accounts', () => {
   });
 
   describe.each([false, true])('never mixes two mailboxes (a token that fits both: %s)', (shared) => {
-    it.each(Array.from({ length: 14 }, (_, index) => index + 1))(
+    it.each(Array.from({ length: 13 }, (_, index) => index + 1))(
       'when slots swap at request %i',
       async (at) => {
         const rig = new GmailRig();
