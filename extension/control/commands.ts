@@ -1,30 +1,10 @@
 import type { ProviderKind, SyncState } from '../../shared/account.ts';
+import type { Problem, ProblemKind } from '../../shared/problem.ts';
 import type { ToolResult } from '../../shared/result.ts';
 import type { CheckSection } from '../../shared/self-check.ts';
 import type { AccountPolicy, ActivityEntry, HidingRule, Pace, Settings } from '../store/settings.ts';
 
-export type { AccountPolicy, ActivityEntry, HidingRule, Pace };
-
-export type ProblemKind =
-  | 'signed_out'
-  | 'no_tab'
-  | 'offline'
-  | 'throttled'
-  | 'locked_out'
-  | 'protocol'
-  | 'budget'
-  | 'disk_full'
-  | 'incomplete';
-
-export interface Problem {
-  kind: ProblemKind;
-  message: string;
-  remedy: string;
-  /** False when it will pass by itself. */
-  needsPerson: boolean;
-  /** When sync tries again by itself. */
-  retryAt: number | null;
-}
+export type { AccountPolicy, ActivityEntry, HidingRule, Pace, Problem, ProblemKind };
 
 export interface AccountStatus {
   address: string;

@@ -1,0 +1,75 @@
+import type { Folder, MessageRef } from '../mail/model.ts';
+import type { AccountPolicy } from './settings.ts';
+import type { HeaderRow } from './views.ts';
+
+/** What stays of a hidden message: ids, so that it is known again wherever it moves. */
+export interface MarkerRow extends MessageRef {
+  key: number;
+  version: string;
+  /** The rules that hide it. Empty while it waits for its recipients to be known. */
+  hiddenBy: string[];
+}
+
+export function isMarker(row: HeaderRow | MarkerRow): row is MarkerRow {
+  return 'hiddenBy' in row;
+}
+
+/** The text of one attachment, as an agent may see it. */
+export interface ExtractRow {
+  key: number;
+  index: number;
+  text: string;
+  omissions: string[];
+  size: number;
+}
+
+export interface SyncRecord {
+  /** The provider's own; null starts a listing from the top. */
+  checkpoint: unknown;
+  /** The backfill has reached the oldest mail, or the start of the sync window. */
+  listed: boolean;
+  completeSince: number | null;
+  estimatedTotal: number | null;
+  unreadable: number;
+  lastPollAt: number | null;
+  lastSweepAt: number | null;
+  /** A `needed` sweep follows a disagreement with the mailbox, so the cache is not current until it ends. */
+  sweep: 'none' | 'routine' | 'needed';
+}
+
+export function freshSync(now: number): SyncRecord {
+  return {
+    checkpoint: null,
+    listed: false,
+    completeSince: now,
+    estimatedTotal: null,
+    unreadable: 0,
+    lastPollAt: null,
+    lastSweepAt: null,
+    sweep: 'none',
+  };
+}
+
+/** The one row that commits with every batch. */
+export interface AccountState {
+  policy: AccountPolicy;
+  /** Set while stored mail is being brought in line with a new `policy`: which rows have to be looked at again. */
+  unsettled: { hiding: boolean; masking: boolean } | null;
+  folders: Folder[];
+  /** The rules that hide each hidden folder, by its id, so that renaming it does not uncover it. */
+  hiddenFolders: Record<string, string[]>;
+  /** The indexes still hold words of mail that has been hidden or masked. */
+  purgeDue: boolean;
+  folderSets: string[][];
+  /** The next key. */
+  count: number;
+  sync: SyncRecord;
+}
+
+/** What protects the account across restarts. */
+export interface Restraint {
+  /** Bytes downloaded, by the hour since the epoch, for the last day. */
+  bytesByHour: Record<number, number>;
+  /** Nothing is sent to the webmail before `until`. */
+  hold: { fault: 'busy' | 'locked_out'; message: string; until: number } | null;
+}

@@ -1,0 +1,62 @@
+import Dexie, { type Table } from 'dexie';
+import type { ProviderKind } from '../../shared/account.ts';
+import type { AccountState, ExtractRow, MarkerRow, Restraint } from './records.ts';
+import type { ActivityEntry, Settings } from './settings.ts';
+import type { ContentRow, HeaderRow } from './views.ts';
+
+// docs/storage.md describes these databases. A released version is never edited: add `.version(n + 1)` with an
+// upgrade, and keep upgrade.test.ts opening what each earlier version stored.
+
+export interface AccountEntry {
+  address: string;
+  provider: ProviderKind;
+  /** Its database is being deleted. If the browser stops first, the next start finishes the job. */
+  removing?: true;
+}
+
+export type ProfileDatabase = Dexie & {
+  settings: Table<Partial<Settings>, 'settings'>;
+  accounts: Table<AccountEntry, string>;
+  activity: Table<ActivityEntry, number>;
+};
+
+export type AccountDatabase = Dexie & {
+  state: Table<AccountState, 'state'>;
+  restraint: Table<Restraint, 'restraint'>;
+  columns: Table<Uint8Array, number>;
+  headers: Table<HeaderRow | MarkerRow, number>;
+  headerIndex: Table<Uint8Array, number>;
+  contents: Table<ContentRow, number>;
+  contentIndex: Table<Uint8Array, number>;
+  extracts: Table<ExtractRow, [number, number]>;
+};
+
+// Dexie's query cache serves live queries, which are not used, and would only cost time and memory.
+const OPTIONS = { cache: 'disabled', chromeTransactionDurability: 'relaxed' } as const;
+
+export function profileDatabase(): ProfileDatabase {
+  const database = new Dexie('mailsill', OPTIONS);
+  database.version(1).stores({ settings: '', accounts: 'address', activity: '++' });
+  return database as ProfileDatabase;
+}
+
+export function accountDatabase(address: string): AccountDatabase {
+  const database = new Dexie(`mailsill:${address}`, OPTIONS);
+  database.version(1).stores({
+    state: '',
+    restraint: '',
+    columns: '',
+    headers: 'key',
+    headerIndex: '',
+    contents: 'key',
+    contentIndex: '',
+    extracts: '[key+index]',
+  });
+  return database as AccountDatabase;
+}
+
+export function isDiskFull(error: unknown): boolean {
+  if (typeof error !== 'object' || error === null) return false;
+  const { name, inner, failures } = error as { name?: string; inner?: unknown; failures?: unknown[] };
+  return name === 'QuotaExceededError' || isDiskFull(inner) || (failures ?? []).some(isDiskFull);
+}
