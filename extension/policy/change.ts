@@ -1,0 +1,111 @@
+import { Flag } from '../search/source.ts';
+import type { AccountCache, Writer } from '../store/account-cache.ts';
+import type { Batch } from '../store/batch.ts';
+import { freshSync, isMarker } from '../store/records.ts';
+import type { AccountPolicy } from '../store/settings.ts';
+import { maskedContent, maskedHeader } from './content.ts';
+import { refile, UNKNOWN_VERSION, type StoredRow } from './filing.ts';
+import { mayFetchBodies, updatePending, waitsForRecipients } from './mode.ts';
+import { hiddenFoldersOf, ruleId } from './rules.ts';
+
+const KEYS_PER_BATCH = 1000;
+
+/**
+ * Puts a policy in force and brings the stored mail in line with it. No read runs meanwhile. The new policy is
+ * stored first, so that `finishPolicyChange` can complete the work after a stop.
+ */
+export function changePolicy(cache: AccountCache, change: Partial<AccountPolicy>, now: number, onInForce: () => void): Promise<void> {
+  return cache.write(
+    async (writer) => {
+      const batch = writer.newBatch();
+      const before = batch.state.policy;
+      const policy = { ...before, ...change };
+      batch.state.policy = policy;
+      const { unsettled } = batch.state;
+      batch.state.unsettled = {
+        hiding: (unsettled?.hiding ?? false) || hidingOf(before) !== hidingOf(policy),
+        masking: (unsettled?.masking ?? false) || before.masking !== policy.masking,
+      };
+      batch.state.hiddenFolders = hiddenFoldersOf(batch.state.folders, policy.rules, batch.state.hiddenFolders);
+      if (needsNewListing(before, policy)) batch.state.sync = freshSync(now);
+      if (policy.masking !== before.masking) batch.clearsExtracts = true;
+      if (policy.mode === 'metadata' && before.mode === 'full') batch.dropAllContent();
+      await writer.commit(batch);
+      onInForce();
+      await settle(cache, writer);
+    },
+    { unseen: true },
+  );
+}
+
+export function finishPolicyChange(cache: AccountCache): Promise<void> {
+  return cache.write((writer) => settle(cache, writer), { unseen: true });
+}
+
+/** Rewrites the parts of the indexes that still hold words of hidden or masked mail. */
+export async function purgeIndexes(writer: Writer): Promise<void> {
+  while (await writer.merge({ purge: true }));
+  const batch = writer.newBatch();
+  batch.state.purgeDue = false;
+  await writer.commit(batch);
+}
+
+const hidingOf = (policy: AccountPolicy): string => JSON.stringify([policy.rules, waitsForRecipients(policy)]);
+
+/** Whether mail that was left out has to be found again by listing. Where details may be fetched, ids suffice. */
+function needsNewListing(before: AccountPolicy, after: AccountPolicy): boolean {
+  const widened = (after.notBefore ?? -Infinity) < (before.notBefore ?? -Infinity);
+  const rules = after.rules.map(ruleId);
+  const uncovered =
+    before.rules.some((rule) => !rules.includes(ruleId(rule))) ||
+    (before.masking && !after.masking) ||
+    waitsForRecipients(before);
+  return widened || (uncovered && !mayFetchBodies(after));
+}
+
+async function settle(cache: AccountCache, writer: Writer): Promise<void> {
+  const { policy, unsettled } = cache.state;
+  if (!unsettled) return;
+  const { hiding, masking } = unsettled;
+  const { columns } = cache;
+  const keys = columns.keysWhere(() => true);
+  for (let start = 0; start < keys.length; start += KEYS_PER_BATCH) {
+    const batch = writer.newBatch();
+    const kept = keys.slice(start, start + KEYS_PER_BATCH).filter((key) => {
+      const tooOld = (columns.receivedAt[key] ?? 0) < (policy.notBefore ?? -Infinity);
+      if (tooOld) batch.remove(key);
+      batch.state.purgeDue ||= tooOld;
+      return !tooOld;
+    });
+    const rows = hiding || masking ? (await cache.rows(kept)).filter((row) => row !== undefined) : [];
+    if (hiding) for (const row of rows) refile(batch, row);
+    if (masking) await remask(cache, batch, rows);
+    for (const key of kept) if (batch.has(key, Flag.visible)) updatePending(batch, key);
+    if (batch.cells.size) await writer.commit(batch);
+  }
+  if (cache.state.purgeDue) await purgeIndexes(writer);
+  const last = writer.newBatch();
+  last.state.unsettled = null;
+  await writer.commit(last);
+}
+
+/** Masks what is stored, or, when masking has been switched off, has what was masked fetched again. */
+async function remask(cache: AccountCache, batch: Batch, stored: StoredRow[]): Promise<void> {
+  const rows = stored.flatMap((row) => (isMarker(row) || !batch.has(row.key, Flag.visible) ? [] : row));
+  const contents = await cache.contents(rows.map((row) => row.key));
+  rows.forEach((row, index) => {
+    const content = contents[index];
+    if (batch.state.policy.masking) {
+      const header = maskedHeader(row);
+      const body = content && maskedContent(content, row.headers.subject);
+      if (header !== row) batch.putHeader(header, true);
+      if (body && body !== content) batch.putContent(body);
+      batch.state.purgeDue ||= header !== row || body !== content;
+      return;
+    }
+    if (content?.omissions.includes('redacted')) batch.dropContent(row.key);
+    if (!row.redacted) return;
+    batch.putHeader({ ...row, version: UNKNOWN_VERSION }, false);
+    batch.setFlag(row.key, Flag.headersComplete, false);
+  });
+}

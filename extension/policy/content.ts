@@ -1,0 +1,28 @@
+import { cleanBody } from '../mail/clean/index.ts';
+import { maskSecrets } from '../mail/mask/index.ts';
+import type { RemoteContent } from '../mail/model.ts';
+import type { ContentRow, HeaderRow } from '../store/views.ts';
+
+/** A body as it would be stored without masking. */
+export function cleanedContent(key: number, subject: string | null, content: RemoteContent): ContentRow {
+  const { parts, hiddenText } = cleanBody({ html: content.html, text: content.text, css: content.css, subject });
+  const omissions: ContentRow['omissions'] = [];
+  if (hiddenText) omissions.push('hidden_text');
+  if (content.truncated) omissions.push('source_truncated');
+  if (content.encrypted) omissions.push('encrypted');
+  return { key, parts, attachments: content.attachments, omissions };
+}
+
+/** Returns the same row when there is nothing to mask. */
+export function maskedContent(row: ContentRow, subject: string | null): ContentRow {
+  const masked = row.parts.map((part) => ({ part, ...maskSecrets(part.text, subject ?? '') }));
+  if (!masked.some(({ redacted }) => redacted)) return row;
+  const parts = masked.map(({ part, text }) => ({ ...part, text }));
+  return { ...row, parts, omissions: [...new Set([...row.omissions, 'redacted' as const])] };
+}
+
+/** Returns the same row when there is nothing to mask. The body has no say, or headers would tell of it. */
+export function maskedHeader(row: HeaderRow): HeaderRow {
+  const { text, redacted } = maskSecrets(row.headers.subject ?? '');
+  return redacted ? { ...row, headers: { ...row.headers, subject: text }, redacted } : row;
+}

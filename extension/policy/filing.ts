@@ -1,0 +1,76 @@
+import type { RemoteMessage } from '../mail/model.ts';
+import { Flag } from '../search/source.ts';
+import type { Batch } from '../store/batch.ts';
+import { isMarker, type MarkerRow } from '../store/records.ts';
+import type { HeaderRow } from '../store/views.ts';
+import { maskedHeader } from './content.ts';
+import { updatePending, waitsForRecipients } from './mode.ts';
+import { participantsOf, rulesHiding } from './rules.ts';
+
+export type StoredRow = HeaderRow | MarkerRow;
+
+/** A version that matches none, so that a provider takes the message for changed. */
+export const UNKNOWN_VERSION = '';
+
+/** Keeps only a message's ids. With no rule to hide it, it waits for its details and is judged then. */
+function fileMarker(batch: Batch, row: Omit<MarkerRow, 'hiddenBy'>, hiddenBy: string[]): void {
+  const { key, remoteId, remoteThreadId, handle } = row;
+  const version = hiddenBy.length ? row.version : UNKNOWN_VERSION;
+  batch.putMarker({ key, remoteId, remoteThreadId, handle, version, hiddenBy });
+  batch.setFlag(key, Flag.pending, hiddenBy.length === 0);
+}
+
+/** Stores a message's headers, or its marker, under a key whose folders are already set. Returns the visible row. */
+export function fileMessage(
+  batch: Batch,
+  key: number,
+  message: RemoteMessage,
+  stored: StoredRow | undefined,
+): HeaderRow | null {
+  const { policy } = batch.state;
+  const { remoteId, remoteThreadId, handle, version, contentVersion } = message;
+  const before = stored && !isMarker(stored) ? stored : undefined;
+  const sameContent = before?.contentVersion === contentVersion;
+  // A list row knows less than the details that were fetched for it.
+  const keepsHeaders = before && sameContent && !message.headersComplete && batch.has(key, Flag.headersComplete);
+  const { headers, redacted } = keepsHeaders ? before : { headers: message.headers, redacted: false };
+  const complete = keepsHeaders || message.headersComplete;
+  const plain: HeaderRow = { key, remoteId, remoteThreadId, handle, version, contentVersion, headers, redacted };
+
+  const hiddenBy = rulesHiding(batch.state, {
+    folderIds: batch.folderIdsOf(key),
+    participants: [
+      ...participantsOf(headers),
+      // A guess from the thread serves only where the real recipients will never be known.
+      ...(complete || waitsForRecipients(policy) ? [] : (message.possibleRecipients ?? [])),
+    ],
+    hiddenBy: stored && isMarker(stored) ? stored.hiddenBy : [],
+  });
+  if (hiddenBy.length || (!complete && waitsForRecipients(policy))) {
+    fileMarker(batch, plain, hiddenBy);
+    return null;
+  }
+
+  const row = policy.masking ? maskedHeader(plain) : plain;
+  if (!sameContent) batch.dropContent(key);
+  if (JSON.stringify(row) !== JSON.stringify(before)) {
+    batch.putHeader(row, JSON.stringify(row.headers) !== JSON.stringify(before?.headers));
+  }
+  batch.setFlag(key, Flag.headersComplete, complete);
+  updatePending(batch, key);
+  return row;
+}
+
+/** Judges a stored message again, after it has moved or the rules have changed. */
+export function refile(batch: Batch, row: StoredRow): void {
+  const hiddenBy = rulesHiding(batch.state, {
+    folderIds: batch.folderIdsOf(row.key),
+    participants: isMarker(row) ? [] : participantsOf(row.headers),
+    hiddenBy: isMarker(row) ? row.hiddenBy : [],
+  });
+  if (isMarker(row)) {
+    if (hiddenBy.join('\n') !== row.hiddenBy.join('\n')) fileMarker(batch, row, hiddenBy);
+  } else if (hiddenBy.length || (waitsForRecipients(batch.state.policy) && !batch.has(row.key, Flag.headersComplete))) {
+    fileMarker(batch, row, hiddenBy);
+  }
+}

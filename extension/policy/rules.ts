@@ -1,0 +1,73 @@
+import type { Address, Folder, Headers } from '../mail/model.ts';
+import type { AccountState } from '../store/records.ts';
+import type { HidingRule } from '../store/settings.ts';
+
+const fold = (text: string): string => text.normalize('NFC').toLowerCase();
+
+/** How markers name a rule. */
+export const ruleId = ({ kind, value }: HidingRule): string => `${kind}:${fold(value)}`;
+
+/** Takes a rule as people type it: `Name <a@b.org>`, `@b.org`, `*.b.org`, `/Folder/`. Throws when it could match nothing. */
+export function normalizeRule({ kind, value }: HidingRule): HidingRule {
+  if (kind === 'folder') {
+    const levels = value.split('/').map((level) => level.trim());
+    if (!levels.some(Boolean)) throw new Error('A folder rule needs the name of a folder or label.');
+    return { kind, value: levels.filter(Boolean).join('/') };
+  }
+  const bare = fold(/<([^<>]*)>/.exec(value)?.[1] ?? value)
+    .trim()
+    .replace(/^(mailto:|\*?@|\*?\.)/, '');
+  const [domain = '', local, ...rest] = bare.split('@').reverse();
+  if (rest.length || local === '' || /[\s,;*]/.test(bare) || /[/:]/.test(domain) || !domain.includes('.')) {
+    throw new Error(`“${value}” is not one address or domain. Write it as ada@example.org or example.org.`);
+  }
+  return { kind, value: bare };
+}
+
+/** The rules that hide each folder. One that a rule has hidden stays so under a new name, and so do its subfolders. */
+export function hiddenFoldersOf(
+  folders: Folder[],
+  rules: HidingRule[],
+  before: AccountState['hiddenFolders'],
+): AccountState['hiddenFolders'] {
+  const hidden = new Map<string, string[]>();
+  for (const rule of rules.filter(({ kind }) => kind === 'folder')) {
+    const id = ruleId(rule);
+    const named = folders.filter((folder) => folder.role === fold(rule.value) || before[folder.id]?.includes(id));
+    const roots = [rule.value, ...named.map((folder) => folder.path)].map((path) => `${fold(path)}/`);
+    const covered = folders.filter((folder) => roots.some((root) => `${fold(folder.path)}/`.startsWith(root)));
+    for (const folder of covered) hidden.set(folder.id, [...(hidden.get(folder.id) ?? []), id]);
+  }
+  return Object.fromEntries(hidden);
+}
+
+export function participantsOf({ from, to, cc, bcc, replyTo }: Headers): Address[] {
+  return [from, to, cc, bcc, replyTo].flatMap((field) => field ?? []);
+}
+
+function covers(value: string, email: string): boolean {
+  if (!value.includes('@')) return email.endsWith(`@${value}`) || email.endsWith(`.${value}`);
+  // ada+news@example.org is ada@example.org.
+  return email === value || email.replace(/\+[^@+]*@/, '@') === value;
+}
+
+/** The rules that hide a message now, given those that hid it before. */
+export function rulesHiding(
+  { policy, folders, hiddenFolders }: AccountState,
+  message: { folderIds: string[]; participants: Address[]; hiddenBy: string[] },
+): string[] {
+  if (!policy.rules.length) return [];
+  const emails = message.participants.map(({ email }) => fold(email));
+  // Deleting a message takes it out of the hidden folder without being a wish to show it.
+  const discarded = folders.some(
+    ({ id, role }) => (role === 'trash' || role === 'junk') && message.folderIds.includes(id),
+  );
+  return policy.rules
+    .filter((rule) => {
+      const id = ruleId(rule);
+      const hidBefore = message.hiddenBy.includes(id);
+      if (rule.kind === 'address') return hidBefore || emails.some((email) => covers(rule.value, email));
+      return (hidBefore && discarded) || message.folderIds.some((folderId) => hiddenFolders[folderId]?.includes(id));
+    })
+    .map(ruleId);
+}
