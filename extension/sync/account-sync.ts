@@ -1,0 +1,185 @@
+import { abortable } from '../../shared/abortable.ts';
+import type { Problem } from '../../shared/problem.ts';
+import { finishPolicyChange, purgeIndexes } from '../policy/change.ts';
+import type { Pace } from '../store/settings.ts';
+import { MINUTE, SECOND } from './clock.ts';
+import { Interrupted, type Connection } from './connection.ts';
+import { DetailQueue } from './detail-queue.ts';
+import { backOff } from './restraint.ts';
+import { takeStep, type StepKind } from './steps.ts';
+import { problem, problemFrom } from './trouble.ts';
+
+type Job = StepKind | 'details' | 'upkeep';
+
+interface Setback {
+  problem: Problem;
+  failures: number;
+  until: number;
+}
+
+/** These stop one kind of job and let the others go on. Any other problem stops the account. */
+const PROBLEMS_OF_ONE_JOB = ['protocol', 'budget'];
+/** Sleep is cut into pieces, because timers stand still while the computer does. */
+const LONGEST_SLEEP = 20 * SECOND;
+
+/** Decides what one account does next: poll, list, fetch details, sweep, tidy its indexes, or wait. */
+export class AccountSync {
+  readonly details: DetailQueue;
+  private readonly setbacks = new Map<Job | 'account', Setback>();
+  private nextPollAt: number | null = null;
+  private tidiedRevision = -1;
+  /** Calls that wait for a poll that has yet to start, and for the one under way. */
+  private wantPoll: Waiter[] = [];
+  private awaitPoll: Waiter[] = [];
+  private polling = false;
+  private alarm = new AbortController();
+
+  constructor(
+    readonly connection: Connection,
+    readonly pace: () => Pace,
+  ) {
+    this.details = new DetailQueue(connection);
+  }
+
+  get problem(): Problem | null {
+    const { hold } = this.connection.restrainer;
+    if (hold) return problem(hold.fault === 'busy' ? 'throttled' : 'locked_out', hold.message, hold.until);
+    const setback = this.setbacks.get('account') ?? [...this.setbacks].find(([job]) => this.wants(job))?.[1];
+    return setback ? { ...setback.problem, retryAt: setback.until } : null;
+  }
+
+  async run(signal: AbortSignal, onTurn: () => void): Promise<void> {
+    while (!signal.aborted) {
+      const alarm = (this.alarm = new AbortController());
+      const wait = await this.turn();
+      onTurn();
+      if (wait > 0 && !signal.aborted) await this.connection.clock.sleep(wait, alarm.signal);
+    }
+  }
+
+  /** Does one job, and returns how long there is nothing to do. It never throws. */
+  async turn(): Promise<number> {
+    const job = this.nextJob();
+    if (!job) return this.idleTime();
+    try {
+      await this.perform(job);
+      this.setbacks.delete(job);
+      if (job !== 'upkeep') this.setbacks.delete('account');
+    } catch (error) {
+      if (!(error instanceof Interrupted)) this.recordSetback(job, error);
+    }
+    return 0;
+  }
+
+  /** Looks at once for something to do. */
+  wake(): void {
+    this.alarm.abort();
+  }
+
+  pollIfOverdue(): void {
+    if (this.wants('poll')) this.wake();
+  }
+
+  /** Forgets earlier failures, because their cause may be gone. */
+  retry(): void {
+    for (const setback of this.setbacks.values()) setback.until = 0;
+    this.nextPollAt = this.setbacks.size ? 0 : null;
+    this.details.retryAll();
+    this.wake();
+  }
+
+  /** Resolves after a poll that began after this call. */
+  refresh(signal: AbortSignal): Promise<void> {
+    const polled = new Promise<void>((resolve, reject) => this.wantPoll.push({ resolve, reject }));
+    this.wake();
+    return abortable(polled, signal);
+  }
+
+  private nextJob(): Job | undefined {
+    const { checkpoint, listed } = this.connection.cache.state.sync;
+    const now = this.connection.clock.now();
+    const isFree = (job: Job | 'account'): boolean => (this.setbacks.get(job)?.until ?? 0) <= now;
+    // An agent's refresh does not wait out a back-off, but passes the same pace and holds as any request.
+    const asked = this.wantPoll.length + this.awaitPoll.length > 0;
+    if (checkpoint === null && !listed) return asked || (isFree('account') && isFree('backfill')) ? 'backfill' : undefined;
+    if (asked) return 'poll';
+    if (!isFree('account')) return undefined;
+    return (['poll', 'upkeep', 'backfill', 'details', 'sweep'] as const).find((job) => isFree(job) && this.wants(job));
+  }
+
+  private wants(job: Job | 'account'): boolean {
+    const { cache, clock } = this.connection;
+    const { listed, sweep, lastSweepAt } = cache.state.sync;
+    switch (job) {
+      case 'account':
+        return true;
+      case 'poll':
+        return this.polling || this.setbacks.has('poll') || this.pollDueAt() <= clock.now();
+      case 'backfill':
+        return !listed;
+      case 'details':
+        return this.details.hasWork;
+      case 'sweep':
+        return listed && (sweep !== 'none' || (lastSweepAt ?? 0) + this.pace().sweepMinutes * MINUTE <= clock.now());
+      case 'upkeep':
+        return cache.state.purgeDue || cache.state.unsettled !== null || this.tidiedRevision !== cache.revision;
+    }
+  }
+
+  private async perform(job: Job): Promise<void> {
+    if (job === 'details') return this.details.fetchNext();
+    if (job === 'upkeep') return this.tidy();
+    if (job !== 'poll') return void (await takeStep(this.connection, job, 'backlog'));
+    if (!this.polling) this.awaitPoll.push(...this.wantPoll.splice(0));
+    this.polling = true;
+    if (!(await takeStep(this.connection, 'poll', this.awaitPoll.length ? 'agent' : 'poll'))) return;
+    this.polling = false;
+    this.nextPollAt = this.connection.clock.now() + this.pace().pollSeconds * SECOND;
+    for (const { resolve } of this.awaitPoll.splice(0)) resolve();
+  }
+
+  /** One merge a turn, so that polls and agents' writes get their turns between merges. */
+  private async tidy(): Promise<void> {
+    const { cache } = this.connection;
+    if (cache.state.unsettled) await finishPolicyChange(cache);
+    const idle = cache.state.sync.listed && !this.details.hasWork;
+    await cache.write(async (writer) => {
+      if (cache.state.purgeDue) await purgeIndexes(writer);
+      if (!(await writer.merge({ idle }))) this.tidiedRevision = cache.revision;
+    });
+  }
+
+  private recordSetback(job: Job, error: unknown): void {
+    const found = problemFrom(error);
+    const scope = PROBLEMS_OF_ONE_JOB.includes(found.kind) ? job : 'account';
+    const failures = (this.setbacks.get(scope)?.failures ?? 0) + 1;
+    const { clock, restrainer } = this.connection;
+    // The person may sign in or open the tab at any moment, and expects sync to notice within a poll.
+    const longest = found.kind === 'signed_out' || found.kind === 'no_tab' ? this.pace().pollSeconds * SECOND : Infinity;
+    const until = restrainer.hold?.until ?? found.retryAt ?? clock.now() + Math.min(backOff(failures), longest);
+    this.setbacks.set(scope, { problem: found, failures, until });
+    if (scope === 'account') this.nextPollAt = 0;
+    if (job === 'poll' || scope === 'account' || this.connection.cache.state.sync.checkpoint === null) {
+      for (const { reject } of [...this.awaitPoll.splice(0), ...this.wantPoll.splice(0)]) reject(error);
+    }
+  }
+
+  private pollDueAt(): number {
+    const { cache, clock } = this.connection;
+    const interval = this.pace().pollSeconds * SECOND;
+    const dueAt = this.nextPollAt ?? (cache.state.sync.lastPollAt ?? 0) + interval;
+    // Further away than an interval: the clock has been set back, or the interval shortened.
+    return dueAt > clock.now() + interval ? 0 : dueAt;
+  }
+
+  private idleTime(): number {
+    const now = this.connection.clock.now();
+    const times = [this.pollDueAt(), ...[...this.setbacks.values()].map(({ until }) => until)];
+    return Math.min(LONGEST_SLEEP, ...times.filter((time) => time > now).map((time) => time - now));
+  }
+}
+
+interface Waiter {
+  resolve: () => void;
+  reject: (error: unknown) => void;
+}

@@ -1,0 +1,72 @@
+import { changePolicy, finishPolicyChange } from '../policy/change.ts';
+import type { Http } from '../providers/http.ts';
+import type { MailSource } from '../providers/provider.ts';
+import type { AccountCache } from '../store/account-cache.ts';
+import type { AccountPolicy, Pace } from '../store/settings.ts';
+import { AccountSync } from './account-sync.ts';
+import type { Clock } from './clock.ts';
+import { Connection } from './connection.ts';
+import { OnDemand } from './on-demand.ts';
+import type { Pacer } from './pacer.ts';
+import { Restrainer } from './restraint.ts';
+
+/** What the accounts of one webmail share. */
+export interface Channel {
+  pacer: Pacer;
+  transport: Http;
+  pace: () => Pace;
+  clock: Clock;
+}
+
+/** One account: its cache, its webmail and the sync between them. */
+export class Account {
+  readonly connection: Connection;
+  readonly sync: AccountSync;
+  readonly onDemand: OnDemand;
+  private running: AbortController | null = null;
+  private ended: Promise<void> = Promise.resolve();
+
+  constructor(
+    readonly cache: AccountCache,
+    source: MailSource,
+    { pacer, transport, pace, clock }: Channel,
+  ) {
+    this.connection = new Connection(cache, source, new Restrainer(cache, pacer, transport, pace, clock), clock);
+    this.sync = new AccountSync(this.connection, pace);
+    this.onDemand = new OnDemand(this.connection);
+  }
+
+  /** `onTurn` is called whenever the account's health may have changed. */
+  start(onTurn: () => void): void {
+    if (this.running) return;
+    const { signal } = (this.running = new AbortController());
+    this.ended = this.ended.then(() => this.sync.run(signal, onTurn));
+  }
+
+  /** Nothing more is sent. A reply that is on its way is dropped. */
+  stop(): void {
+    this.running?.abort();
+    this.running = null;
+    this.connection.interrupt();
+    this.sync.wake();
+  }
+
+  async setPolicy(change: Partial<AccountPolicy>): Promise<void> {
+    // Both before and after: a job that begins in between still plans under the old policy.
+    this.connection.interrupt();
+    try {
+      await changePolicy(this.cache, change, this.connection.clock.now(), () => this.connection.interrupt());
+    } finally {
+      this.sync.retry();
+    }
+  }
+
+  /** Reads the cache at one moment, and never while it holds what the policy withholds. */
+  async read<T>(work: () => Promise<T>): Promise<T> {
+    if (this.cache.state.unsettled) await finishPolicyChange(this.cache);
+    return this.cache.read(() => {
+      if (this.cache.state.unsettled) throw new Error("The account's new settings could not be applied to the cache.");
+      return work();
+    });
+  }
+}

@@ -1,0 +1,66 @@
+import { mayFetchBodies } from '../policy/mode.ts';
+import type { MailSource, SourceContext } from '../providers/provider.ts';
+import type { AccountCache } from '../store/account-cache.ts';
+import type { Batch } from '../store/batch.ts';
+import { cacheView } from './cache-view.ts';
+import type { Clock } from './clock.ts';
+import type { Purpose } from './pacer.ts';
+import type { Restrainer } from './restraint.ts';
+
+/** The reason with which work ends when the policy changes under it, or the account is paused or removed. */
+export class Interrupted extends Error {
+  constructor() {
+    super("The account's settings changed during this call.");
+  }
+}
+
+/** The way between one account's webmail and its cache, for sync and for agents alike. */
+export class Connection {
+  private epoch = new AbortController();
+
+  constructor(
+    readonly cache: AccountCache,
+    readonly source: MailSource,
+    readonly restrainer: Restrainer,
+    readonly clock: Clock,
+  ) {}
+
+  /** Aborts at the next `interrupt`. */
+  get signal(): AbortSignal {
+    return this.epoch.signal;
+  }
+
+  /** Whether details can be had without a body, or a body may be had. */
+  get mayAskDetails(): boolean {
+    return mayFetchBodies(this.cache.state.policy) || this.source.unknownFields.incomplete.length === 0;
+  }
+
+  /** No request that was planned before this is sent after it. */
+  interrupt(): void {
+    this.epoch.abort(new Interrupted());
+    this.epoch = new AbortController();
+  }
+
+  ask<T>(purpose: Purpose, operation: (context: SourceContext) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const { cache, restrainer, clock } = this;
+    return restrainer.guard(() =>
+      operation({
+        http: restrainer.http(purpose, signal ? AbortSignal.any([signal, this.signal]) : this.signal),
+        cache: cacheView(cache),
+        notBefore: cache.state.policy.notBefore,
+        mayFetchBodies: mayFetchBodies(cache.state.policy),
+        now: () => clock.now(),
+      }),
+    );
+  }
+
+  /** Fills a batch and commits it. */
+  store<T>(fill: (batch: Batch) => Promise<T>): Promise<T> {
+    return this.cache.write(async (writer) => {
+      const batch = writer.newBatch();
+      const result = await fill(batch);
+      await writer.commit(batch);
+      return result;
+    });
+  }
+}

@@ -1,0 +1,117 @@
+import { admitDetails } from '../policy/intake.ts';
+import { ProviderError } from '../providers/errors.ts';
+import { Flag } from '../search/source.ts';
+import { cachedMessages } from './cache-view.ts';
+import { HOUR, MINUTE } from './clock.ts';
+import type { Connection } from './connection.ts';
+import type { Purpose } from './pacer.ts';
+
+/** Fetches the details of these messages in one call, and stores them. */
+export async function fetchDetails(
+  connection: Connection,
+  keys: number[],
+  purpose: Purpose,
+  signal?: AbortSignal,
+): Promise<void> {
+  const { cache, source } = connection;
+  const refs = await cachedMessages(cache, keys);
+  if (!refs.length) return;
+  const details = await connection.ask(
+    purpose,
+    (context) => source.details(refs, cache.state.policy.mode === 'full', context),
+    signal,
+  );
+  await connection.store((batch) => admitDetails(cache, batch, details));
+}
+
+/** Takes keys off the end of `keys` until a call is full. A thread's waiting messages go together. */
+export function takeBatch(
+  { cache: { columns }, source }: Connection,
+  keys: number[],
+  waits: (key: number) => boolean,
+  share = 1,
+): number[] {
+  const most = (limit: number): number => Math.max(1, Math.floor(limit * share));
+  const batch = new Set<number>();
+  const threads = new Set<number>();
+  while (threads.size < most(source.detailBatch.threads) && batch.size < most(source.detailBatch.messages)) {
+    const key = keys.pop();
+    if (key === undefined) break;
+    if (!waits(key) || batch.has(key)) continue;
+    const threadHash = columns.threadHash[key] ?? 0;
+    threads.add(threadHash);
+    batch.add(key);
+    for (const member of columns.membersOf(threadHash).reverse()) {
+      if (batch.size < most(source.detailBatch.messages) && waits(member)) batch.add(member);
+    }
+  }
+  return [...batch];
+}
+
+/** Works through the messages that wait for details, newest first, and sets aside those that the webmail will not give. */
+export class DetailQueue {
+  /** Oldest first. */
+  private queue: number[] = [];
+  private queuedUpTo = 0;
+  /** The part of a full batch to ask for: halved after a reply that could not be read, to find the message at fault. */
+  private share = 1;
+  private readonly setAside = new Map<number, { until: number; failures: number }>();
+
+  constructor(private readonly connection: Connection) {}
+
+  /** How many waiting messages have been asked for in vain. */
+  get failed(): number {
+    for (const key of this.setAside.keys()) if (!this.isPending(key)) this.setAside.delete(key);
+    return this.setAside.size;
+  }
+
+  get hasWork(): boolean {
+    const { cache, mayAskDetails, clock } = this.connection;
+    if (!mayAskDetails || !cache.tally.pending) return false;
+    return cache.tally.pending > this.failed || [...this.setAside.values()].some(({ until }) => until <= clock.now());
+  }
+
+  async fetchNext(): Promise<void> {
+    const keys = this.nextBatch();
+    try {
+      await fetchDetails(this.connection, keys, 'backlog');
+      this.share = Math.min(1, this.share * 2);
+    } catch (error) {
+      const { threadHash } = this.connection.cache.columns;
+      const unreadable = error instanceof ProviderError && ['protocol', 'too_large', 'not_found'].includes(error.fault);
+      if (unreadable && new Set(keys.map((key) => threadHash[key])).size === 1) this.putAside(keys);
+      else if (unreadable) this.share /= 2;
+      this.queue.push(...keys.reverse());
+      throw error;
+    }
+    this.putAside(keys);
+  }
+
+  retryAll(): void {
+    this.setAside.clear();
+  }
+
+  private nextBatch(): number[] {
+    const { cache, clock } = this.connection;
+    const { columns } = cache;
+    const waits = (key: number): boolean => this.isPending(key) && (this.setAside.get(key)?.until ?? 0) <= clock.now();
+    const batch = this.queuedUpTo === columns.count ? takeBatch(this.connection, this.queue, waits, this.share) : [];
+    if (batch.length) return batch;
+    const { receivedAt } = columns;
+    this.queue = columns.keysWhere(waits).sort((a, b) => (receivedAt[a] ?? 0) - (receivedAt[b] ?? 0));
+    this.queuedUpTo = columns.count;
+    return takeBatch(this.connection, this.queue, waits, this.share);
+  }
+
+  private putAside(keys: number[]): void {
+    for (const key of keys.filter((each) => this.isPending(each))) {
+      const failures = (this.setAside.get(key)?.failures ?? 0) + 1;
+      const until = this.connection.clock.now() + Math.min((MINUTE / 16) * 4 ** failures, 24 * HOUR);
+      this.setAside.set(key, { until, failures });
+    }
+  }
+
+  private isPending(key: number): boolean {
+    return this.connection.cache.columns.has(key, Flag.pending);
+  }
+}

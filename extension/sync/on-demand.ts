@@ -1,0 +1,81 @@
+import type { Headers } from '../mail/model.ts';
+import { cleanedContent } from '../policy/content.ts';
+import { admitWholeContent } from '../policy/intake.ts';
+import { ProviderError } from '../providers/errors.ts';
+import { Flag } from '../search/source.ts';
+import { isMarker } from '../store/records.ts';
+import type { HeaderRow } from '../store/views.ts';
+import { cachedMessage } from './cache-view.ts';
+import { MINUTE } from './clock.ts';
+import type { Connection } from './connection.ts';
+import { fetchDetails, takeBatch } from './detail-queue.ts';
+
+/** What agents ask of the webmail, ahead of the backlog. */
+export class OnDemand {
+  /** Reading a file by ranges must not download it for each. */
+  private lastDownload: { id: string; bytes: Uint8Array } | null = null;
+  private readonly unclipping = new Map<number, Promise<void>>();
+
+  constructor(private readonly connection: Connection) {}
+
+  /** Fetches and stores the bodies that are not synced yet. */
+  async fetchMissing(keys: number[], signal: AbortSignal): Promise<void> {
+    const { columns } = this.connection.cache;
+    const wanted = new Set(keys.filter((key) => !columns.has(key, Flag.bodyStored)));
+    const waits = (key: number): boolean => wanted.has(key) && columns.has(key, Flag.pending);
+    for (const queue = [...wanted]; queue.length; ) {
+      const batch = takeBatch(this.connection, queue, waits);
+      for (const key of batch) wanted.delete(key);
+      await fetchDetails(this.connection, batch, 'agent', signal);
+    }
+  }
+
+  /** Fetches and stores the rest of the bodies that the webmail clipped. One failure does not stop the others. */
+  async fetchClipped(keys: number[], signal: AbortSignal): Promise<void> {
+    const { columns } = this.connection.cache;
+    const failures: unknown[] = [];
+    for (const key of keys.toReversed()) {
+      if (!columns.has(key, Flag.bodyPartial)) continue;
+      const work = this.unclipping.get(key) ?? this.unclip(key, signal).finally(() => this.unclipping.delete(key));
+      this.unclipping.set(key, work);
+      await work.catch((error: unknown) => failures.push(error));
+    }
+    if (failures.length) throw failures[0];
+  }
+
+  async download(row: HeaderRow, locator: string, signal: AbortSignal): Promise<Uint8Array> {
+    const { cache, source, clock } = this.connection;
+    const id = [row.remoteId, row.contentVersion, locator].join('\n');
+    if (this.lastDownload?.id === id) return this.lastDownload.bytes;
+    const message = cachedMessage(cache, row);
+    const bytes = await this.connection.ask('agent', (context) => source.attachment(message, locator, context), signal);
+    this.lastDownload = { id, bytes };
+    void clock.sleep(MINUTE, this.connection.signal).then(() => {
+      if (this.lastDownload?.id === id) this.lastDownload = null;
+    });
+    return bytes;
+  }
+
+  /** The message without masking, for a draft that goes back to the mailbox. Nothing of it is stored or shown. */
+  async unmasked(row: HeaderRow, signal: AbortSignal): Promise<{ headers: Headers; text: string }> {
+    const { cache, source } = this.connection;
+    const cached = cachedMessage(cache, row);
+    return this.connection.ask('agent', async (context) => {
+      const { found } = await source.details([cached], true, context);
+      const message = found.find(({ remoteId }) => remoteId === row.remoteId);
+      if (!message?.content) throw new ProviderError('not_found', 'The webmail no longer gives the message.');
+      const content = message.content.truncated ? await source.wholeContent(cached, context) : message.content;
+      const { parts } = cleanedContent(row.key, message.headers.subject, content);
+      return { headers: message.headers, text: parts.map((part) => part.text).join('') };
+    }, signal);
+  }
+
+  private async unclip(key: number, signal: AbortSignal): Promise<void> {
+    const { cache, source } = this.connection;
+    const [row] = await cache.rows([key]);
+    if (!row || isMarker(row) || !cache.columns.has(key, Flag.bodyPartial)) return;
+    const message = cachedMessage(cache, row);
+    const content = await this.connection.ask('agent', (context) => source.wholeContent(message, context), signal);
+    await this.connection.store((batch) => admitWholeContent(cache, batch, row, content));
+  }
+}

@@ -1,0 +1,122 @@
+import { ProviderError } from '../providers/errors.ts';
+import type { Http } from '../providers/http.ts';
+import type { AccountCache } from '../store/account-cache.ts';
+import type { Restraint } from '../store/records.ts';
+import type { Pace } from '../store/settings.ts';
+import { HOUR, MINUTE, SECOND, type Clock } from './clock.ts';
+import type { Pacer, Purpose } from './pacer.ts';
+
+export const MEGABYTE = 1_000_000;
+const BACKLOG_SHARE = 0.8;
+/** A request waits out a hold this short, and fails at once under a longer one. */
+const SHORT_HOLD = 10 * SECOND;
+
+export const backOff = (failures: number): number => Math.min(2 * SECOND * 2 ** (failures - 1), 5 * MINUTE);
+
+export class BudgetError extends Error {
+  constructor(readonly retryAt: number) {
+    super("The day's download budget for this account is used up.");
+  }
+}
+
+/** A request that was not sent, because of what the webmail answered earlier. */
+export class HeldError extends ProviderError {}
+
+/** Keeps one account's requests within its daily budget, and holds them back after the webmail has complained. */
+export class Restrainer {
+  private complaints = 0;
+
+  constructor(
+    private readonly cache: AccountCache,
+    private readonly pacer: Pacer,
+    private readonly transport: Http,
+    private readonly pace: () => Pace,
+    private readonly clock: Clock,
+  ) {}
+
+  get hold(): Restraint['hold'] {
+    const { hold } = this.cache.restraint;
+    return hold && hold.until > this.clock.now() ? hold : null;
+  }
+
+  get bytesToday(): number {
+    return this.lastDay().reduce((sum, [, bytes]) => sum + bytes, 0);
+  }
+
+  http(purpose: Purpose, signal: AbortSignal): Http {
+    return async (request) => {
+      for (;;) {
+        const wait = this.check(purpose);
+        if (wait) await this.clock.sleep(wait, signal);
+        // While it waits for its turn, another request may be refused or may use up the budget.
+        const reply = await this.pacer.run(purpose, signal, async () => {
+          if (this.check(purpose)) return null;
+          const received = await this.transport(request);
+          this.spend(received.body.length);
+          return received;
+        });
+        if (reply) return reply;
+      }
+    };
+  }
+
+  /** Runs a provider's operation, and holds the account back if it ends in a complaint. */
+  async guard<T>(operation: () => Promise<T>): Promise<T> {
+    try {
+      const result = await operation();
+      this.complaints = 0;
+      return result;
+    } catch (error) {
+      if (error instanceof ProviderError && !(error instanceof HeldError)) await this.heed(error);
+      throw error;
+    }
+  }
+
+  /** For the person who has passed a challenge page. A `Retry-After` is never cut short. */
+  async release(): Promise<void> {
+    if (this.hold?.fault === 'locked_out') await this.save({ hold: null });
+  }
+
+  private async heed({ fault, message, retryAfterMs = 0 }: ProviderError): Promise<void> {
+    if (fault !== 'busy' && fault !== 'locked_out') return;
+    const least = fault === 'busy' ? backOff(++this.complaints) : HOUR;
+    const until = this.clock.now() + Math.min(Math.max(least, retryAfterMs), 24 * HOUR);
+    if (until > (this.hold?.until ?? 0)) await this.save({ hold: { fault, message, until } });
+  }
+
+  /** Throws when the request may not go, and returns how long it has to wait. */
+  private check(purpose: Purpose): number {
+    const budget = this.pace().megabytesPerDay * MEGABYTE * (purpose === 'backlog' ? BACKLOG_SHARE : 1);
+    let excess = this.bytesToday - budget;
+    if (excess >= 0) {
+      const [hour] = this.lastDay().find(([, bytes]) => (excess -= bytes) < 0) ?? [this.hour()];
+      throw new BudgetError((hour + 25) * HOUR);
+    }
+    const { hold } = this;
+    const wait = hold ? hold.until - this.clock.now() : 0;
+    if (hold && (hold.fault === 'locked_out' || wait > SHORT_HOLD)) throw new HeldError(hold.fault, hold.message, wait);
+    return Math.max(wait, 0);
+  }
+
+  private spend(bytes: number): void {
+    const bytesByHour: Restraint['bytesByHour'] = Object.fromEntries(this.lastDay());
+    bytesByHour[this.hour()] = (bytesByHour[this.hour()] ?? 0) + bytes;
+    void this.save({ bytesByHour });
+  }
+
+  private async save(change: Partial<Restraint>): Promise<void> {
+    // On a full disk it still holds in memory, and the next commit reports the disk.
+    await this.cache.saveRestraint({ ...this.cache.restraint, ...change }).catch(() => undefined);
+  }
+
+  private hour(): number {
+    return Math.floor(this.clock.now() / HOUR);
+  }
+
+  /** The hours that any span of 24 hours up to now touches, oldest first. */
+  private lastDay(): [number, number][] {
+    return Object.entries(this.cache.restraint.bytesByHour)
+      .map(([hour, bytes]): [number, number] => [Number(hour), bytes])
+      .filter(([hour]) => hour >= this.hour() - 24);
+  }
+}

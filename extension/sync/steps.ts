@@ -1,0 +1,38 @@
+import { admitListing } from '../policy/intake.ts';
+import type { Step } from '../providers/provider.ts';
+import type { SyncRecord } from '../store/records.ts';
+import type { Connection } from './connection.ts';
+import type { Purpose } from './pacer.ts';
+
+export type StepKind = 'backfill' | 'poll' | 'sweep';
+
+/** Asks the provider for one page, and commits it with its checkpoint. Returns whether it was the last. */
+export async function takeStep(connection: Connection, kind: StepKind, purpose: Purpose): Promise<boolean> {
+  const { cache, source, signal, clock } = connection;
+  const startedAt = clock.now();
+  const step = await connection.ask(purpose, (context) => source[kind](cache.state.sync.checkpoint, context));
+  await connection.store(async (batch) => {
+    // A change of policy may have started the listing over: this page's checkpoint would undo that.
+    signal.throwIfAborted();
+    await admitListing(cache, batch, step);
+    batch.state.sync = advanced(batch.state.sync, kind, step, startedAt);
+  });
+  return step.done;
+}
+
+function advanced(before: SyncRecord, kind: StepKind, step: Step, startedAt: number): SyncRecord {
+  const sync: SyncRecord = {
+    ...before,
+    checkpoint: step.checkpoint,
+    completeSince: step.completeSince === undefined ? before.completeSince : step.completeSince,
+    estimatedTotal: step.estimatedTotal ?? before.estimatedTotal,
+    unreadable: step.unreadable ?? before.unreadable,
+    // The first page of a listing is as fresh as a poll.
+    lastPollAt: (kind === 'poll' && step.done) || before.checkpoint === null ? startedAt : before.lastPollAt,
+  };
+  if (kind === 'backfill' && step.done) Object.assign(sync, { listed: true, lastSweepAt: startedAt });
+  if (kind === 'sweep' && step.done) Object.assign(sync, { sweep: 'none', lastSweepAt: startedAt });
+  else if (kind === 'sweep' && sync.sweep === 'none') sync.sweep = 'routine';
+  if (step.sweepSoon) sync.sweep = 'needed';
+  return sync;
+}

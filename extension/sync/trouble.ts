@@ -1,0 +1,72 @@
+import { messageOf, ToolError } from '../../shared/errors.ts';
+import { ProviderError, type ProviderFault } from '../providers/errors.ts';
+import { isDiskFull } from '../store/schema.ts';
+import type { Problem, ProblemKind } from '../../shared/problem.ts';
+import { Interrupted } from './connection.ts';
+import { BudgetError } from './restraint.ts';
+
+const REMEDIES: Record<ProblemKind, { remedy: string; needsPerson: boolean }> = {
+  signed_out: { remedy: 'Sign in to this account in the browser. Sync resumes by itself.', needsPerson: true },
+  no_tab: { remedy: "Open this account's webmail in a browser tab, or reload that tab.", needsPerson: true },
+  offline: { remedy: 'Check the network connection. Sync keeps trying by itself.', needsPerson: false },
+  throttled: { remedy: 'Nothing to do: sync waits and resumes by itself.', needsPerson: false },
+  locked_out: {
+    remedy: 'Open the webmail and follow what it asks. Sync sends nothing for an hour, unless told to try again.',
+    needsPerson: true,
+  },
+  protocol: {
+    remedy: "Run the self-check in Mailsill's options, or `mailsill doctor`, and look for an update.",
+    needsPerson: true,
+  },
+  budget: { remedy: 'Sync resumes by itself within a day. A shorter sync window finishes sooner.', needsPerson: false },
+  disk_full: {
+    remedy: 'Free some disk space, shorten the sync window, or switch the account to metadata mode.',
+    needsPerson: true,
+  },
+  incomplete: { remedy: 'Sync asks for them again by itself. The webmail still shows them.', needsPerson: false },
+};
+
+const KINDS: Record<ProviderFault, ProblemKind> = {
+  signed_out: 'signed_out',
+  no_tab: 'no_tab',
+  network: 'offline',
+  busy: 'throttled',
+  locked_out: 'locked_out',
+  protocol: 'protocol',
+  not_found: 'protocol',
+  too_large: 'protocol',
+  uncertain: 'offline',
+};
+
+export function problem(kind: ProblemKind, message: string, retryAt: number | null): Problem {
+  return { kind, message, ...REMEDIES[kind], retryAt };
+}
+
+/** What a failure means to the person. */
+export function problemFrom(error: unknown): Problem {
+  if (error instanceof ProviderError) return problem(KINDS[error.fault], error.message, null);
+  if (error instanceof BudgetError) return problem('budget', error.message, error.retryAt);
+  if (isDiskFull(error)) return problem('disk_full', 'The browser has no room left for the cache.', null);
+  return problem('protocol', `Sync failed: ${messageOf(error)}`, null);
+}
+
+/** What a failure means to an agent whose call needed the webmail. */
+export function toolErrorFrom(error: unknown): unknown {
+  if (error instanceof Interrupted) return new ToolError('provider_unavailable', error.message, 'Try again.');
+  if (!(error instanceof ProviderError || error instanceof BudgetError || isDiskFull(error))) return error;
+  const { kind, message, remedy } = problemFrom(error);
+  switch (error instanceof ProviderError ? error.fault : kind) {
+    case 'signed_out':
+      return new ToolError('signed_out', message, remedy);
+    case 'not_found':
+      return new ToolError('not_found', message, 'It is no longer in the mailbox, or only the webmail can open it.');
+    case 'too_large':
+      return new ToolError('too_large', message, "Open it in the webmail, at the message's web_url.");
+    case 'uncertain':
+      return new ToolError('provider_unavailable', message, 'The draft may have been saved: look in Drafts before saving again.');
+    case 'disk_full':
+      return new ToolError('internal', message, remedy);
+    default:
+      return new ToolError('provider_unavailable', message, remedy);
+  }
+}
