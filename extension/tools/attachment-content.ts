@@ -1,0 +1,72 @@
+import { ToolError } from '../../shared/errors.ts';
+import type { ImageBlock } from '../../shared/result.ts';
+import { isTextual } from '../extraction/file-kind.ts';
+import type { AttachmentInfo } from '../mail/model.ts';
+import { admitExtract } from '../policy/intake.ts';
+import type { HeaderRow } from '../store/views.ts';
+import type { FullContext, FullMailbox } from './context.ts';
+import { toBase64 } from '../../shared/base64.ts';
+
+const MAX_FILE_BYTES = 50 * 2 ** 20;
+
+export interface Located {
+  mailbox: FullMailbox;
+  row: HeaderRow;
+  index: number;
+  info: AttachmentInfo;
+}
+
+/** Has text, a picture, or the reason why it has neither. */
+export interface AttachmentContent {
+  size: number;
+  omissions: string[];
+  text: string | null;
+  image?: ImageBlock;
+  reason?: string;
+}
+
+const tooLarge = (message: string): ToolError =>
+  new ToolError('too_large', message, "The person can open it in the webmail, at the message's web_url.");
+
+export async function contentOf(
+  { mailbox: { account }, row, index, info }: Located,
+  format: 'auto' | 'base64',
+  maxImageBytes: number,
+  { extract, signal }: FullContext,
+): Promise<AttachmentContent> {
+  const { cache, connection, onDemand } = account;
+  const cached = format === 'auto' ? await cache.extract(row.key, index) : undefined;
+  if (cached) return cached;
+
+  if ((info.size ?? 0) > MAX_FILE_BYTES) throw tooLarge('The file is larger than 50 MiB.');
+  const bytes = await onDemand.download(row, info.locator, signal);
+  if (bytes.length > MAX_FILE_BYTES) throw tooLarge('The file is larger than 50 MiB.');
+  const file = { bytes, filename: info.filename, contentType: info.contentType, maxImageBytes };
+  const size = bytes.length;
+
+  if (format === 'base64') {
+    if (!cache.state.policy.masking || !isTextual(file)) return { size, omissions: [], text: toBase64(bytes) };
+    throw new ToolError(
+      'not_permitted',
+      'While masking is on, text files and attached mail are not given as raw bytes.',
+      "Format auto gives the text. Only the person can switch masking off, in Mailsill's options.",
+    );
+  }
+
+  const extraction = await extract(file, signal);
+  switch (extraction.kind) {
+    case 'too_large':
+      throw tooLarge(extraction.reason);
+    case 'unavailable':
+      return { size, omissions: [], text: null, reason: extraction.reason };
+    case 'image': {
+      const image: ImageBlock = { type: 'image', data: extraction.base64, mimeType: extraction.mimeType };
+      return { size, omissions: extraction.scaled ? ['scaled'] : [], text: null, image };
+    }
+    case 'text': {
+      const { text, omissions } = extraction;
+      const admitted = await connection.store((batch) => admitExtract(cache, batch, row, { key: row.key, index, text, omissions, size }));
+      return admitted ?? { size, omissions: [], text: null, reason: 'The message changed during the download.' };
+    }
+  }
+}

@@ -1,0 +1,41 @@
+import { ToolError } from '../../shared/errors.ts';
+
+export interface Range {
+  text: string;
+  totalChars: number;
+  nextOffset: number | null;
+  /** Some of the whole lies before or after it. */
+  isPart: boolean;
+}
+
+const HIGH_SURROGATE = /[\ud800-\udbff]/;
+
+/** Where a text stands after `count` code points from `index`, and how many there were. */
+function advance(text: string, index: number, count: number): { index: number; passed: number } {
+  let passed = 0;
+  for (; index < text.length && passed < count; passed++) index += (text.codePointAt(index) ?? 0) > 0xffff ? 2 : 1;
+  return { index, passed };
+}
+
+export function countCodePoints(text: string): number {
+  return HIGH_SURROGATE.test(text) ? advance(text, 0, Infinity).passed : text.length;
+}
+
+/** A range in code points. `argument` names the offset in the error for one past the end. */
+export function rangeOf(whole: string, offset: number, maxChars: number | undefined, argument: string): Range {
+  const totalChars = countCodePoints(whole);
+  if (offset > totalChars) {
+    const message = `${argument} ${offset} lies past the end of the text, which has ${totalChars} characters.`;
+    throw new ToolError('invalid_input', message, 'Start at 0, and go on from the next offset in each result.');
+  }
+  const end = Math.min(totalChars, offset + (maxChars ?? Infinity));
+  const plain = totalChars === whole.length;
+  const from = plain ? offset : advance(whole, 0, offset).index;
+  const to = plain ? end : advance(whole, from, end - offset).index;
+  return {
+    text: whole.slice(from, to),
+    totalChars,
+    nextOffset: end < totalChars ? end : null,
+    isPart: offset > 0 || end < totalChars,
+  };
+}

@@ -1,0 +1,105 @@
+import { errorBody, ToolError } from '../../shared/errors.ts';
+import { messageId, parseId } from '../../shared/ids.ts';
+import type { ImageBlock } from '../../shared/result.ts';
+import type { ArgsOf } from '../../shared/tools/index.ts';
+import { toolErrorFrom } from '../sync/trouble.ts';
+import { contentOf, type AttachmentContent, type Located } from './attachment-content.ts';
+import { readAll, type Answer, type FullContext, type FullMailbox } from './context.ts';
+import { keyOf, notFound, requireFullMode, requireMailbox } from './locate.ts';
+import { mapLimited } from './map-limited.ts';
+import { rangeOf } from './range.ts';
+
+const BASE64_CHARS = 500_000;
+/** For all the pictures of a result, which base64 makes a third larger and which must stay under 1 MB. */
+const IMAGE_BYTES = 690_000;
+
+type Args = ArgsOf<'read_attachment'>;
+type Outcome = { id: string; located: Located; content: AttachmentContent } | { id: string; error: unknown };
+
+export async function readAttachment(args: Args, context: FullContext): Promise<Answer> {
+  const ids = [...new Set(args.attachment_ids)];
+  const places = await Promise.allSettled(ids.map((id) => locate(id, context)));
+  const pictures = places.filter((place) => place.status === 'fulfilled' && mayBePicture(place.value)).length;
+  const maxImageBytes = Math.floor(IMAGE_BYTES / Math.max(1, pictures));
+  const outcomes = await mapLimited([...ids.entries()], 2, async ([index, id]): Promise<Outcome> => {
+    const place = places[index];
+    if (place?.status !== 'fulfilled') return { id, error: place?.reason };
+    return contentOf(place.value, args.format, maxImageBytes, context).then(
+      (content) => ({ id, located: place.value, content }),
+      (error: unknown) => ({ id, error }),
+    );
+  });
+
+  const covered = context.mailboxes.filter(({ tag }) => ids.some((id) => id.toLowerCase().includes(`a${tag}-`)));
+  return readAll(covered, (snapshots) => {
+    const images: ImageBlock[] = [];
+    const messageIds = new Set<string>();
+    const attachments = outcomes.map((outcome) => {
+      try {
+        if ('error' in outcome) throw outcome.error;
+        const { id, located, content } = outcome;
+        // The person may have hidden the message, or changed the mode, during the download.
+        const view = snapshots.find((snapshot) => snapshot.view.tag === located.mailbox.tag)?.view;
+        if (!view || keyOf(view, id) === undefined) throw notFound(id);
+        requireFullMode(view);
+        const entry = { requested_id: id, ...describe(located, content, args, images.length) };
+        if (content.image) images.push(content.image);
+        messageIds.add(messageId(view.tag, view.columns.idHash[located.row.key] ?? 0));
+        return entry;
+      } catch (error) {
+        if (ids.length === 1) throw error;
+        return { requested_id: outcome.id, error: errorBody(toolErrorFrom(error)) };
+      }
+    });
+    const value = { sync_trust: snapshots.map(({ trust }) => trust), attachments };
+    return Promise.resolve({ value, images, messageIds: [...messageIds] });
+  });
+}
+
+async function locate(id: string, { mailboxes, signal }: FullContext): Promise<Located> {
+  const parsed = parseId(id);
+  if (parsed && parsed.kind !== 'attachment') {
+    throw new ToolError('invalid_input', `${id} is not an attachment id.`, "read_message lists a message's attachments with their ids.");
+  }
+  const mailbox = await requireMailbox(mailboxes, id);
+  await mailbox.account.onDemand.fetchMissing([await readableKey(mailbox, id)], signal);
+  return mailbox.read(async ({ view }) => {
+    const key = keyOf(view, id);
+    if (key === undefined || !parsed) throw notFound(id);
+    const [row, [content]] = await Promise.all([view.header(key), view.contents([key])]);
+    const info = content?.attachments[parsed.index];
+    if (!info) throw notFound(id);
+    return { mailbox, row, index: parsed.index, info };
+  });
+}
+
+function readableKey(mailbox: FullMailbox, id: string): Promise<number> {
+  return mailbox.read(({ view }) => {
+    const key = keyOf(view, id);
+    if (key === undefined) throw notFound(id);
+    requireFullMode(view);
+    return Promise.resolve(key);
+  });
+}
+
+function mayBePicture({ info }: Located): boolean {
+  return /^image\/|octet-stream/i.test(info.contentType);
+}
+
+function describe({ info }: Located, content: AttachmentContent, args: Args, imagesBefore: number): object {
+  const maxChars = args.max_chars ?? (args.format === 'base64' ? BASE64_CHARS : undefined);
+  const range = content.text === null ? null : rangeOf(content.text, args.offset, maxChars, 'offset');
+  const omissions = range?.isPart ? [...content.omissions, 'outside_range'] : content.omissions;
+  return {
+    filename: info.filename,
+    content_type: info.contentType,
+    size: content.size,
+    content_status: content.reason !== undefined ? 'unavailable' : omissions.length ? 'partial' : 'complete',
+    omissions,
+    ...(content.reason !== undefined && { reason: content.reason }),
+    ...(content.image && { image_block: imagesBefore + 1 }),
+    total_chars: range?.totalChars ?? 0,
+    next_offset: range?.nextOffset ?? null,
+    text: range?.text ?? null,
+  };
+}

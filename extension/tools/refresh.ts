@@ -1,0 +1,9 @@
+import type { HeaderView } from '../store/views.ts';
+import type { Mailbox } from './context.ts';
+
+/** Polls them all. It fails only if every one does; otherwise `sync_trust` tells which are behind. */
+export async function refreshAny(mailboxes: Mailbox<HeaderView>[], signal: AbortSignal): Promise<void> {
+  const outcomes = await Promise.allSettled(mailboxes.map((mailbox) => mailbox.refresh(signal)));
+  const failures = outcomes.filter((outcome) => outcome.status === 'rejected');
+  if (failures[0] && failures.length === outcomes.length) throw failures[0].reason;
+}

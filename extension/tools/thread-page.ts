@@ -1,0 +1,80 @@
+import { ToolError } from '../../shared/errors.ts';
+import { Flag } from '../search/source.ts';
+import type { HeaderRow, HeaderView } from '../store/views.ts';
+import { idsOf } from './format.ts';
+import { keyOf, keyOfRfcId, notFound, requireMessage } from './locate.ts';
+
+/** The part of a thread that a call asks for. */
+export interface ThreadPage {
+  threadId: string;
+  /** Oldest first. */
+  keys: number[];
+  /** The visible messages before the page. */
+  older: number[];
+  newerCount: number;
+  /** A rule hides a message that is older than the page's first. */
+  followsHidden: boolean;
+}
+
+export function threadPage(
+  view: HeaderView,
+  id: string,
+  args: { max_messages: number; before_message_id?: string },
+): ThreadPage {
+  const { columns } = view;
+  const key = keyOf(view, id);
+  if (key === undefined) throw notFound(id);
+  const members = columns.membersOf(columns.threadHash[key] ?? 0);
+  const visible = members.filter((member) => columns.has(member, Flag.visible));
+  const end = args.before_message_id === undefined ? visible.length : visible.indexOf(requireMessage(view, args.before_message_id));
+  if (end < 0) {
+    const hint = 'Page through one thread at a time, giving the id of the oldest message that you have of it.';
+    throw new ToolError('invalid_input', 'before_message_id is not a message of this thread.', hint);
+  }
+  const start = Math.max(0, end - args.max_messages);
+  const keys = visible.slice(start, end);
+  return {
+    threadId: idsOf(view, key).thread_id,
+    keys,
+    older: visible.slice(0, start),
+    newerCount: visible.length - end,
+    followsHidden: members.indexOf(keys[0] ?? key) > start,
+  };
+}
+
+export function threadRecord<Message>(
+  view: HeaderView,
+  { threadId, keys, older, newerCount }: ThreadPage,
+  rows: HeaderRow[],
+  messages: Message[],
+): object {
+  const omissions = [
+    ...(older.length ? ['older_messages'] : []),
+    ...(newerCount ? ['newer_messages'] : []),
+    ...(lacksAncestors(view, older, rows) ? ['ancestors_not_mirrored'] : []),
+  ];
+  return {
+    thread_id: threadId,
+    account: view.address,
+    subject: rows[0]?.headers.subject ?? null,
+    message_count: older.length + keys.length + newerCount,
+    omitted_message_count: older.length + newerCount,
+    thread_content_status: omissions.length ? 'partial' : 'complete',
+    thread_omissions: omissions,
+    messages,
+  };
+}
+
+/** Whether these messages answer mail that the cache does not have. */
+function lacksAncestors(view: HeaderView, older: number[], rows: HeaderRow[]): boolean {
+  const { columns } = view;
+  const inPage = new Set(rows.map((row) => row.headers.rfcMessageId));
+  // Once a message of unknown Message-ID has gone before, any later reference may be to it.
+  if (older.some((key) => !columns.has(key, Flag.headersComplete))) return false;
+  for (const { key, headers } of rows) {
+    const ancestors = [...(headers.references ?? []), ...(headers.inReplyTo === null ? [] : [headers.inReplyTo])];
+    if (ancestors.some((id) => !inPage.has(id) && keyOfRfcId(view, id) === undefined)) return true;
+    if (!columns.has(key, Flag.headersComplete)) return false;
+  }
+  return false;
+}
