@@ -1,5 +1,6 @@
 /** Made-up attachments, written here so that each test shows what its file holds. */
 import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { constants, crc32, deflateRawSync, deflateSync } from 'node:zlib';
 import { Zip, zipSync, type ZipInputFile } from 'fflate';
 
@@ -199,3 +200,7 @@ export function makeZipBomb(declared = 3072 * MIB): Buffer {
   zip.end();
   return Buffer.concat(chunks);
 }
+
+/** Made-up content as LibreOffice 7.4 saves it. `lease-restricted.pdf` has an owner's password, added by qpdf. */
+export const libreOfficeFile = (name: string) =>
+  readFileSync(new URL(`fixtures/libreoffice/${name}`, import.meta.url));

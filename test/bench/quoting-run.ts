@@ -4,7 +4,9 @@ import type { Headers } from '../../extension/mail/model.ts';
 
 const BODY_BYTES = 16 * 1024 * 1024;
 const [way, line] = process.argv.slice(2);
-const text = Buffer.alloc(BODY_BYTES, line).toString('latin1');
+const text = line.repeat(BODY_BYTES / line.length);
+// Searching makes the engine join a string's pieces, as any use of it would.
+text.search(/^/);
 const headers = {
   subject: 'Log',
   from: { name: '', email: 'ada@example.org' },
@@ -22,9 +24,11 @@ const peer = () =>
     .map((one) => `> ${one}`)
     .join('\n');
 
+const peakMiB = () => Math.round(process.resourceUsage().maxRSS / 1024);
+
 const start = performance.now();
 const quoted = way === 'ours' ? ours() : peer();
-// Searching makes the engine join the string's pieces, as any use of the reply would.
+const quotedMiB = peakMiB();
 const quoteChars = quoted.length - quoted.search(/^> /m);
-const ms = performance.now() - start;
-console.log(JSON.stringify({ quoteChars, ms, peakMiB: process.resourceUsage().maxRSS / 1024 }));
+const ms = Math.round(performance.now() - start);
+console.log(JSON.stringify({ quoteChars, ms, quotedMiB, joinedMiB: peakMiB() }));

@@ -48,13 +48,10 @@ function threading(headers: Headers): Pick<Reply, 'inReplyTo' | 'references'> {
 /** The line above the quote, in the form that mail programs recognise and fold away. */
 function attribution({ headers, receivedAt }: ReplyInput['source']): string {
   const time = new Date(headers.sentAt ?? receivedAt);
-  const day = time.toLocaleDateString('en-US', {
-    weekday: 'short',
-    month: 'short',
-    day: 'numeric',
-    year: 'numeric',
-  });
-  const clock = time.toLocaleTimeString('en-GB', { hour: '2-digit', minute: '2-digit' });
+  // Not through Intl, whose tables take 10 MiB to load.
+  const [weekday, month] = time.toDateString().split(' ');
+  const day = `${weekday}, ${month} ${time.getDate()}, ${time.getFullYear()}`;
+  const clock = [time.getHours(), time.getMinutes()].map((part) => String(part).padStart(2, '0')).join(':');
   return `On ${day} at ${clock}, ${headers.from ? formatAddress(headers.from) : 'the sender'} wrote:`;
 }
 

@@ -175,9 +175,9 @@ describe('the quote', () => {
   const byLines = (text: string) => `> ${text.split(/\r\n|\r|\n/).join('\n> ')}`;
 
   it('marks every line of any text', () => {
-    const text = fc.string({ unit: fc.constantFrom('\n', '\r', 'a', '>', '$&', '😀', '\ud800') });
+    const text = fc.string({ unit: fc.constantFrom('\n', '\r', 'a', '>', '$&', '\ufeff', '😀', '\ud800') });
     fc.assert(
-      fc.property(text, (source) => quoteText(source) === byLines(source)),
+      fc.property(text, (source) => quoteText(source) === byLines(source.toWellFormed())),
       seeded,
     );
   });

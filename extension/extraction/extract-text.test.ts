@@ -1,0 +1,213 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import * as files from '../../test/files.ts';
+import { extractText } from './extract-text.ts';
+import { isTextual } from './file-kind.ts';
+
+const UNLABELLED = 'application/octet-stream';
+const file = (data: string | Uint8Array, contentType = UNLABELLED, filename = 'file') => ({
+  bytes: Buffer.from(data),
+  contentType,
+  filename,
+});
+const read = (...args: Parameters<typeof file>) => extractText(file(...args));
+const text = (value: unknown, omissions: string[] = []) => ({ kind: 'text', text: value, omissions });
+const unavailable = (reason: RegExp) => ({ kind: 'unavailable', reason: expect.stringMatching(reason) });
+
+describe('plain text', () => {
+  const csv = 'Name;Größe\r\nZoë;4\r\n';
+  const utf16 = Buffer.from(`\ufeff${csv}`, 'utf16le');
+
+  it.each([
+    ['UTF-8', Buffer.from(csv), 'text/csv'],
+    ['UTF-8 labelled ASCII', Buffer.from(csv), 'text/csv; charset=us-ascii'],
+    ['UTF-8 with a mark, against its label', Buffer.from(`\ufeff${csv}`), 'text/csv; charset=iso-8859-1'],
+    ['UTF-8 in an unknown charset', Buffer.from(csv), 'text/csv; charset=x-unknown'],
+    ['UTF-16LE', utf16, UNLABELLED],
+    ['UTF-16BE', Buffer.from(utf16).swap16(), 'text/plain'],
+    ['UTF-16 with no mark', utf16.subarray(2), 'text/plain; charset="UTF-16LE"'],
+    ['windows-1252 labelled as a workbook', Buffer.from(csv, 'latin1'), 'application/vnd.ms-excel'],
+  ])('reads %s', async (_, bytes, type) => expect(await read(bytes, type)).toEqual(text(csv)));
+
+  it('follows the charset parameter', async () => {
+    expect(await read(Buffer.from('b0a2c0efd4c6', 'hex'), 'text/plain; charset=GBK')).toEqual(text('阿里云'));
+  });
+
+  it('reports bytes that its charset does not have', async () => {
+    const result = await read(Buffer.from('a\xffb', 'latin1'), 'text/plain; charset=utf-8');
+    expect(result).toEqual(text('a\ufffdb', ['undecodable_characters']));
+  });
+
+  it('reads HTML in the charset of its meta tag, less what is hidden', async () => {
+    const html = '<html><meta charset="koi8-r"><p>\xc4\xc1</p><p style="display:none">Unseen</p>';
+    expect(await read(Buffer.from(html, 'latin1'))).toEqual(text('да', ['hidden_text']));
+  });
+});
+
+describe('PDF', () => {
+  it('reads one by its content, whatever its label, and leaves the bytes whole', async () => {
+    const pdf = file(files.makePdf(['Prüfung (1)\nTotal 42.10'], { padding: 200_000 }), 'text/plain');
+    expect(await extractText(pdf)).toEqual(text('Prüfung (1)\nTotal 42.10'));
+    expect(pdf.bytes.length).toBeGreaterThan(200_000);
+  });
+
+  it('numbers pages, and names those without text', async () => {
+    expect(await read(files.makePdf(['One', '', 'Three', '', '']))).toEqual(
+      text('--- Page 1 ---\nOne\n\n--- Page 3 ---\nThree', ['pages_without_text: 2, 4-5']),
+    );
+  });
+
+  it('gives what was typed into a form, and comments', async () => {
+    const annotations = `<< /Subtype /Widget /FT /Tx /T (Name) /V (Ada) /Rect [0 0 9 9] >>
+      << /Subtype /Text /Contents (Sign here) /Rect [0 0 9 9] >>`;
+    const lines = expect.stringMatching(/^Form(?=.*\nName: Ada)(?=.*\nComment: Sign here)/s);
+    expect(await read(files.makePdf(['Form'], { annotations }))).toEqual(text(lines));
+  });
+
+  it.each(['lease.pdf', 'lease-restricted.pdf'])("reads LibreOffice's %s", async (name) => {
+    const lines =
+      /Lease für Büro 4\nRent is € 1,200.*Total 42.10.*Link: https:\/\/example.com\/terms\?a=1&b=2/s;
+    expect(await read(files.libreOfficeFile(name))).toEqual(text(expect.stringMatching(lines)));
+  });
+});
+
+describe('calendar invitations', () => {
+  const calendar = (...lines: string[]) => ['BEGIN:VCALENDAR', ...lines, 'END:VCALENDAR', ''].join('\r\n');
+
+  it('gives when, where and who', async () => {
+    const invitation = calendar(
+      'METHOD:REQUEST',
+      ...['BEGIN:VTIMEZONE', 'TZID:Tokyo Standard Time', 'BEGIN:STANDARD', 'DTSTART:16010101T000000'],
+      ...['TZOFFSETFROM:+0900', 'TZOFFSETTO:+0900', 'END:STANDARD', 'END:VTIMEZONE'],
+      'BEGIN:VEVENT',
+      'SUMMARY:Plan\\, part 2',
+      'DTSTART;TZID=Tokyo Standard Time:20260301T143000',
+      'DTEND:20260301T063000Z',
+      'RRULE:FREQ=WEEKLY;COUNT=3',
+      'LOCATION:Room 4',
+      'ORGANIZER;CN=Ada Byron:mailto:ada@example.org',
+      'ATTENDEE;PARTSTAT=ACCEPTED;ROLE=OPT-PARTICIPANT:MAILTO:bob@example.org',
+      'DESCRIPTION:Bring the fig\r\n ures.\\nThanks',
+      'END:VEVENT',
+      ...[
+        'BEGIN:VEVENT',
+        'SUMMARY:Fair',
+        'DTSTART;VALUE=DATE:20260228',
+        'DTEND;VALUE=DATE:20260301',
+        'END:VEVENT',
+      ],
+    );
+    expect(await read(invitation)).toEqual(
+      text(`Method: REQUEST
+
+Event: Plan, part 2
+Start: 2026-03-01T14:30:00+09:00 (Tokyo Standard Time)
+End: 2026-03-01T06:30:00Z
+Repeats: FREQ=WEEKLY;COUNT=3
+Location: Room 4
+Organizer: Ada Byron <ada@example.org>
+Attendee: bob@example.org (accepted, optional)
+Description: Bring the figures.
+Thanks
+
+Event: Fair
+Start: 2026-02-28 (all day)
+End: 2026-02-28 (last day)`),
+    );
+  });
+
+  it('gives a malformed one as it is', async () => {
+    const broken = calendar('BEGIN:VEVENT', 'Meet at 9');
+    expect(await read(broken, 'text/calendar')).toEqual(text(broken));
+  });
+});
+
+describe('attached mail', () => {
+  const part = (type: string, data: string | Buffer) =>
+    `--b\r\nContent-Type: ${type}\r\nContent-Transfer-Encoding: base64\r\n\r\n${Buffer.from(data).toString('base64')}\r\n`;
+  const mail = (subject: string, ...parts: string[]) =>
+    `From: Ada <ada@example.org>\r\nSubject: ${subject}\r\nMIME-Version: 1.0\r\nContent-Type: multipart/mixed; boundary=b\r\n\r\n${parts.join('')}--b--\r\n`;
+
+  it('gives headers, body and quotes, and the text of what is attached to it', async () => {
+    const inner = mail(
+      'Inner',
+      part('text/html', '<p>See</p>'),
+      part('application/pdf; name=a.pdf', files.makePdf(['42.10'])),
+    );
+    const outer = mail(
+      '=?utf-8?q?Re:_Pr=C3=BCfung?=',
+      part('text/plain', 'Yes.\n\nOn 1 March 2026, Bob wrote:\n> Well?'),
+      part('message/rfc822', inner),
+      part('image/png; name=logo.png', files.makePng(2, 2)),
+    );
+    const lines =
+      /^From: Ada <ada@example.org>\nSubject: Re: Prüfung\n\nYes.*> Well\?.*Subject: Inner\n\nSee.*Attachment: a.pdf.*\n42.10.*Attachment: logo.png/s;
+    expect(await read(outer)).toEqual(text(expect.stringMatching(lines), ['pictures']));
+  });
+
+  it('stops at a stated depth, and says so', async () => {
+    let nested = mail('Core', part('text/plain', 'Core'));
+    for (let depth = 0; depth < 8; depth++) nested = mail('Shell', part('message/rfc822', nested));
+    expect(await read(nested, 'message/rfc822')).toEqual(
+      text(expect.stringMatching(/more than 5 deep\.\]$/), ['embedded_files']),
+    );
+  });
+});
+
+describe('files that give no text', () => {
+  const JAPANESE_FONT = `<< /Type /Font /Subtype /Type0 /BaseFont /HeiseiMin-W3 /Encoding /90ms-RKSJ-H /DescendantFonts
+    [<< /Type /Font /Subtype /CIDFontType0 /BaseFont /HeiseiMin-W3 /FontDescriptor << /FontName /HeiseiMin-W3 /Flags 6 >> >>] >>`;
+
+  it.each([
+    ['an empty file', '', /empty/],
+    ['white space', ' \r\n', /no text/],
+    ['a scan', files.makePdf(['', '']), /scan/],
+    ['an encrypted PDF', files.makePdf(['Secret'], { encrypted: true }), /password/],
+    ['a damaged PDF', files.makeDamagedPdf(), /PDF file is damaged/],
+    [
+      'a PDF without its character map',
+      files.makePdf(['\x90\xbf'], { font: JAPANESE_FONT }),
+      /character maps/,
+    ],
+    ['a ZIP', files.makeZip({ 'a.txt': 'a' }), /ZIP archive/],
+    ['half a DOCX', files.makeDocx(['a']).subarray(0, 300), /damaged/],
+    ['an old Word file', Buffer.from('d0cf11e0a1b11ae10000', 'hex'), /older format/],
+    ['an unknown file', files.noise(5000), /unknown type/],
+  ])('says why for %s', async (_, data, reason) => expect(await read(data)).toEqual(unavailable(reason)));
+
+  it('answers for a file of any format with any bytes changed', async () => {
+    const samples = [
+      files.makePdf(['a']),
+      files.makeDocx(['a']),
+      files.makeXlsx({ a: [[1]] }),
+      files.makePptx([{ text: 'a' }]),
+    ];
+    const changes = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { maxLength: 5 });
+    const property = fc.asyncProperty(fc.constantFrom(...samples), changes, async (sample, edits) => {
+      const bytes = Buffer.from(sample);
+      for (const [place, value] of edits) bytes[place % bytes.length] = value;
+      const result = await read(bytes);
+      expect(result.kind === 'text' ? result.text : result.reason).toMatch(/\S/);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 200 });
+  });
+});
+
+describe('isTextual', () => {
+  it.each([
+    file('Your code is 482913', 'image/png', 'a.png'),
+    file(Buffer.from('\ufeffYour code', 'utf16le')),
+    file(Buffer.from('Your code is 482913', 'utf16le'), UNLABELLED, 'a.TXT'),
+    file(files.noise(100), 'Message/RFC822'),
+    file(files.noise(100), UNLABELLED, 'a.msg'),
+    file('<svg><text>482913</text></svg>', 'image/svg+xml'),
+  ])('holds for $contentType, $filename', (given) => expect(isTextual(given)).toBe(true));
+
+  it('does not hold for PDFs, pictures, Office files, archives or unknown bytes', () => {
+    const docx = 'application/vnd.openxmlformats-officedocument.wordprocessingml.document';
+    const others = [files.makePdf(['a']), files.makePng(2, 2), files.makeZip({ a: 'a' }), files.noise(5000)];
+    expect(
+      [file(files.makeDocx(['a']), docx), ...others.map((bytes) => file(bytes))].filter(isTextual),
+    ).toEqual([]);
+  });
+});
