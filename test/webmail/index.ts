@@ -7,5 +7,6 @@ export { Mailbox } from './model/mailbox.ts';
 export { makeMail, type MailFields } from './model/make-mail.ts';
 export type { Message } from './model/types.ts';
 export type { OutlookAccount } from './outlook/account.ts';
+export { sampleMailboxes } from './samples/samples.ts';
 export { serve, type WebmailServer } from './serve.ts';
 export { Webmail } from './webmail.ts';
