@@ -1,0 +1,125 @@
+import { z } from 'zod';
+import { fromBase64 } from '../base64.ts';
+import { ProviderError } from '../errors.ts';
+import type { Http } from '../http.ts';
+import type { FoundAccount } from '../provider.ts';
+import { isRefusal, tokenRefused } from './faults.ts';
+import { readConfiguration } from './replies.ts';
+import type { OutlookSessions, Session } from './sessions.ts';
+import { Transport, type Access, type Call } from './transport.ts';
+
+const claimsSchema = z.object({ upn: z.string().optional(), preferred_username: z.string().optional() });
+
+/** Pairs accounts with tokens. No token reads mail before Outlook has said whose it is. */
+export class Accounts {
+  private readonly transport: Transport;
+  /** Tokens that could not be identified at the first try. */
+  private readonly failed = new WeakSet<Session>();
+
+  constructor(readonly sessions: OutlookSessions) {
+    this.transport = new Transport(sessions);
+  }
+
+  async discover(http: Http): Promise<FoundAccount[]> {
+    const failure = await this.identifyNew(http);
+    const found = new Map<string, FoundAccount>();
+    for (const { account, refused } of this.sessions.all()) {
+      if (account && !refused && !found.has(account.address)) found.set(account.address, account);
+    }
+    if (found.size === 0 && failure) throw failure;
+    return [...found.values()];
+  }
+
+  /** Sends a call with the account's newest token, and with the next one if that is refused. */
+  async send(address: string, call: Call, access: Access): Promise<{ json: unknown; session: Session }> {
+    const tried = new Set<Session>();
+    for (;;) {
+      const session = await this.sessionOf(address, access.http);
+      if (tried.has(session)) throw tokenRefused();
+      tried.add(session);
+      try {
+        return { json: await this.transport.send(session, call, access), session };
+      } catch (error) {
+        // One route's refusal says nothing about the token.
+        if (!isRefusal(error, 'token_refused') || call.route) throw error;
+        this.sessions.refuse(session);
+      }
+    }
+  }
+
+  async sessionOf(address: string, http: Http): Promise<Session> {
+    const failure = await this.identifyNew(http, address);
+    const own = this.sessions.all().filter((session) => session.account?.address === address);
+    const usable = own.find((session) => !session.refused);
+    if (usable) return usable;
+    if (failure) throw failure;
+    if (own.length > 0 || this.sessions.all().some((session) => session.refused && !session.account)) {
+      throw tokenRefused();
+    }
+    throw new ProviderError('no_tab', 'Open this Outlook account in a tab, or reload its tab if it is open.');
+  }
+
+  /**
+   * Identifies the tokens that are new, and resolves to the last failure. With an address it stops at that
+   * account's usable token, and tries each new one once, so that another account's trouble is not its own.
+   */
+  private async identifyNew(http: Http, address?: string): Promise<ProviderError | undefined> {
+    const isWanted = (session: Session): boolean => !session.refused && session.account?.address === address;
+    let failure: ProviderError | undefined;
+    for (const session of this.sessions.all()) {
+      const canWait = address !== undefined && this.failed.has(session) && this.sessions.all().some(isWanted);
+      if (!session.account && !session.refused && !canWait) {
+        try {
+          this.sessions.identify(session, await this.whoseIs(session, http));
+        } catch (error) {
+          if (!(error instanceof ProviderError)) throw error;
+          if (isRefusal(error, 'token_refused')) this.sessions.refuse(session);
+          else failure = error;
+          this.failed.add(session);
+        }
+      }
+      if (address !== undefined && isWanted(session)) break;
+    }
+    return failure;
+  }
+
+  private async whoseIs(session: Session, http: Http): Promise<FoundAccount> {
+    try {
+      const call: Call = { action: 'GetOwaUserConfiguration', body: {} };
+      const json = await this.transport.send(session, call, { http, mayFetchBodies: false });
+      const { UserEmailAddress, UserDisplayName } = readConfiguration(json).SessionSettings;
+      return { address: UserEmailAddress.trim().toLowerCase(), name: UserDisplayName ?? '' };
+    } catch (error) {
+      // The action fails for good in some sessions. A 500 may also pass, so that must happen twice.
+      const isLasting =
+        (error instanceof ProviderError && error.fault === 'protocol' && !isRefusal(error, 'forbidden')) ||
+        (isRefusal(error, 'plain_500', 'passing') && this.failed.has(session));
+      const account = isLasting ? this.accountFromHeaders(session) : null;
+      if (account) return account;
+      throw error;
+    }
+  }
+
+  private accountFromHeaders({ headers }: Session): FoundAccount | null {
+    const anchor = headers['x-anchormailbox'];
+    const twin = this.sessions
+      .all()
+      .find((other) => other.account && other.headers['x-anchormailbox'] === anchor);
+    if (anchor && twin) return twin.account;
+    // A `PUID:…@…` anchor is not an address. A sign-in name need not be the mailbox's address, so it comes last.
+    const address =
+      /^(?:SMTP:)?([^:@\s]+@[^:@\s]+)$/i.exec(anchor ?? '')?.[1] ?? signInName(headers.authorization);
+    return address?.includes('@') ? { address: address.toLowerCase(), name: '' } : null;
+  }
+}
+
+function signInName(authorization = ''): string | undefined {
+  const payload = /^Bearer +[\w-]+\.([\w-]+)\./i.exec(authorization)?.[1] ?? '';
+  try {
+    const bytes = fromBase64(payload.replaceAll('-', '+').replaceAll('_', '/'));
+    const claims = claimsSchema.parse(JSON.parse(new TextDecoder().decode(bytes)));
+    return claims.upn ?? claims.preferred_username;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,108 @@
+/** The first pass: the folders' listings, merged so that the mailbox's newest mail comes first. */
+import type { Step } from '../provider.ts';
+import { END_OF_TIME, TOP, type Cursor, type FolderState } from './checkpoint.ts';
+import type { Ledger } from './ledger.ts';
+import { listPage, MAX_PAGE, type Page, type Row } from './listing.ts';
+
+const ROWS_A_STEP = 500;
+const LISTINGS_A_STEP = 12;
+/** How many rows may wait in memory, over all folders. */
+const WAITING_ROWS = 20_000;
+const MIN_PAGE = 100;
+
+/** Pages that were listed and not used up, by folder. They can always be listed again. */
+export type WaitingPages = Map<string, Page & { from: Cursor }>;
+
+interface Lane {
+  folderId: string;
+  folder: FolderState;
+  place: NonNullable<FolderState['backfill']>;
+  /** The listed rows after the cursor, the next one last. */
+  rows: Row[];
+  endsFolder: boolean;
+}
+
+export async function backfill(ledger: Ledger, waiting: WaitingPages): Promise<Step> {
+  const { checkpoint, context } = ledger;
+  if (Object.keys(checkpoint.folders).length === 0) await start(ledger, waiting);
+  const floor = context.notBefore ?? -Infinity;
+  let lanes = Object.entries(checkpoint.folders).flatMap(([folderId, folder]) =>
+    folder.backfill ? [toLane(folderId, folder, folder.backfill, waiting)] : [],
+  );
+  const pageSize = Math.min(MAX_PAGE, Math.max(MIN_PAGE, Math.floor(WAITING_ROWS / lanes.length)));
+
+  const taken: (Row & { folderId: string })[] = [];
+  for (let listings = 0; lanes.length > 0 && taken.length < ROWS_A_STEP;) {
+    const lane = lanes.reduce((newest, other) => (other.place.nextAt > newest.place.nextAt ? other : newest));
+    const row = lane.rows.pop();
+    if (row) {
+      if ((row.receivedAt ?? Infinity) >= floor) taken.push({ ...row, folderId: lane.folderId });
+      else checkpoint.windowed = true;
+      lane.place.cursor = row.after;
+      lane.place.nextAt = nextTime(lane);
+    } else if (!lane.endsFolder) {
+      if (listings >= LISTINGS_A_STEP) break;
+      const due = lanes
+        .filter(
+          ({ rows, endsFolder, place }) => !rows.length && !endsFolder && place.nextAt >= lane.place.nextAt,
+        )
+        .slice(0, LISTINGS_A_STEP - listings);
+      listings += due.length;
+      await ledger.client.map(due, (empty) => refill(ledger, empty, pageSize, waiting));
+    }
+    lanes = lanes.filter((open) => {
+      const isAtEnd = open.rows.length === 0 && open.endsFolder;
+      if (!isAtEnd && open.place.nextAt >= floor) return true;
+      checkpoint.windowed ||= !isAtEnd;
+      delete open.folder.backfill;
+      waiting.delete(open.folderId);
+      return false;
+    });
+  }
+  await ledger.confirm(await ledger.differing(taken));
+
+  if (lanes.length === 0) {
+    return { ...ledger.toStep(true), completeSince: checkpoint.windowed ? context.notBefore : null };
+  }
+  // Mail of the very time `nextAt` may still be to come.
+  checkpoint.listedSince = Math.min(END_OF_TIME, Math.max(...lanes.map((lane) => lane.place.nextAt)) + 1);
+  return { ...ledger.toStep(false), completeSince: Math.min(checkpoint.listedSince, context.now()) };
+}
+
+async function start(ledger: Ledger, waiting: WaitingPages): Promise<void> {
+  waiting.clear();
+  for (const { id, total, unread, changeKey } of (await ledger.loadTree()).folders) {
+    ledger.checkpoint.folders[id] = {
+      counts: { total, unread },
+      changeKey,
+      ...(total > 0 && { backfill: { cursor: TOP, nextAt: END_OF_TIME } }),
+    };
+  }
+}
+
+function toLane(folderId: string, folder: FolderState, place: Lane['place'], waiting: WaitingPages): Lane {
+  const page = waiting.get(folderId);
+  const isHere = ({ offset, anchor }: Cursor): boolean =>
+    offset === place.cursor.offset && anchor === place.cursor.anchor;
+  const next = page ? [page.from, ...page.rows.map((row) => row.after)].findLastIndex(isHere) : -1;
+  if (!page || next < 0) return { folderId, folder, place, rows: [], endsFolder: false };
+  return { folderId, folder, place, rows: page.rows.slice(next).reverse(), endsFolder: page.isLast };
+}
+
+async function refill(ledger: Ledger, lane: Lane, size: number, waiting: WaitingPages): Promise<void> {
+  const from = lane.place.cursor;
+  const page = (await listPage(ledger.client, lane.folderId, from, size, ledger.context)) ?? {
+    rows: [],
+    isLast: true,
+  };
+  waiting.set(lane.folderId, { ...page, from });
+  lane.rows = page.rows.toReversed();
+  lane.endsFolder = page.isLast;
+  lane.place.nextAt = nextTime(lane);
+}
+
+/** A folder that is listed out of order could hold anything further on, so it is read to its end first. */
+function nextTime({ rows, place }: Lane): number {
+  const { time, ordered } = rows.at(-1)?.after ?? place.cursor;
+  return ordered ? time : END_OF_TIME;
+}

@@ -1,0 +1,82 @@
+/** Where the sync of one account stands. Steps change a copy, so a step that fails leaves no trace. */
+import { z } from 'zod';
+
+/** Later than any mail. JSON has no Infinity. */
+export const END_OF_TIME = 8.64e15;
+
+/** A place in a folder's listing. */
+const cursorSchema = z.object({
+  offset: z.number(),
+  /** The hash of the id before `offset`, by which a shift of the listing is noticed; 0 for none. */
+  anchor: z.number(),
+  /** That message's time. */
+  time: z.number(),
+  /** False once the listing was seen to be out of order: from then on, times prove nothing. */
+  ordered: z.boolean(),
+});
+
+const countsSchema = z.object({ total: z.number(), unread: z.number() });
+
+const folderSchema = z.object({
+  /** As of the start of the last poll. */
+  counts: countsSchema,
+  changeKey: z.string(),
+  /** By how much the counts exceeded the cache's after the last whole scan: older or unreadable mail. */
+  gap: countsSchema.optional(),
+  /** Present until the backfill has finished the folder. No message after the cursor is newer than `nextAt`. */
+  backfill: z.object({ cursor: cursorSchema, nextAt: z.number() }).optional(),
+  /** Until it is `live`, the feed is still listing the whole folder. */
+  feed: z.object({ state: z.string(), live: z.boolean() }).optional(),
+});
+
+const taskSchema = z.object({
+  /**
+   * `feed` reads a live feed and `prime` winds a new one forward. `head` lists until a page holds nothing new,
+   * and `scan` lists to the end. `drain` finds out where the mail of a deleted folder went.
+   */
+  kind: z.enum(['feed', 'prime', 'head', 'scan', 'drain']),
+  folderId: z.string(),
+  cursor: cursorSchema.optional(),
+  /** Pages read so far, and how many of the last were empty. */
+  pages: z.number().optional(),
+  emptyPages: z.number().optional(),
+});
+
+const checkpointSchema = z.object({
+  rootId: z.string().nullable(),
+  folders: z.record(z.string(), folderSchema),
+  /** The backfill has covered every folder from this time on. */
+  listedSince: z.number(),
+  /** The sync window kept the backfill from the end of some folder. */
+  windowed: z.boolean(),
+  polls: z.number(),
+  /** SyncFolderItems was refused, and is left alone until this many polls have been made. */
+  feedOffUntil: z.number(),
+  /** Messages that GetItem would not describe, and the poll at which each is tried again. */
+  unreadable: z.array(z.object({ id: z.string(), tries: z.number(), dueAt: z.number() })),
+  poll: z.object({ tasks: z.array(taskSchema), scanned: z.array(z.string()) }).optional(),
+  sweep: z.array(taskSchema).optional(),
+});
+
+export type Cursor = z.infer<typeof cursorSchema>;
+export type Counts = z.infer<typeof countsSchema>;
+export type FolderState = z.infer<typeof folderSchema>;
+export type Task = z.infer<typeof taskSchema>;
+export type Checkpoint = z.infer<typeof checkpointSchema>;
+
+export const TOP: Cursor = { offset: 0, anchor: 0, time: END_OF_TIME, ordered: true };
+
+/** A copy of a stored checkpoint. One that cannot be read is the same as none. */
+export function readCheckpoint(stored: unknown): Checkpoint {
+  return (
+    checkpointSchema.safeParse(stored).data ?? {
+      rootId: null,
+      folders: {},
+      listedSince: END_OF_TIME,
+      windowed: false,
+      polls: 0,
+      feedOffUntil: 0,
+      unreadable: [],
+    }
+  );
+}

@@ -1,0 +1,142 @@
+/** What Outlook's refusals mean. Their own text can name a mailbox or an id, so only a code is ever passed on. */
+import { z } from 'zod';
+import { ProviderError, type ProviderFault } from '../errors.ts';
+import type { HttpReply } from '../http.ts';
+import { retryAfterMs } from '../retry-after.ts';
+
+export type Reason =
+  | 'token_refused'
+  /** Perhaps only from this route. */
+  | 'forbidden'
+  | 'bad_request'
+  /** Turned away before anything was done. */
+  | 'throttled'
+  | 'too_parallel'
+  /** The reply broke off midway, as it does at an item that the server cannot write out. */
+  | 'cut_off'
+  /** A 500 in plain text, which is also how an unknown action is answered. */
+  | 'plain_500'
+  | 'passing'
+  | 'gone'
+  | 'dead_state'
+  | 'other';
+
+const FAULTS: Record<Reason, ProviderFault> = {
+  token_refused: 'signed_out',
+  forbidden: 'protocol',
+  bad_request: 'protocol',
+  throttled: 'busy',
+  too_parallel: 'busy',
+  cut_off: 'busy',
+  plain_500: 'busy',
+  passing: 'busy',
+  gone: 'not_found',
+  dead_state: 'protocol',
+  other: 'protocol',
+};
+
+const REASONS = new Map<string, Reason>([
+  ['ErrorServerBusy', 'throttled'],
+  ['ErrorTimeoutExpired', 'passing'],
+  ['ErrorInternalServerTransientError', 'passing'],
+  ['ErrorMailboxStoreUnavailable', 'passing'],
+  ['ErrorConnectionFailed', 'passing'],
+  ['ErrorTooManyObjectsOpened', 'too_parallel'],
+  ['ErrorItemNotFound', 'gone'],
+  ['ErrorFolderNotFound', 'gone'],
+  ['ErrorSyncFolderNotFound', 'gone'],
+  ['ErrorInvalidSyncStateData', 'dead_state'],
+  ['ErrorInvalidSyncStateVersion', 'dead_state'],
+]);
+const TOO_PARALLEL_WAIT_MS = 5_000;
+
+export class Refusal extends ProviderError {
+  constructor(
+    readonly reason: Reason,
+    message: string,
+    retryAfterMs?: number,
+  ) {
+    super(
+      FAULTS[reason],
+      message,
+      retryAfterMs ?? (reason === 'too_parallel' ? TOO_PARALLEL_WAIT_MS : undefined),
+    );
+  }
+}
+
+export const isRefusal = (error: unknown, ...reasons: Reason[]): error is Refusal =>
+  error instanceof Refusal && reasons.includes(error.reason);
+
+const faultSchema = z.object({
+  ResponseCode: z.string().nullish(),
+  ExceptionName: z.string().nullish(),
+  IsTransient: z.boolean().nullish(),
+  MessageText: z.string().nullish(),
+  FaultMessage: z.string().nullish(),
+  MessageXml: z.unknown().optional(),
+});
+const faultReplySchema = z.object({ Body: faultSchema });
+
+/** The refusal in one response message, or in a fault that stands in place of them all. */
+export function refusalOf(action: string, fault: unknown, otherwise: Reason = 'other'): Refusal {
+  const fields = faultSchema.safeParse(fault).data ?? {};
+  const said = JSON.stringify(fields);
+  const reason = /OverBudgetException|MaxConcurrency/.test(said)
+    ? 'too_parallel'
+    : (REASONS.get(fields.ResponseCode ?? '') ?? (fields.IsTransient ? 'passing' : otherwise));
+  const code = [fields.ResponseCode, fields.ExceptionName].find((name) =>
+    /^(Error[A-Za-z]{1,60}|[A-Za-z]{1,60}Exception)$/.test(name ?? ''),
+  );
+  const wait = /BackOffMilliseconds\D{1,20}(\d{1,9})/.exec(said)?.[1];
+  return new Refusal(
+    reason,
+    `${action} was refused${code ? `: ${code}` : ''}.`,
+    wait ? Number(wait) : undefined,
+  );
+}
+
+export const tokenRefused = (): Refusal =>
+  new Refusal(
+    'token_refused',
+    'Outlook no longer accepts the sign-in. Reload its tab, and sign in if it asks.',
+  );
+
+/** The JSON of a good reply. Anything else is thrown as a Refusal. */
+export function readReply(action: string, reply: HttpReply): unknown {
+  const { status, headers } = reply;
+  const text = new TextDecoder().decode(reply.body);
+  const refuse = (reason: Reason, remark = ''): Refusal =>
+    new Refusal(
+      reason,
+      `${action} was answered with status ${status}${remark}.`,
+      retryAfterMs(headers['retry-after'], Date.now()),
+    );
+  const isRedirect = status === 0 || (status >= 300 && status < 400);
+  if (status === 401 || status === 440 || isRedirect) throw tokenRefused();
+  if (status === 200 && /^\s*</.test(text)) throw tokenRefused();
+  if (status === 403) throw refuse('forbidden');
+  if (status === 429) throw refuse('throttled');
+  if (status > 500 || status === 408) throw refuse('passing');
+  if (headers['x-owa-error']?.includes('OverBudgetException')) throw refuse('too_parallel');
+
+  const json = parseJson(text);
+  const fault = faultReplySchema.safeParse(json).data?.Body;
+  const isFault = Boolean(fault?.ExceptionName ?? fault?.FaultMessage);
+  if (status === 400) throw isFault ? refusalOf(action, fault, 'bad_request') : refuse('bad_request');
+  if (isFault) throw refusalOf(action, fault, status === 500 ? 'passing' : 'other');
+  if (status === 500) {
+    if (json !== undefined) throw refuse('passing');
+    throw /^\s*\{/.test(text) ? refuse('cut_off', ', and the reply broke off') : refuse('plain_500');
+  }
+  if (status !== 200) throw refuse('other');
+  if (json === undefined) throw refuse('passing', ', but not with whole JSON');
+  return json;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

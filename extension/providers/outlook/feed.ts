@@ -1,0 +1,55 @@
+import { ProviderError } from '../errors.ts';
+import type { SourceContext } from '../provider.ts';
+import type { Client } from './client.ts';
+import { isRefusal } from './faults.ts';
+import type { Property } from './properties.ts';
+import { only, readChanges } from './replies.ts';
+import { syncFolderItems } from './requests.ts';
+
+/** The most that the server allows. */
+export const FEED_PAGE = 512;
+const IDS_ONLY: Property[] = [];
+
+export interface Change {
+  type: 'Create' | 'Update' | 'Delete' | 'ReadFlagChange';
+  id: string;
+  version: string;
+}
+
+export interface FeedPage {
+  state: string;
+  changes: Change[];
+  /** The server leaves its flag out on every page but the last, and some servers on that one too. */
+  isLast: boolean;
+}
+
+/** The next changes in a folder, from SyncFolderItems. With no state, it lists the whole folder. */
+export async function readFeed(
+  client: Client,
+  folderId: string,
+  state: string | null,
+  context: SourceContext,
+): Promise<FeedPage> {
+  const { results } = await client.ask(
+    {
+      action: 'SyncFolderItems',
+      properties: IDS_ONLY,
+      body: () => syncFolderItems(folderId, state, FEED_PAGE),
+      read: readChanges,
+    },
+    context,
+  );
+  const page = only(results);
+  return {
+    state: page.SyncState,
+    isLast: page.IncludesLastItemInRange === true || page.SyncState === state,
+    changes: page.Changes.Changes.map((change) => {
+      const { Id, ChangeKey } = 'Item' in change ? change.Item.ItemId : change.ItemId;
+      return { type: change.ChangeType, id: Id, version: ChangeKey ?? '' };
+    }),
+  };
+}
+
+/** True for a failure of the feed alone, which FindItem can make up for. */
+export const isFeedRefused = (error: unknown): boolean =>
+  (error instanceof ProviderError && error.fault === 'protocol') || isRefusal(error, 'plain_500', 'cut_off');

@@ -1,0 +1,106 @@
+import type { Folder, FolderRole } from '../../mail/model.ts';
+import { ProviderError } from '../errors.ts';
+import type { SourceContext } from '../provider.ts';
+import type { Client } from './client.ts';
+import { FOLDER_PROPERTIES } from './properties.ts';
+import { only, readFolders, type RawFolder } from './replies.ts';
+import { findFolder } from './requests.ts';
+
+const ROLES = new Map<string, FolderRole>([
+  ['inbox', 'inbox'],
+  ['drafts', 'drafts'],
+  ['sentitems', 'sent'],
+  ['deleteditems', 'trash'],
+  ['junkemail', 'junk'],
+  ['archive', 'archive'],
+]);
+const MAX_EMPTY_PAGES = 3;
+
+export interface CountedFolder extends Folder {
+  total: number;
+  unread: number;
+  changeKey: string;
+}
+
+export interface Tree {
+  /** Names the mailbox. */
+  rootId: string | null;
+  /** The mail folders, the inbox first. */
+  folders: CountedFolder[];
+}
+
+/** With `knownRootId`, a reply from any other mailbox is an error. */
+export async function loadTree(
+  client: Client,
+  context: SourceContext,
+  knownRootId: string | null,
+): Promise<Tree> {
+  const all = new Map<string, RawFolder>();
+  let rootId = knownRootId;
+  for (let offset = 0, emptyPages = 0; ;) {
+    const { results, session } = await client.ask(
+      {
+        action: 'FindFolder',
+        properties: FOLDER_PROPERTIES,
+        body: (names) => findFolder(names, offset),
+        read: readFolders,
+      },
+      context,
+    );
+    const page = only(results).RootFolder;
+    const answeredRoot = page.ParentFolder?.FolderId.Id ?? null;
+    if (rootId !== null && answeredRoot !== null && answeredRoot !== rootId) {
+      client.accounts.sessions.forget((other) => other === session);
+      throw new ProviderError(
+        'no_tab',
+        'Outlook answered for another mailbox than the one in the cache. Open this account in a tab. ' +
+          'If that does not help, remove the account and add it again.',
+      );
+    }
+    rootId ??= answeredRoot;
+    const known = all.size;
+    for (const folder of page.Folders) all.set(folder.FolderId.Id, folder);
+    offset = page.IndexedPagingOffset ?? offset + page.Folders.length;
+    if (page.IncludesLastItemInRange || offset >= (page.TotalItemsInView ?? Infinity)) break;
+    if (all.size === known && ++emptyPages >= MAX_EMPTY_PAGES) {
+      throw new ProviderError('busy', 'FindFolder did not give the whole list of folders.');
+    }
+  }
+  const folders = [...all.values()].filter(holdsMail).map((folder) => toFolder(folder, all));
+  // Every mailbox has one, so without it the list cannot be trusted to show what was deleted.
+  if (!folders.some((folder) => folder.role === 'inbox')) {
+    throw new ProviderError('protocol', 'FindFolder reply: no folder has the DistinguishedFolderId "inbox".');
+  }
+  return { rootId, folders: folders.sort((a, b) => Number(b.role === 'inbox') - Number(a.role === 'inbox')) };
+}
+
+export const plainFolders = (tree: Tree): Folder[] =>
+  tree.folders.map(({ id, path, role }) => ({ id, path, role }));
+
+export const totalOf = (tree: Tree): number => tree.folders.reduce((sum, folder) => sum + folder.total, 0);
+
+/** Calendars, contacts, tasks and search folders are in the same list. */
+const holdsMail = ({ __type: type, FolderClass: kind }: RawFolder): boolean =>
+  (!type || type === 'Folder:#Exchange') && (!kind || /^IPF\.(Note|Imap)\b/i.test(kind));
+
+function toFolder(folder: RawFolder, all: Map<string, RawFolder>): CountedFolder {
+  const line = new Set([folder]);
+  for (const { ParentFolderId } of line) {
+    const parent = all.get(ParentFolderId?.Id ?? '');
+    if (parent && parent.DistinguishedFolderId !== 'msgfolderroot') line.add(parent);
+  }
+  if (typeof folder.TotalCount !== 'number') {
+    throw new ProviderError('protocol', 'FindFolder reply: expected a number at .Folders[].TotalCount');
+  }
+  return {
+    id: folder.FolderId.Id,
+    path: [...line]
+      .map((level) => level.DisplayName)
+      .reverse()
+      .join('/'),
+    role: ROLES.get(folder.DistinguishedFolderId?.toLowerCase() ?? '') ?? null,
+    total: folder.TotalCount,
+    unread: folder.UnreadCount ?? 0,
+    changeKey: folder.FolderId.ChangeKey ?? '',
+  };
+}

@@ -1,0 +1,155 @@
+import type { Folder, RemoteMessage } from '../../mail/model.ts';
+import type { CachedMessage, SourceContext, Step } from '../provider.ts';
+import type { Checkpoint } from './checkpoint.ts';
+import type { Client } from './client.ts';
+import { loadTree, plainFolders, totalOf, type Tree } from './folders.ts';
+import { fetchItems, inBatches } from './items.ts';
+import type { Row } from './listing.ts';
+
+/** A step that has found this many changes leaves the rest to the next. */
+const FULL = 1000;
+const CONFIRM_AT_ONCE = 500;
+/** More than these are still counted, through the folders' totals, and tried again by the sweep. */
+const MAX_UNREADABLE = 200;
+const MAX_POLLS_BETWEEN_TRIES = 256;
+
+/**
+ * The changes that one step has found. Listings and feeds only raise suspicions: GetItem says where each
+ * message is now, so a move comes out right in whichever order its halves are seen.
+ */
+export class Ledger {
+  private readonly messages = new Map<string, RemoteMessage>();
+  private readonly removed = new Set<string>();
+  private readonly checked = new Set<string>();
+  private readonly drained = new Set<string>();
+  private tree: Tree | undefined;
+
+  constructor(
+    readonly client: Client,
+    readonly checkpoint: Checkpoint,
+    readonly context: SourceContext,
+  ) {}
+
+  /** How far the cache is behind this step. */
+  get changes(): number {
+    return this.messages.size + this.removed.size;
+  }
+
+  get isFull(): boolean {
+    return this.changes >= FULL;
+  }
+
+  async loadTree(): Promise<Tree> {
+    this.tree = await loadTree(this.client, this.context, this.checkpoint.rootId);
+    this.checkpoint.rootId = this.tree.rootId;
+    return this.tree;
+  }
+
+  /** The cache's folders that are no longer in the mailbox, but still hold mail. */
+  deletedFolders(tree: Tree): Folder[] {
+    const { cache } = this.context;
+    const live = new Set(tree.folders.map((folder) => folder.id));
+    return cache.folders().filter((folder) => !live.has(folder.id) && cache.countIn(folder.id).total > 0);
+  }
+
+  markDrained(folderId: string): void {
+    this.drained.add(folderId);
+  }
+
+  /** The ids of the rows that the cache lacks, or holds in another state. */
+  async differing(rows: (Row & { folderId: string })[]): Promise<string[]> {
+    const cached = await this.context.cache.lookup(rows.map((row) => row.id));
+    return rows.filter((row, index) => !matches(cached[index], row)).map((row) => row.id);
+  }
+
+  /** Asks for each message, and notes what differs from the cache. False if the step filled up first. */
+  async confirm(ids: string[]): Promise<boolean> {
+    const open = [...new Set(ids)].filter((id) => !this.checked.has(id));
+    for (const batch of inBatches(open, CONFIRM_AT_ONCE)) {
+      if (this.isFull) return false;
+      await this.confirmBatch(batch);
+    }
+    return true;
+  }
+
+  toStep(done: boolean): Step {
+    const { tree, checkpoint, context } = this;
+    // A deleted folder stays listed until its mail has been refiled or removed.
+    const folders = tree ? [...plainFolders(tree), ...this.deletedFolders(tree)] : context.cache.folders();
+    const missing = Object.values(checkpoint.folders).reduce(
+      (sum, { gap }) => sum + Math.max(0, gap?.total ?? 0),
+      0,
+    );
+    return {
+      checkpoint,
+      done,
+      messages: [...this.messages.values()],
+      removed: [...this.removed],
+      // With a sync window, the gaps are mostly older mail.
+      unreadable: Math.max(checkpoint.unreadable.length, context.notBefore === null ? missing : 0),
+      ...(tree && { estimatedTotal: totalOf(tree) }),
+      ...((tree || this.drained.size > 0) && { folders: folders.filter(({ id }) => !this.drained.has(id)) }),
+    };
+  }
+
+  private async confirmBatch(ids: string[]): Promise<void> {
+    const { cache, notBefore } = this.context;
+    const fetched = await fetchItems(this.client, ids, false, this.context);
+    const found = [...fetched.values()].filter((result) => typeof result !== 'string');
+    const isInTree = await this.folderTest(found);
+    const cached = await cache.lookup(ids);
+    for (const [index, id] of ids.entries()) {
+      this.checked.add(id);
+      const result = fetched.get(id) ?? 'unreadable';
+      const before = cached[index];
+      this.noteReadable(id, result !== 'unreadable');
+      if (result === 'unreadable') continue;
+      // Mail deleted for good can still be fetched for a while, from a folder outside the tree.
+      if (result === 'gone' || !isInTree(result)) {
+        if (before) this.removed.add(id);
+      } else if (before ? !isSame(before, result) : result.receivedAt >= (notBefore ?? -Infinity)) {
+        this.messages.set(result.remoteId, result);
+        // It was cached under an id of the older kind.
+        if (before && result.remoteId !== id && !fetched.has(result.remoteId)) this.removed.add(id);
+      }
+    }
+  }
+
+  /** A folder that is not known may be new, so only a tree loaded after the messages can rule it out. */
+  private async folderTest(messages: RemoteMessage[]): Promise<(message: RemoteMessage) => boolean> {
+    const among = (folders: Folder[]): ((message: RemoteMessage) => boolean) => {
+      const ids = new Set(folders.map((folder) => folder.id));
+      return (message) => message.folderIds.every((id) => ids.has(id));
+    };
+    const isKnown = among(this.tree?.folders ?? this.context.cache.folders());
+    return messages.every(isKnown) ? isKnown : among((await this.loadTree()).folders);
+  }
+
+  private noteReadable(id: string, isReadable: boolean): void {
+    const { unreadable, polls } = this.checkpoint;
+    const index = unreadable.findIndex((entry) => entry.id === id);
+    const tries = index < 0 ? 0 : (unreadable.splice(index, 1)[0]?.tries ?? 0);
+    if (isReadable || unreadable.length >= MAX_UNREADABLE) return;
+    unreadable.push({ id, tries: tries + 1, dueAt: polls + Math.min(2 ** tries, MAX_POLLS_BETWEEN_TRIES) });
+  }
+}
+
+/** Reading a message need not change its ChangeKey, so the flags are compared too. */
+function matches(cached: CachedMessage | undefined, row: Row & { folderId: string }): boolean {
+  return (
+    cached?.version === row.version &&
+    cached.folderIds[0] === row.folderId &&
+    cached.keywords.includes('$seen') === row.seen &&
+    cached.keywords.includes('$flagged') === row.flagged
+  );
+}
+
+function isSame(cached: CachedMessage, message: RemoteMessage): boolean {
+  return (
+    cached.remoteId === message.remoteId &&
+    cached.version === message.version &&
+    cached.folderIds[0] === message.folderIds[0] &&
+    cached.keywords.length === message.keywords.length &&
+    message.keywords.every((keyword) => cached.keywords.includes(keyword))
+  );
+}

@@ -1,0 +1,67 @@
+/** The properties that are ever asked for. One name that the server does not know fails a whole request. */
+export interface Property {
+  name: string;
+  /** The page's own spelling. */
+  shortName: string;
+  /** Without it, sync or the hiding rules would go wrong. */
+  required: boolean;
+  /** The header field, by its name in results, that is unknown without it. */
+  field?: string;
+}
+
+const withoutPrefix = (name: string): string => name.slice(name.indexOf(':') + 1);
+const required = (name: string, shortName = withoutPrefix(name)): Property => ({
+  name,
+  shortName,
+  required: true,
+});
+const optional = (name: string, field?: string): Property => ({
+  name,
+  shortName: withoutPrefix(name),
+  required: false,
+  ...(field && { field }),
+});
+
+export const FOLDER_PROPERTIES = [
+  required('folder:FolderClass'),
+  required('folder:ParentFolderId'),
+  required('folder:DistinguishedFolderId'),
+];
+
+/** Enough to order a folder's messages and to tell which of them changed. */
+export const ROW_PROPERTIES = [
+  required('item:DateTimeReceived'),
+  required('message:IsRead'),
+  optional('item:Flag', 'keywords'),
+];
+
+/** All that metadata mode asks for. */
+export const HEADER_PROPERTIES = [
+  ...ROW_PROPERTIES,
+  required('item:ConversationId'),
+  required('item:ParentFolderId', 'ItemParentId'),
+  required('item:IsDraft'),
+  required('item:Subject'),
+  required('item:HasAttachments'),
+  required('message:From'),
+  required('message:ToRecipients'),
+  required('message:CcRecipients'),
+  optional('message:Sender'),
+  optional('message:BccRecipients', 'bcc'),
+  optional('message:ReplyTo', 'reply_to'),
+  optional('message:InternetMessageId', 'rfc_message_id'),
+  optional('message:References', 'references'),
+  optional('item:InReplyTo', 'in_reply_to'),
+  optional('item:DateTimeSent', 'sent_at'),
+  optional('item:Size', 'size'),
+  optional('item:ItemClass'),
+];
+
+export const CONTENT_PROPERTIES = [...HEADER_PROPERTIES, required('item:Body'), required('item:Attachments')];
+
+/** Microsoft 365 can fail on a shape that names no property at all. */
+export const ANY_PROPERTY = [required('item:IsDraft')];
+
+const METADATA_NAMES = new Set(HEADER_PROPERTIES.flatMap(({ name, shortName }) => [name, shortName]));
+
+export const isMetadataName = (name: string): boolean => METADATA_NAMES.has(name);

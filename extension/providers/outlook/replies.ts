@@ -1,0 +1,152 @@
+/** The shapes of the replies. A field that is not named here is never copied out of one. */
+import { z } from 'zod';
+import { parseReply } from '../reply-shape.ts';
+import { Refusal, refusalOf } from './faults.ts';
+
+const fieldNames = new Set<string>(['__type', 'Header', 'MessageText', 'Preview']);
+
+/** An object schema whose keys may be shown in a report of a reply's shape. */
+function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> {
+  for (const name of Object.keys(shape)) fieldNames.add(name);
+  return z.object(shape);
+}
+
+const text = z.string().nullish();
+const flag = z.boolean().nullish();
+const count = z.number().nullish();
+const id = fields({ Id: z.string().min(1) });
+const versionedId = fields({ Id: z.string().min(1), ChangeKey: text });
+const time = z.string().transform(Date.parse).pipe(z.number()).nullish();
+const paging = { IncludesLastItemInRange: flag, IndexedPagingOffset: count, TotalItemsInView: count };
+
+const mailbox = { Name: text, EmailAddress: text };
+/** A sender is wrapped in `Mailbox` and a recipient is not; which of the two Reply-To follows is not known. */
+const person = fields({ ...mailbox, Mailbox: fields(mailbox).nullish() });
+const people = z.array(person).nullish();
+
+const row = {
+  ItemId: versionedId,
+  DateTimeReceived: time,
+  IsRead: flag,
+  Flag: fields({ FlagStatus: text }).nullish(),
+};
+
+const attachment = fields({
+  __type: text,
+  AttachmentId: id,
+  Name: text,
+  ContentType: text,
+  Size: count,
+  IsInline: flag,
+});
+
+const item = fields({
+  ...row,
+  ParentFolderId: id,
+  ConversationId: id.nullish(),
+  ItemClass: text,
+  IsDraft: flag,
+  DateTimeSent: time,
+  Subject: text,
+  From: person.nullish(),
+  Sender: person.nullish(),
+  ToRecipients: people,
+  CcRecipients: people,
+  BccRecipients: people,
+  ReplyTo: z.union([z.array(person), person.transform((one) => [one])]).nullish(),
+  InternetMessageId: text,
+  InReplyTo: text,
+  References: text,
+  Size: count,
+  HasAttachments: flag,
+  Body: fields({ BodyType: text, Value: text, IsTruncated: flag }).nullish(),
+  Attachments: z.array(attachment).nullish(),
+});
+
+const folder = fields({
+  __type: text,
+  FolderId: versionedId,
+  ParentFolderId: id.nullish(),
+  DisplayName: z.string(),
+  FolderClass: text,
+  DistinguishedFolderId: text,
+  TotalCount: count,
+  UnreadCount: count,
+});
+
+const change = z.discriminatedUnion('ChangeType', [
+  fields({ ChangeType: z.enum(['Create', 'Update']), Item: fields({ ItemId: versionedId }) }),
+  fields({ ChangeType: z.enum(['Delete', 'ReadFlagChange']), ItemId: versionedId }),
+]);
+
+const mime = fields({ Value: z.string() });
+
+export type Person = z.infer<typeof person>;
+export type Item = z.infer<typeof item>;
+export type ItemAttachment = z.infer<typeof attachment>;
+export type RawFolder = z.infer<typeof folder>;
+
+/** Reads a reply into one result for each of its response messages. */
+export type Reader<T> = (action: string, json: unknown) => (T | Refusal)[];
+
+function reader<Shape extends z.ZodRawShape>(payload: Shape): Reader<z.infer<z.ZodObject<Shape>>> {
+  const success = fields(payload);
+  const head = fields({ ResponseClass: z.enum(['Success', 'Warning', 'Error']), ResponseCode: text }).loose();
+  const within = <T>(message: z.ZodType<T>): z.ZodType<T[]> =>
+    fields({ Body: fields({ ResponseMessages: fields({ Items: z.array(message).min(1) }) }) }).transform(
+      (reply) => reply.Body.ResponseMessages.Items,
+    );
+  const schema = within(
+    head.transform((message, context) => {
+      if (message.ResponseClass !== 'Success') return { refused: message };
+      const result = success.safeParse(message);
+      if (result.success) return { payload: result.data };
+      for (const issue of result.error.issues) context.addIssue({ ...issue });
+      return z.NEVER;
+    }),
+  );
+  return (action, json) =>
+    parseReply(action, schema, json, fieldNames).map(
+      (message) => message.payload ?? refusalOf(action, message.refused),
+    );
+}
+
+export const readFolders = reader({
+  RootFolder: fields({
+    ...paging,
+    ParentFolder: fields({ FolderId: id }).nullish(),
+    Folders: z.array(folder),
+  }),
+});
+export const readRows = reader({ RootFolder: fields({ ...paging, Items: z.array(fields(row)) }) });
+export const readChanges = reader({
+  SyncState: z.string().min(1),
+  IncludesLastItemInRange: flag,
+  Changes: fields({ Changes: z.array(change) }),
+});
+export const readItems = reader({ Items: z.tuple([item]) });
+export const readItemId = reader({
+  Items: z.tuple([fields({ ItemId: fields({ Id: z.string().min(1), ChangeKey: z.string() }) })]),
+});
+export const readMime = reader({ Items: z.tuple([fields({ MimeContent: mime })]) });
+export const readAttachment = reader({
+  Attachments: z.tuple([
+    fields({ __type: text, Content: text, Item: fields({ MimeContent: mime }).nullish() }),
+  ]),
+});
+
+const configuration = fields({
+  SessionSettings: fields({ UserEmailAddress: z.string().includes('@'), UserDisplayName: text }),
+});
+
+/** This reply alone has no envelope. */
+export const readConfiguration = (json: unknown): z.infer<typeof configuration> =>
+  parseReply('GetOwaUserConfiguration', configuration, json, fieldNames);
+
+/** The result of a request for one thing. */
+export function only<T>(results: (T | Refusal)[]): T {
+  const [result] = results;
+  if (result === undefined) throw new Refusal('other', 'Outlook gave an empty reply.');
+  if (result instanceof Refusal) throw result;
+  return result;
+}

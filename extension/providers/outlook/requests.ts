@@ -1,0 +1,93 @@
+/** The bodies of the requests. The server wants `__type` first in every object. */
+import { oneLine } from '../../mail/address.ts';
+import type { Address, OutgoingDraft } from '../../mail/model.ts';
+
+export type Body = Record<string, unknown>;
+
+const typed = (type: string, fields: Body): Body => ({ __type: `${type}:#Exchange`, ...fields });
+const property = (name: string): Body => typed('PropertyUri', { FieldURI: name });
+const folderId = (id: string): Body => typed('FolderId', { Id: id });
+const page = (offset: number, size: number): Body =>
+  typed('IndexedPageView', { BasePoint: 'Beginning', Offset: offset, MaxEntriesReturned: size });
+
+/** Any other base shape, and any named shape, would bring a preview of the body along. */
+const itemShape = (names: string[], options: Body = {}): Body =>
+  typed('ItemResponseShape', {
+    BaseShape: 'IdOnly',
+    ...options,
+    ...(names.length > 0 && { AdditionalProperties: names.map(property) }),
+  });
+
+export function envelope(action: string, version: string, body: Body): string {
+  return JSON.stringify(
+    typed(`${action}JsonRequest`, {
+      Header: typed('JsonRequestHeaders', {
+        RequestServerVersion: version,
+        TimeZoneContext: typed('TimeZoneContext', {
+          TimeZoneDefinition: typed('TimeZoneDefinitionType', { Id: 'UTC' }),
+        }),
+      }),
+      Body: typed(`${action}Request`, body),
+    }),
+  );
+}
+
+export const findFolder = (names: string[], offset: number): Body => ({
+  FolderShape: typed('FolderResponseShape', {
+    BaseShape: 'Default',
+    AdditionalProperties: names.map(property),
+  }),
+  ParentFolderIds: [typed('DistinguishedFolderId', { Id: 'msgfolderroot' })],
+  Traversal: 'Deep',
+  ReturnParentFolder: true,
+  Paging: page(offset, 1000),
+});
+
+/** Sorted by the first of `names`, the time received. */
+export const findItem = (names: string[], folder: string, offset: number, size: number): Body => ({
+  ItemShape: itemShape(names),
+  ParentFolderIds: [folderId(folder)],
+  Traversal: 'Shallow',
+  Paging: page(offset, size),
+  ViewFilter: 'All',
+  FocusedViewFilter: -1,
+  SortOrder: names
+    .slice(0, 1)
+    .map((name) => typed('SortResults', { Order: 'Descending', Path: property(name) })),
+});
+
+export const syncFolderItems = (folder: string, state: string | null, size: number): Body => ({
+  ItemShape: itemShape([]),
+  SyncFolderId: typed('TargetFolderId', { BaseFolderId: folderId(folder) }),
+  SyncState: state,
+  MaxChangesReturned: size,
+});
+
+export const getItem = (names: string[], ids: string[], shapeOptions?: Body): Body => ({
+  ItemShape: itemShape(names, shapeOptions),
+  ItemIds: ids.map((id) => typed('ItemId', { Id: id })),
+});
+
+export const getAttachment = (id: string): Body => ({ AttachmentIds: [typed('AttachmentId', { Id: id })] });
+
+const recipient = ({ name, email }: Address): Body => ({
+  Name: oneLine(name) || oneLine(email),
+  EmailAddress: oneLine(email),
+  RoutingType: email.startsWith('/') ? 'EX' : 'SMTP',
+});
+
+/** The transport adds `MessageDisposition`. The server threads the reply and appends the original. */
+export const replyDraft = (original: { Id: string; ChangeKey: string }, draft: OutgoingDraft): Body => ({
+  SuppressMarkAsReadOnReplyOrForward: true,
+  ShouldSuppressReadReceipt: true,
+  Items: [
+    typed('ReplyToItem', {
+      ReferenceItemId: typed('ItemId', { Id: original.Id, ChangeKey: original.ChangeKey }),
+      NewBodyContent: typed('BodyContentType', { BodyType: 'HTML', Value: draft.newHtml }),
+      Subject: oneLine(draft.subject),
+      ToRecipients: draft.to.map(recipient),
+      CcRecipients: draft.cc.map(recipient),
+      BccRecipients: [],
+    }),
+  ],
+});

@@ -1,0 +1,183 @@
+import { z } from 'zod';
+import type { FoundAccount } from '../provider.ts';
+
+export const PERSONAL_ORIGIN = 'https://outlook.live.com';
+export const OUTLOOK_ORIGINS = [
+  'https://outlook.cloud.microsoft',
+  'https://outlook.office.com',
+  'https://outlook.office365.com',
+  PERSONAL_ORIGIN,
+];
+
+/** Only these two paths carry the mail token; the page holds others, for pictures and downloads. */
+const MAIL_PATH = /^(\/owa\/(?:\d+\/)?)(?:service\.svc|startupdata\.ashx)$/i;
+const SCHEME = /^(Bearer|MSAuth1\.0) +\S/i;
+const COPIED_HEADERS = new Set([
+  'authorization',
+  'x-anchormailbox',
+  'x-owa-canary',
+  'x-owa-sessionid',
+  'x-owa-explicitlogonuser',
+  'x-customowascenariodata',
+]);
+/** The page's stand-in for a missing canary. Sending it back causes a 401. */
+const NO_CANARY = 'X-OWA-CANARY_cookie_is_null_or_empty';
+/** The browser may report a request of ours after its reply has come. */
+const ECHO_MS = 5_000;
+const MAX_SESSIONS = 24;
+
+const sessionSchema = z.object({
+  /** Such as `https://outlook.live.com/owa/0/`. */
+  base: z.string(),
+  headers: z.record(z.string(), z.string()),
+  /** The page's origin, which can differ from the one it calls. */
+  pageOrigin: z.string(),
+  /** The tabs that were last seen using this token. */
+  tabIds: z.array(z.number()),
+  account: z.object({ address: z.string(), name: z.string() }).nullable(),
+  refused: z.boolean(),
+});
+
+/** One token of an Outlook page, and what must be sent with it. */
+export type Session = z.infer<typeof sessionSchema>;
+
+export interface Sender {
+  pageOrigin?: string;
+  tabId?: number;
+}
+
+/** The tokens that open Outlook pages were seen to use, newest first. */
+export class OutlookSessions {
+  private sessions: Session[] = [];
+  private readonly ownRequests = new Map<string, { inFlight: number; endedAt: number }>();
+  private readonly changeListeners: (() => void)[] = [];
+  private readonly editListeners: (() => void)[] = [];
+
+  /** Takes note of a request that an Outlook page made. */
+  observe(url: string, headers: Record<string, string>, sender: Sender = {}): void {
+    const { origin, pathname } = new URL(url);
+    const prefix = MAIL_PATH.exec(pathname)?.[1];
+    const copied = copyHeaders(headers);
+    const token = copied.authorization ?? '';
+    if (!prefix || !OUTLOOK_ORIGINS.includes(origin) || !SCHEME.test(token)) return;
+    if (this.isOwn(url, token)) return;
+
+    const before = JSON.stringify(this.sessions);
+    const pageOrigin = sender.pageOrigin ?? origin;
+    let session = this.sessions.find(
+      (known) => known.headers.authorization === token && known.pageOrigin === pageOrigin,
+    );
+    const isNews = !session || session.refused;
+    if (!session) {
+      session = {
+        base: origin + prefix,
+        headers: copied,
+        pageOrigin,
+        tabIds: [],
+        account: null,
+        refused: false,
+      };
+      this.sessions = [session, ...this.sessions].slice(0, MAX_SESSIONS);
+    } else if (copied['x-anchormailbox'] === session.headers['x-anchormailbox']) {
+      // Under another anchor the page is reading a shared mailbox, which must not be taken for this one.
+      const canary = copied['x-owa-canary'];
+      if (canary) session.headers['x-owa-canary'] = canary;
+    }
+    session.refused = false;
+    if (sender.tabId !== undefined && !session.tabIds.includes(sender.tabId)) {
+      session.tabIds.push(sender.tabId);
+      this.releaseTabs(session);
+    }
+    if (JSON.stringify(this.sessions) !== before) this.edited();
+    if (isNews) for (const listener of this.changeListeners) listener();
+  }
+
+  /** Called for a new or renewed token. */
+  onChange(listener: () => void): void {
+    this.changeListeners.push(listener);
+  }
+
+  /** Called whenever `all()` would differ. */
+  onEdit(listener: () => void): void {
+    this.editListeners.push(listener);
+  }
+
+  all(): readonly Session[] {
+    return this.sessions;
+  }
+
+  /** Takes back what `all()` gave before the background was stopped. */
+  restore(saved: unknown): void {
+    const known = new Set(this.sessions.map((session) => session.headers.authorization));
+    const parsed = z.array(sessionSchema).safeParse(saved).data ?? [];
+    this.sessions.push(...parsed.filter((session) => !known.has(session.headers.authorization)));
+  }
+
+  identify(session: Session, account: FoundAccount): void {
+    session.account = account;
+    for (const other of this.sessions) {
+      if (other === session || other.account?.address !== account.address) continue;
+      if (other.refused) this.sessions = this.sessions.filter((kept) => kept !== other);
+    }
+    this.releaseTabs(session);
+    this.edited();
+  }
+
+  refuse(session: Session): void {
+    session.refused = true;
+    this.edited();
+  }
+
+  forget(isGone: (session: Session) => boolean): void {
+    const kept = this.sessions.filter((session) => !isGone(session));
+    if (kept.length === this.sessions.length) return;
+    this.sessions = kept;
+    this.edited();
+  }
+
+  /** A request sent through a tab looks like the page's own, so it is announced here to be ignored. */
+  async whileSending<T>(url: string, session: Session, send: () => Promise<T>): Promise<T> {
+    for (const [key, own] of this.ownRequests) if (!isRecent(own)) this.ownRequests.delete(key);
+    const key = `${url} ${session.headers.authorization}`;
+    const own = this.ownRequests.get(key) ?? { inFlight: 0, endedAt: 0 };
+    this.ownRequests.set(key, own);
+    own.inFlight++;
+    try {
+      return await send();
+    } finally {
+      own.inFlight--;
+      own.endedAt = Date.now();
+    }
+  }
+
+  private isOwn(url: string, token: string): boolean {
+    const own = this.ownRequests.get(`${url} ${token}`);
+    return own !== undefined && isRecent(own);
+  }
+
+  /** A token outlives a sign-out, so it is dropped once all its tabs have turned to another account. */
+  private releaseTabs(current: Session): void {
+    if (!current.account) return;
+    const { address } = current.account;
+    this.sessions = this.sessions.filter((other) => {
+      if (!other.account || other.account.address === address || other.tabIds.length === 0) return true;
+      other.tabIds = other.tabIds.filter((tabId) => !current.tabIds.includes(tabId));
+      return other.tabIds.length > 0;
+    });
+  }
+
+  private edited(): void {
+    for (const listener of this.editListeners) listener();
+  }
+}
+
+const isRecent = (own: { inFlight: number; endedAt: number }): boolean =>
+  own.inFlight > 0 || Date.now() - own.endedAt < ECHO_MS;
+
+function copyHeaders(headers: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(headers)
+      .map(([name, value]) => [name.toLowerCase(), value] as const)
+      .filter(([name, value]) => COPIED_HEADERS.has(name) && value !== '' && value !== NO_CANARY),
+  );
+}

@@ -1,0 +1,160 @@
+/** The pieces of work that polls and sweeps are made of, a page of one folder at a time. */
+import type { CachedMessage } from '../provider.ts';
+import { END_OF_TIME, TOP, type Cursor, type FolderState, type Task } from './checkpoint.ts';
+import { isRefusal } from './faults.ts';
+import { isFeedRefused, readFeed, type FeedPage } from './feed.ts';
+import type { Ledger } from './ledger.ts';
+import { listPage, MAX_PAGE, type Page } from './listing.ts';
+
+/** A folder of up to this many messages is listed whole at every look. */
+export const HEAD_PAGE = 100;
+const TASKS_A_STEP = 8;
+/** A large folder's feed is wound forward over several polls, so that no poll takes long. */
+const PRIMING_PAGES_A_POLL = 4;
+const POLLS_WITHOUT_FEED = 60;
+/** Up to here it is cheaper to read a folder from the cache than a span of time over all folders. */
+const SMALL_IN_CACHE = 3000;
+
+/** Checks what a task has read against the cache, and resolves to the tasks that follow from it. */
+type Settle = () => Promise<Task[]>;
+
+/** Works on the first of `tasks`, and resolves to those that are left. Folders listed whole join `scanned`. */
+export async function runTasks(ledger: Ledger, tasks: Task[], scanned: string[]): Promise<Task[]> {
+  // All the listing comes first, so that whatever GetItem says is newer than any of it.
+  const pending = await ledger.client.map(tasks.slice(0, TASKS_A_STEP), async (task) => ({
+    task,
+    settle: await read(ledger, task, scanned),
+  }));
+  const next: Task[] = [];
+  for (const { task, settle } of pending) next.push(...(ledger.isFull ? [task] : await settle()));
+  return [...next, ...tasks.slice(TASKS_A_STEP)];
+}
+
+async function read(ledger: Ledger, task: Task, scanned: string[]): Promise<Settle> {
+  const folder = ledger.checkpoint.folders[task.folderId];
+  switch (task.kind) {
+    case 'drain':
+      return () => drain(ledger, task);
+    case 'feed':
+    case 'prime':
+      return folder ? readChanges(ledger, task, folder) : then();
+    case 'head':
+    case 'scan': {
+      const size = task.kind === 'head' && !task.cursor ? HEAD_PAGE : MAX_PAGE;
+      const page = await listPage(ledger.client, task.folderId, task.cursor ?? TOP, size, ledger.context);
+      // The next poll finds that the folder is gone.
+      return page ? () => settleListing(ledger, task, page, scanned) : then();
+    }
+  }
+}
+
+const then =
+  (...tasks: Task[]): Settle =>
+  () =>
+    Promise.resolve(tasks);
+
+async function drain(ledger: Ledger, task: Task): Promise<Task[]> {
+  const cached = await ledger.context.cache.inFolder(task.folderId);
+  if (!(await ledger.confirm(cached.map((message) => message.remoteId)))) return [task];
+  ledger.markDrained(task.folderId);
+  return [];
+}
+
+async function readChanges(ledger: Ledger, task: Task, folder: FolderState): Promise<Settle> {
+  const { checkpoint } = ledger;
+  const { folderId } = task;
+  const instead = task.kind === 'feed' ? then({ kind: 'head', folderId }) : then();
+  if (checkpoint.polls < checkpoint.feedOffUntil) return instead;
+  try {
+    const page = await readFeed(ledger.client, folderId, folder.feed?.state ?? null, ledger.context);
+    return () => settleChanges(ledger, task, folder, page);
+  } catch (error) {
+    if (isRefusal(error, 'gone')) return then();
+    if (isRefusal(error, 'dead_state') && folder.feed) {
+      delete folder.feed;
+      return then({ kind: 'head', folderId }, { kind: 'prime', folderId });
+    }
+    // Starting the feed of a huge folder can time out for ever, and polls can do without it.
+    const cannotStart = !folder.feed && isRefusal(error, 'passing');
+    if (!isFeedRefused(error) && !cannotStart) throw error;
+    checkpoint.feedOffUntil = checkpoint.polls + POLLS_WITHOUT_FEED;
+    return instead;
+  }
+}
+
+async function settleChanges(
+  ledger: Ledger,
+  task: Task,
+  folder: FolderState,
+  page: FeedPage,
+): Promise<Task[]> {
+  const { kind, folderId } = task;
+  const pages = (task.pages ?? 0) + 1;
+  const emptyPages = page.changes.length === 0 ? (task.emptyPages ?? 0) + 1 : 0;
+  const isLast = page.isLast || emptyPages > 1;
+  if (kind === 'prime') {
+    // The first pass is skipped over: one scan after it covers the same ground, and gives the times too.
+    folder.feed = { state: page.state, live: isLast };
+    if (isLast) return [{ kind: 'scan', folderId }];
+    return pages < PRIMING_PAGES_A_POLL ? [{ ...task, pages, emptyPages }] : [];
+  }
+  const cached = await ledger.context.cache.lookup(page.changes.map((change) => change.id));
+  const suspects = page.changes.filter(({ type, id, version }, index) => {
+    const message = cached[index];
+    if (type === 'Create') return message?.version !== version || message.folderIds[0] !== folderId;
+    return type === 'Update' || message !== undefined || isUnreadable(ledger, id);
+  });
+  if (!(await ledger.confirm(suspects.map((change) => change.id)))) return [task];
+  folder.feed = { state: page.state, live: true };
+  return isLast ? [] : [{ ...task, pages, emptyPages }];
+}
+
+async function settleListing(ledger: Ledger, task: Task, page: Page, scanned: string[]): Promise<Task[]> {
+  const { checkpoint, context } = ledger;
+  const { kind, folderId } = task;
+  const from = task.cursor ?? TOP;
+  const to = page.rows.at(-1)?.after ?? from;
+  // What the backfill has yet to reach is left to it.
+  const isBackfilling = kind === 'head' && checkpoint.folders[folderId]?.backfill !== undefined;
+  const reached = isBackfilling ? Math.min(checkpoint.listedSince, context.now()) : -Infinity;
+  const floor = Math.max(context.notBefore ?? -Infinity, reached);
+
+  const wanted = page.rows.filter(
+    (row) => (row.receivedAt ?? Infinity) >= floor && (kind === 'scan' || !isUnreadable(ledger, row.id)),
+  );
+  const differing = await ledger.differing(wanted.map((row) => ({ ...row, folderId })));
+  const listed = new Set(page.rows.map((row) => row.id));
+  const expected = await cachedWithin(ledger, folderId, from, to, page.isLast);
+  const unlisted = expected.map((message) => message.remoteId).filter((id) => !listed.has(id));
+  if (!(await ledger.confirm([...differing, ...unlisted]))) return [task];
+
+  if (page.isLast || (to.ordered && to.time < floor)) {
+    if (!isBackfilling) scanned.push(folderId);
+    return [];
+  }
+  const goesOn = kind === 'scan' || !to.ordered || differing.includes(page.rows.at(-1)?.id ?? '');
+  return goesOn && (to.ordered || !isBackfilling) ? [{ ...task, cursor: to }] : [];
+}
+
+/** The cached messages that a page from `from` to `to` should have listed. A few too many do no harm. */
+async function cachedWithin(
+  { context: { cache } }: Ledger,
+  folderId: string,
+  from: Cursor,
+  to: Cursor,
+  isLast: boolean,
+): Promise<CachedMessage[]> {
+  if (!to.ordered) return isLast ? cache.inFolder(folderId) : [];
+  const after = isLast ? -END_OF_TIME : to.time;
+  const before = from.time + 1;
+  const candidates =
+    cache.countIn(folderId).total <= SMALL_IN_CACHE
+      ? await cache.inFolder(folderId)
+      : await cache.between(after, before);
+  return candidates.filter(
+    ({ folderIds, receivedAt }) => folderIds[0] === folderId && receivedAt > after && receivedAt < before,
+  );
+}
+
+const isUnreadable = (ledger: Ledger, id: string): boolean =>
+  ledger.checkpoint.unreadable.some((entry) => entry.id === id);

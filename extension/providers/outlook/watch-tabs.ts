@@ -1,0 +1,70 @@
+import { browser, type Browser } from 'wxt/browser';
+import { OUTLOOK_ORIGINS, type OutlookSessions } from './sessions.ts';
+
+/** storage.session lives in memory, ends with the browser, and is closed to content scripts. */
+const STORAGE_KEY = 'outlookSessions';
+
+/** Chrome names the sender in `initiator`, Firefox in `originUrl`. */
+type SentRequest = Browser.webRequest.OnSendHeadersDetails & { originUrl?: string; incognito?: boolean };
+
+/**
+ * Feeds `sessions` from the requests of open Outlook pages. Call it in the background's first turn, since only
+ * listeners added then can wake it. Resolves when the sessions of an earlier run are back.
+ */
+export function watchOutlookTabs(
+  sessions: OutlookSessions,
+  mayObserve: () => Promise<boolean>,
+): Promise<void> {
+  const forgetClosed = async (closedTabId?: number): Promise<void> => {
+    if (sessions.all().length === 0) return;
+    const open = (await mayObserve()) ? await openOrigins(closedTabId) : new Set();
+    sessions.forget((session) => !open.has(session.pageOrigin));
+  };
+  sessions.onEdit(() => void browser.storage.session.set({ [STORAGE_KEY]: sessions.all() }));
+  const restored = browser.storage.session.get(STORAGE_KEY).then((saved) => {
+    sessions.restore(saved[STORAGE_KEY]);
+    return forgetClosed();
+  });
+
+  // Events are handled in the order they came, so that a late observation cannot undo a closing.
+  let queue = restored;
+  const inTurn = (work: () => Promise<void>): void => {
+    queue = queue.then(work, work);
+  };
+
+  const observe = async (request: SentRequest): Promise<void> => {
+    const sender = request.initiator ?? request.originUrl ?? '';
+    const pageOrigin = OUTLOOK_ORIGINS.find((origin) => `${sender}/`.startsWith(`${origin}/`));
+    if (!pageOrigin || request.incognito || !(await mayObserve())) return;
+    const headers = (request.requestHeaders ?? []).map(({ name, value }) => [name, value ?? ''] as const);
+    // The page's service worker has no tab, and can outlive the last one.
+    if (request.tabId < 0 && !(await openOrigins()).has(pageOrigin)) return;
+    sessions.observe(request.url, Object.fromEntries(headers), {
+      pageOrigin,
+      ...(request.tabId >= 0 && { tabId: request.tabId }),
+    });
+  };
+
+  browser.webRequest.onSendHeaders.addListener(
+    (request) => inTurn(() => observe(request)),
+    {
+      urls: OUTLOOK_ORIGINS.flatMap((origin) => [
+        `${origin}/owa/*service.svc*`,
+        `${origin}/owa/*startupdata.ashx*`,
+      ]),
+    },
+    ['requestHeaders'],
+  );
+  browser.tabs.onRemoved.addListener((tabId) => inTurn(() => forgetClosed(tabId)));
+  browser.tabs.onUpdated.addListener((_tabId, change) => {
+    // Signing out takes the tab to another site.
+    if (change.status === 'complete') inTurn(() => forgetClosed());
+  });
+  return restored;
+}
+
+/** Firefox still lists a tab while it reports its closing. */
+async function openOrigins(closedTabId?: number): Promise<Set<string>> {
+  const tabs = await browser.tabs.query({ url: OUTLOOK_ORIGINS.map((origin) => `${origin}/*`) });
+  return new Set(tabs.flatMap((tab) => (tab.id !== closedTabId && tab.url ? [new URL(tab.url).origin] : [])));
+}
