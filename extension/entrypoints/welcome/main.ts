@@ -1,0 +1,4 @@
+import { mount } from '../../ui/mount.tsx';
+import { Welcome } from '../../ui/welcome/welcome.tsx';
+
+mount(Welcome);

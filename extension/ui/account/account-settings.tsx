@@ -1,0 +1,94 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { send } from '../../control/channel.ts';
+import type { AccountPolicy, AccountStatus } from '../../control/commands.ts';
+import { ActionButton } from '../kit/button.tsx';
+import { confirm } from '../kit/confirm.tsx';
+import { Switch } from '../kit/form.tsx';
+import { ErrorText } from '../kit/notice.tsx';
+import { useAction } from '../status/use-action.ts';
+import { AccountState } from './account-state.tsx';
+import { ModeChoice } from './mode-choice.tsx';
+import { questionFor, removalQuestion } from './questions.ts';
+import { RuleEditor, useTypedRule } from './rule-editor.tsx';
+import { WindowChoice } from './window-choice.tsx';
+
+export function AccountSettings({ account }: { account: AccountStatus }): VNode {
+  const { address, provider, policy, folderPaths } = account;
+  const { busy, error, run } = useAction();
+  const [notBefore, setNotBefore] = useState(policy.notBefore);
+  const typing = useTypedRule();
+
+  async function apply(change: Partial<AccountPolicy>): Promise<boolean> {
+    const question = questionFor(policy, change);
+    if (question && !(await confirm(question))) return false;
+    await send('setPolicy', address, change);
+    return true;
+  }
+  const set = (change: Partial<AccountPolicy>): void => run(() => apply(change));
+
+  async function remove(): Promise<void> {
+    if (await confirm(removalQuestion(address))) await send('removeAccount', address);
+  }
+
+  return (
+    <section class="card stack" aria-label={address} aria-busy={busy} data-account={address}>
+      <AccountState account={account} />
+      <ModeChoice mode={policy.mode} onChange={(mode) => set({ mode })} />
+      <ErrorText error={error} />
+      <details>
+        <summary>Hidden mail, masking, drafts and more</summary>
+        <div class="stack divided">
+          <RuleEditor
+            {...typing}
+            rules={policy.rules}
+            folderPaths={folderPaths}
+            onChange={(rules) => apply({ rules })}
+          />
+          <WindowChoice notBefore={notBefore} onChange={setNotBefore}>
+            {notBefore !== policy.notBefore && (
+              <ActionButton name="apply-window" kind="primary" work={() => apply({ notBefore })}>
+                Apply
+              </ActionButton>
+            )}
+          </WindowChoice>
+          <Switch
+            name="masking"
+            label="Mask one-time codes and sign-in links"
+            checked={policy.masking}
+            onChange={(masking) => set({ masking })}
+          >
+            Keeps a misled agent from taking over your other accounts. It catches most of them, not all.
+          </Switch>
+          {policy.mode === 'full' && (
+            <Switch
+              name="drafts"
+              label="Let agents save drafts"
+              checked={policy.allowDrafts}
+              onChange={(allowDrafts) => set({ allowDrafts })}
+            >
+              A reply is put in your Drafts folder for you to look over. Mailsill never sends mail.
+            </Switch>
+          )}
+          {policy.mode === 'metadata' && provider === 'gmail' && (
+            <Switch
+              name="complete-headers"
+              label="Complete the headers"
+              checked={policy.completeHeaders}
+              onChange={(completeHeaders) => set({ completeHeaders })}
+            >
+              Gmail’s lists leave out the recipients and message ids of older mail. This downloads each
+              message to get them, and discards its text.
+            </Switch>
+          )}
+          <div class="row spread">
+            <p class="hint grow">Removing the account deletes all that Mailsill has stored of it.</p>
+            <ActionButton name="remove" work={remove}>
+              Remove account…
+            </ActionButton>
+          </div>
+        </div>
+      </details>
+    </section>
+  );
+}

@@ -1,0 +1,104 @@
+import type { VNode } from 'preact';
+import type { SyncState } from '../../../shared/account.ts';
+import { send } from '../../control/channel.ts';
+import type { AccountStatus, Problem, ProblemKind } from '../../control/commands.ts';
+import {
+  formatAgo,
+  formatCount,
+  formatDuration,
+  formatNumber,
+  MODE_NAMES,
+  PROVIDER_NAMES,
+} from '../format.ts';
+import { ActionButton, LinkButton } from '../kit/button.tsx';
+import { Badge, Notice, type Tone } from '../kit/notice.tsx';
+
+const STATES: Record<SyncState, [label: string, tone: Tone]> = {
+  syncing: ['Syncing', 'neutral'],
+  current: ['Up to date', 'good'],
+  stale: ['Behind', 'warning'],
+  paused: ['Paused', 'warning'],
+  signed_out: ['Signed out', 'danger'],
+  error: ['Stopped', 'danger'],
+};
+
+const MENDED_IN_WEBMAIL: ProblemKind[] = ['signed_out', 'no_tab', 'locked_out'];
+
+/** An account at a glance: who it is, how far its sync is, and what stands in the way. */
+export function AccountState({ account }: { account: AccountStatus }): VNode {
+  const { address, provider, policy, state, problem, progress } = account;
+  const [label, tone] = STATES[state];
+  return (
+    <div class="stack tight" data-state={state}>
+      <div class="row spread top">
+        <div class="grow">
+          <h2 class="address">{address}</h2>
+          <p class="hint">
+            {PROVIDER_NAMES[provider]} · {MODE_NAMES[policy.mode]}
+          </p>
+        </div>
+        <Badge tone={tone}>{label}</Badge>
+      </div>
+      {progress && state === 'syncing' ? <Progress {...progress} /> : <Totals account={account} />}
+      {problem && state !== 'paused' && <ProblemNotice account={account} problem={problem} />}
+    </div>
+  );
+}
+
+function Progress({ phase, done, total, secondsLeft }: NonNullable<AccountStatus['progress']>): VNode {
+  const what = phase === 'headers' ? 'Listing mail' : 'Reading mail';
+  // The total is an estimate, which the count can overtake.
+  const max = total === null ? null : Math.max(total, done, 1);
+  return (
+    <>
+      {max === null ? (
+        <progress key="open" aria-label={what} />
+      ) : (
+        <progress aria-label={what} value={done} max={max} />
+      )}
+      <p class="hint row spread">
+        <span>
+          {what}: {formatNumber(done)}
+          {max !== null && ` of ${formatNumber(max)}`}
+        </span>
+        {secondsLeft !== null && <span>{formatDuration(secondsLeft)} left</span>}
+      </p>
+    </>
+  );
+}
+
+function Totals({ account }: { account: AccountStatus }): VNode {
+  const { messages, hiddenMessages, bodiesPending, lastSyncedAt } = account;
+  const facts = [
+    formatCount(messages, 'message'),
+    hiddenMessages > 0 && `${formatNumber(hiddenMessages)} hidden`,
+    bodiesPending > 0 && `${formatNumber(bodiesPending)} still to read`,
+    lastSyncedAt !== null && `checked ${formatAgo(lastSyncedAt)}`,
+  ];
+  return <p class="hint">{facts.filter(Boolean).join(' · ')}</p>;
+}
+
+function ProblemNotice({ account, problem }: { account: AccountStatus; problem: Problem }): VNode {
+  const { kind, message, remedy, needsPerson, retryAt } = problem;
+  const wait = retryAt === null ? 0 : (retryAt - Date.now()) / 1000;
+  return (
+    <Notice tone={needsPerson ? 'danger' : 'warning'} title={message}>
+      <p>
+        {remedy}
+        {wait > 0 && ` Next try in ${formatDuration(wait)}.`}
+      </p>
+      <div class="row">
+        {MENDED_IN_WEBMAIL.includes(kind) && (
+          <LinkButton href={account.webmailUrl}>Open {PROVIDER_NAMES[account.provider]}</LinkButton>
+        )}
+        {kind === 'protocol' && <LinkButton href="/options.html#check">Self-check</LinkButton>}
+        {kind === 'budget' && <LinkButton href="/options.html#advanced">Daily limit</LinkButton>}
+        {needsPerson && (
+          <ActionButton name="retry" work={() => send('retry', account.address)}>
+            Try again
+          </ActionButton>
+        )}
+      </div>
+    </Notice>
+  );
+}

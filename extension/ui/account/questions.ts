@@ -1,0 +1,74 @@
+import type { AccountPolicy } from '../../control/commands.ts';
+import { formatDay } from '../format.ts';
+import type { Question } from '../kit/confirm.tsx';
+
+const UNTOUCHED = 'Your mailbox itself is not touched.';
+
+const loses = (title: string, what: string, action: string): Question => ({
+  title,
+  body: `${what} ${UNTOUCHED}`,
+  action,
+  destructive: true,
+});
+
+const shows = (title: string, body: string, action: string): Question => ({
+  title,
+  body,
+  action,
+  destructive: false,
+});
+
+/** What to ask before a change that deletes cached mail or shows agents more. Null where it does neither. */
+export function questionFor(policy: AccountPolicy, change: Partial<AccountPolicy>): Question | null {
+  const next = { ...policy, ...change };
+  if (next.mode !== policy.mode) {
+    return next.mode === 'full'
+      ? shows(
+          'Let agents read this account’s mail?',
+          'The text of your mail will be stored in this browser. Agents can then read it and its attachments, and pass them to their model provider.',
+          'Switch to full mail',
+        )
+      : loses(
+          'Delete the stored text?',
+          'The text and file names of this account’s mail are deleted from the cache. Going back means downloading them again.',
+          'Switch to metadata only',
+        );
+  }
+  if (next.notBefore !== null && next.notBefore > (policy.notBefore ?? -Infinity)) {
+    return loses(
+      'Drop older mail?',
+      `Mail from before ${formatDay(next.notBefore)} is deleted from the cache.`,
+      'Drop older mail',
+    );
+  }
+  if (next.rules.length > policy.rules.length) {
+    const added = next.rules.slice(policy.rules.length).map(({ value }) => value);
+    return loses(
+      `Hide ${added.join(', ')}?`,
+      'Matching mail is deleted from the cache, and no more of it is stored.',
+      'Hide this mail',
+    );
+  }
+  if (next.rules.length < policy.rules.length) {
+    return shows(
+      'Stop hiding this mail?',
+      'It will be downloaded again, and agents will see it.',
+      'Stop hiding',
+    );
+  }
+  if (policy.masking && !next.masking) {
+    return shows(
+      'Show codes and sign-in links to agents?',
+      'An agent that is misled by a message could use them to take over your other accounts.',
+      'Turn masking off',
+    );
+  }
+  return null;
+}
+
+export const removalQuestion = (address: string): Question =>
+  loses(
+    `Remove ${address}?`,
+    'Its cached mail and its settings are deleted from this browser.',
+    'Remove account',
+  );

@@ -1,0 +1,43 @@
+import type { HidingRule } from '../../control/commands.ts';
+
+const ADDRESS_OR_DOMAIN = /^(?:[^\s@<>,;*]+@)?[\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)*$/u;
+
+/**
+ * The rules in what a person typed or pasted. It throws on anything that would hide nothing,
+ * since a rule that looks as if it works is worse than none.
+ */
+export function parseRules(kind: HidingRule['kind'], text: string): HidingRule[] {
+  if (kind === 'folder') {
+    const value = text.trim().replace(/^\/|\/$/g, '');
+    if (value === '') throw new Error('Type the name of a folder or label, such as Personal/Health.');
+    return [{ kind, value }];
+  }
+  const entries = text
+    .replace(/"[^"]*"/g, '')
+    .split(/[,;]/)
+    .map((entry) => entry.trim())
+    .filter(Boolean);
+  if (entries.length === 0) throw new Error('Type an address or a domain, such as bank.example.');
+  return entries.map((entry) => ({ kind, value: addressOrDomain(entry) }));
+}
+
+function addressOrDomain(entry: string): string {
+  const value = (/^[^<>@]*<([^<>]+)>$/.exec(entry)?.[1] ?? entry)
+    .toLowerCase()
+    .replace(/^https?:\/\/(?:www\.)?([^/]*).*$/, '$1')
+    .replace(/^(?:mailto:|\*?@|\*?\.)/, '');
+  if (!ADDRESS_OR_DOMAIN.test(value) || !value.includes('.')) {
+    throw new Error(`“${entry}” is not an address or a domain. Try ada@example.org or example.org.`);
+  }
+  return value;
+}
+
+const keyOf = ({ kind, value }: HidingRule): string => `${kind} ${value.toLowerCase()}`;
+
+export function withRules(rules: HidingRule[], added: HidingRule[]): HidingRule[] {
+  return [...new Map([...rules, ...added].map((rule) => [keyOf(rule), rule])).values()];
+}
+
+export function matchesFolder({ value }: HidingRule, folderPaths: string[]): boolean {
+  return folderPaths.some((path) => `${path}/`.toLowerCase().startsWith(`${value}/`.toLowerCase()));
+}

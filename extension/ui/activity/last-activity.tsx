@@ -1,0 +1,22 @@
+import type { VNode } from 'preact';
+import type { ActivityEntry } from '../../control/commands.ts';
+import { formatAgo } from '../format.ts';
+import { deedOf } from './describe.ts';
+
+export function LastActivity({ entry }: { entry: ActivityEntry | null }): VNode {
+  return (
+    <div class="stack tight">
+      <h2>Last activity</h2>
+      <p class="hint">
+        {entry ? (
+          <>
+            <bdi>{entry.client}</bdi> {deedOf(entry)} {formatAgo(entry.at)}
+            {entry.error !== null && ', and it failed'}.
+          </>
+        ) : (
+          'No agent has asked for anything yet.'
+        )}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import type { Mode, ProviderKind } from '../../shared/account.ts';
+
+export const PROVIDER_NAMES: Record<ProviderKind, string> = { gmail: 'Gmail', outlook: 'Outlook' };
+export const MODE_NAMES: Record<Mode, string> = { metadata: 'Metadata only', full: 'Full mail' };
+
+export const formatNumber = (value: number): string => value.toLocaleString();
+
+export const formatCount = (count: number, noun: string): string =>
+  `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+export function formatBytes(bytes: number): string {
+  const [size, unit] = bytes >= 1e9 ? [1e9, 'GB'] : bytes >= 1e6 ? [1e6, 'MB'] : [1e3, 'kB'];
+  const value = bytes / size;
+  return `${value.toLocaleString(undefined, { maximumFractionDigits: value < 10 ? 1 : 0 })} ${unit}`;
+}
+
+export function formatDuration(seconds: number): string {
+  if (seconds < 60) return 'under a minute';
+  const minutes = Math.round(seconds / 60);
+  if (minutes < 60) return formatCount(minutes, 'minute');
+  const hours = Math.round(minutes / 60);
+  return hours < 48 ? formatCount(hours, 'hour') : formatCount(Math.round(hours / 24), 'day');
+}
+
+export function formatAgo(time: number, now = Date.now()): string {
+  const seconds = (now - time) / 1000;
+  return seconds < 60 ? 'just now' : `${formatDuration(seconds)} ago`;
+}
+
+export const formatDay = (time: number): string =>
+  new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium' });
+
+export const formatMoment = (time: number): string =>
+  new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });

@@ -1,0 +1,41 @@
+import { render } from 'preact';
+import { Button } from './button.tsx';
+
+export interface Question {
+  title: string;
+  body: string;
+  /** The text of the button that goes ahead. */
+  action: string;
+  /** Something is lost by going ahead. */
+  destructive: boolean;
+}
+
+/** Asks in a modal dialog. Cancel has the focus, so a stray Enter changes nothing. */
+export function confirm({ title, body, action, destructive }: Question): Promise<boolean> {
+  const dialog = document.body.appendChild(document.createElement('dialog'));
+  dialog.setAttribute('aria-labelledby', 'question');
+  dialog.setAttribute('aria-describedby', 'consequence');
+  render(
+    <div class="stack">
+      <h2 id="question">{title}</h2>
+      <p id="consequence">{body}</p>
+      <div class="row end">
+        <Button name="cancel" onClick={() => dialog.close()}>
+          Cancel
+        </Button>
+        <Button name="confirm" kind={destructive ? 'danger' : 'primary'} onClick={() => dialog.close('yes')}>
+          {action}
+        </Button>
+      </div>
+    </div>,
+    dialog,
+  );
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener('close', () => {
+      render(null, dialog);
+      dialog.remove();
+      resolve(dialog.returnValue === 'yes');
+    });
+  });
+}

@@ -1,0 +1,105 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { ProviderKind } from '../../../shared/account.ts';
+import { send } from '../../control/channel.ts';
+import type { Pace, Status } from '../../control/commands.ts';
+import { formatNumber, PROVIDER_NAMES } from '../format.ts';
+import { Button } from '../kit/button.tsx';
+import { confirm } from '../kit/confirm.tsx';
+import { Form } from '../kit/form.tsx';
+import { ErrorText, Notice } from '../kit/notice.tsx';
+import { useAction } from '../status/use-action.ts';
+
+/** `faster` is the direction in which a value asks more of the webmail. */
+const FIELDS: { key: keyof Pace; label: string; min: number; faster: 1 | -1 }[] = [
+  { key: 'concurrency', label: 'Requests at once', min: 1, faster: 1 },
+  { key: 'gapMs', label: 'Between requests (ms)', min: 0, faster: -1 },
+  { key: 'megabytesPerDay', label: 'Daily limit (MB)', min: 1, faster: 1 },
+  { key: 'pollSeconds', label: 'New mail check (s)', min: 1, faster: -1 },
+  { key: 'sweepMinutes', label: 'Full check (min)', min: 0, faster: -1 },
+];
+
+export function PaceSettings({ pace, defaults }: Record<'pace' | 'defaults', Status['pace']>): VNode {
+  return (
+    <section class="card stack">
+      <h2>Pace</h2>
+      <Notice tone="warning" title="Going faster can lock your account">
+        <p>
+          Gmail has locked accounts for an hour after about 500 requests in a minute. The defaults stay far
+          below that.
+        </p>
+      </Notice>
+      <div class="stack divided">
+        <PaceForm provider="gmail" saved={pace.gmail} defaults={defaults.gmail} />
+        <PaceForm provider="outlook" saved={pace.outlook} defaults={defaults.outlook} />
+      </div>
+    </section>
+  );
+}
+
+function PaceForm({
+  provider,
+  saved,
+  defaults,
+}: {
+  provider: ProviderKind;
+  saved: Pace;
+  defaults: Pace;
+}): VNode {
+  const [typed, setTyped] = useState<Partial<Record<keyof Pace, string>>>({});
+  const { busy, error, run } = useAction();
+  const pace = { ...saved };
+  for (const { key } of FIELDS) pace[key] = Number(typed[key] ?? saved[key]);
+  const differsFrom = (other: Pace): boolean => FIELDS.some(({ key }) => pace[key] !== other[key]);
+
+  async function save(next: Pace): Promise<void> {
+    const risky = FIELDS.some(
+      ({ key, faster }) => next[key] * faster > Math.max(defaults[key] * faster, saved[key] * faster),
+    );
+    const question = {
+      title: 'Go faster than the default?',
+      body: `${PROVIDER_NAMES[provider]} may slow your account down or lock you out of it for a time.`,
+      action: 'Go faster',
+      destructive: true,
+    };
+    if (risky && !(await confirm(question))) return;
+    await send('setPace', provider, next);
+    setTyped({});
+  }
+
+  return (
+    <Form class="stack tight" onSubmit={() => run(() => save(pace))}>
+      <fieldset name={provider}>
+        <legend>{PROVIDER_NAMES[provider]}</legend>
+        <div class="fields">
+          {FIELDS.map(({ key, label, min }) => (
+            <label key={key}>
+              {label}
+              <input
+                type="number"
+                name={key}
+                required
+                min={min}
+                step={key === 'sweepMinutes' ? 'any' : 1}
+                value={typed[key] ?? saved[key]}
+                onInput={(event) => setTyped({ ...typed, [key]: event.currentTarget.value })}
+              />
+              <span class="hint">Default {formatNumber(defaults[key])}</span>
+            </label>
+          ))}
+        </div>
+      </fieldset>
+      <div class="row">
+        {differsFrom(saved) && (
+          <Button name="save-pace" kind="primary" busy={busy}>
+            Save
+          </Button>
+        )}
+        {differsFrom(defaults) && (
+          <Button onClick={() => run(() => save(defaults))}>Restore the defaults</Button>
+        )}
+        <ErrorText error={error} />
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,33 @@
+import type { VNode } from 'preact';
+import type { Status } from '../../control/commands.ts';
+import { formatBytes, formatCount } from '../format.ts';
+import { ActionButton } from '../kit/button.tsx';
+
+async function keepStorage(): Promise<void> {
+  if (!(await navigator.storage.persist())) throw new Error('The browser declined.');
+}
+
+export function StorageUse({ status: { storage, accounts } }: { status: Status }): VNode {
+  return (
+    <section class="card stack divided">
+      <div class="row spread">
+        <h2>Storage</h2>
+        <strong>{storage.bytes === null ? 'Size unknown' : `${formatBytes(storage.bytes)} used`}</strong>
+      </div>
+      {accounts.map(({ address, messages, megabytesToday }) => (
+        <div key={address} class="row spread">
+          <span>{address}</span>
+          <span class="hint">
+            {formatCount(messages, 'message')} · {formatBytes(megabytesToday * 1e6)} downloaded today
+          </span>
+        </div>
+      ))}
+      {!storage.persistent && (
+        <div class="row spread">
+          <p class="hint grow">The browser has not promised to keep the cache when the disk runs low.</p>
+          <ActionButton work={keepStorage}>Ask it to</ActionButton>
+        </div>
+      )}
+    </section>
+  );
+}

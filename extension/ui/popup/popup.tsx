@@ -1,0 +1,60 @@
+import type { VNode } from 'preact';
+import { browser } from 'wxt/browser';
+import type { Status } from '../../control/commands.ts';
+import { AccountState } from '../account/account-state.tsx';
+import { LastActivity } from '../activity/last-activity.tsx';
+import { formatCount } from '../format.ts';
+import { ActionButton, LinkButton } from '../kit/button.tsx';
+import { Brand, Icon } from '../kit/icon.tsx';
+import { LinkState, needsCode } from '../link/link-state.tsx';
+import { HostAccessNotice } from '../status/host-access.tsx';
+import { PauseButton, PausedNotice } from '../status/pause.tsx';
+import { SetUpPrompt } from '../status/set-up-prompt.tsx';
+
+export function Popup({ status }: { status: Status }): VNode {
+  const { consented, paused, accounts, found, link } = status;
+  return (
+    <>
+      <header class="row">
+        <h1 class="grow">
+          <Brand />
+        </h1>
+        {consented && <PauseButton paused={paused} />}
+        <ActionButton name="settings" label="Settings" work={() => browser.runtime.openOptionsPage()}>
+          <Icon name="sliders" />
+        </ActionButton>
+      </header>
+      <main class="stack">
+        {paused && <PausedNotice />}
+        {consented && !status.hostAccess && <HostAccessNotice />}
+        {accounts.length === 0 ? (
+          <SetUpPrompt consented={consented} />
+        ) : (
+          <>
+            <div class="card stack divided">
+              {accounts.map((account) => (
+                <AccountState key={account.address} account={account} />
+              ))}
+              {found.length > 0 && (
+                <a href="/options.html#accounts" target="_blank">
+                  {formatCount(found.length, 'more account')} found
+                </a>
+              )}
+            </div>
+            <div class="card stack divided">
+              <div class="stack tight">
+                <LinkState link={link} />
+                {needsCode(link) && (
+                  <div class="row">
+                    <LinkButton href="/options.html#agents">Pair this browser</LinkButton>
+                  </div>
+                )}
+              </div>
+              <LastActivity entry={status.lastActivity} />
+            </div>
+          </>
+        )}
+      </main>
+    </>
+  );
+}

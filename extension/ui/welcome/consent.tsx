@@ -1,0 +1,60 @@
+import type { VNode } from 'preact';
+import { send } from '../../control/channel.ts';
+import { ActionButton } from '../kit/button.tsx';
+import { Icon, type IconName } from '../kit/icon.tsx';
+
+const FACTS: [IconName, title: string, text: string][] = [
+  [
+    'mail',
+    'What is read',
+    'The Gmail and Outlook accounts that you add, through the sign-in that this browser already has. Mailsill never sends, deletes, moves or marks mail.',
+  ],
+  [
+    'computer',
+    'Where it is kept',
+    'In this browser’s profile, on this computer, with no encryption beyond your disk’s. Mailsill has no server, and your sign-in never leaves the browser.',
+  ],
+  [
+    'eye',
+    'Who will see it',
+    'The agents that you connect. An agent usually sends what it reads to its model provider, under that company’s terms. You choose what it can see, and each request is logged.',
+  ],
+  [
+    'warning',
+    'What to weigh first',
+    'Mailsill uses the webmails’ private protocols, which Google and Microsoft do not support and can change or block. An employer may forbid local copies of work mail, or showing it to an AI.',
+  ],
+];
+
+async function consent(): Promise<void> {
+  // Firefox may answer with a prompt, which must not hold up the guide.
+  void navigator.storage.persist();
+  await send('consent');
+}
+
+export function Disclosure(): VNode {
+  return (
+    <ul class="card stack facts">
+      {FACTS.map(([icon, title, text]) => (
+        <li key={title}>
+          <Icon name={icon} />
+          <div>
+            <h2>{title}</h2>
+            <p class="hint">{text}</p>
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function ConsentButton({ onAgreed }: { onAgreed: () => void }): VNode {
+  return (
+    <>
+      <p class="hint grow">Nothing is read until you agree.</p>
+      <ActionButton name="consent" kind="primary" work={() => consent().then(onAgreed)}>
+        Agree and find my accounts
+      </ActionButton>
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+import type { Page } from 'puppeteer-core';
+import type { Mode } from '../../shared/account.ts';
+import { until } from './wait.ts';
+
+// What a person does on the extension's pages, with real clicks and keys.
+
+/** Waits for an element. It fails at once, with the page's own words, if the page shows an error. */
+export async function see(page: Page, selector: string): Promise<void> {
+  await until(selector, async () => {
+    const [found, error] = await page.evaluate(
+      (wanted) => [
+        document.querySelector(wanted) !== null,
+        document.querySelector('.error[role=alert]')?.textContent,
+      ],
+      selector,
+    );
+    if (!found && error) throw new Error(`The extension's page says: ${error}`);
+    return found;
+  });
+}
+
+export async function click(page: Page, selector: string): Promise<void> {
+  await page.bringToFront();
+  // The pages redraw every second, and a control can move between being found and being pressed.
+  await until(`a click to reach ${selector}`, async () => {
+    await see(page, selector);
+    const watch = await page.$eval(selector, (element) => {
+      const mark = `clicked${Math.random()}`;
+      addEventListener(
+        'click',
+        (event) => {
+          Reflect.set(window, mark, element.contains(event.target as Node));
+          if (Reflect.get(window, mark)) return;
+          event.preventDefault();
+          event.stopPropagation();
+        },
+        { capture: true, once: true },
+      );
+      return mark;
+    });
+    await page.click(selector);
+    return page.evaluate((mark) => Reflect.get(window, mark) === true, watch);
+  });
+}
+
+export const press = (page: Page, name: string, within = ''): Promise<void> =>
+  click(page, `${within} button[name="${name}"]`);
+
+export async function type(page: Page, selector: string, text: string): Promise<void> {
+  await click(page, selector);
+  await page.keyboard.type(text);
+}
+
+export async function addAccount(page: Page, address: string, mode: Mode): Promise<void> {
+  const card = `[data-found="${address}"]`;
+  await click(page, `${card} input[value="${mode}"]`);
+  await press(page, 'add', card);
+  await see(page, `[data-account="${address}"]`);
+}
+
+export async function changeMode(page: Page, address: string, mode: Mode): Promise<void> {
+  const card = `[data-account="${address}"]`;
+  await click(page, `${card} input[value="${mode}"]`);
+  await press(page, 'confirm');
+  await see(page, `${card}[aria-busy="false"] input[value="${mode}"]:checked`);
+}
+
+export async function pair(page: Page, code: string): Promise<void> {
+  await type(page, '#code', code);
+  await press(page, 'pair');
+  await see(page, '[data-link]');
+}
