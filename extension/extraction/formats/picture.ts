@@ -1,4 +1,5 @@
 import { imageMeta } from 'image-meta';
+import { toBase64 } from '../../../shared/base64.ts';
 import type { Extraction, MailFile } from '../extraction.ts';
 import { DEFAULT_IMAGE_BYTES, MAX_PIXELS } from '../limits.ts';
 
@@ -10,14 +11,6 @@ const PASSED_ON = new Map(
 const MAX_SIDE = 2000;
 const MIN_SIDE = 16;
 const JPEG_QUALITY = 0.85;
-
-function toBase64(bytes: Uint8Array): string {
-  let binary = '';
-  for (let start = 0; start < bytes.length; start += 8192) {
-    binary += String.fromCharCode(...bytes.subarray(start, start + 8192));
-  }
-  return btoa(binary);
-}
 
 function toJpeg(bitmap: ImageBitmap, scale: number): Promise<Blob> {
   const side = (length: number): number => Math.max(1, Math.round(length * scale));

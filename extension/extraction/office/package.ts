@@ -71,7 +71,9 @@ export class OfficePackage {
   private constructor(private readonly entries: Map<string, FileEntry>) {}
 
   static async open(bytes: Uint8Array): Promise<OfficePackage> {
-    const all = await new ZipReader(new Uint8ArrayReader(bytes), { useWebWorkers: false }).getEntries();
+    // Tolerant, as Office is: programs that write these files often get a header's details wrong.
+    const options = { useWebWorkers: false, strictness: 'tolerant' } as const;
+    const all = await new ZipReader(new Uint8ArrayReader(bytes), options).getEntries();
     const files = all.filter((entry): entry is FileEntry => !entry.directory);
     const declared = files.reduce((sum, file) => sum + file.uncompressedSize, 0);
     if (declared > MAX_UNPACKED_BYTES) throw tooLarge(OVER_THE_LIMIT);

@@ -1,6 +1,7 @@
 /** What a one-time code can look like, and what shows at a glance that a number is something else. */
 
-export type Shape = 'digits' | 'mixed' | 'letters';
+/** A `doubtful` token looks more like a phone number, a reference or a word. */
+export type Shape = 'digits' | 'mixed' | 'letters' | 'doubtful';
 
 const DIGIT = '[0-9０-９٠-٩۰-۹०-९]';
 const WORD = '[A-Za-z0-9０-９٠-٩۰-۹०-९]{1,200}';
@@ -14,6 +15,7 @@ export const TOKEN = new RegExp(
     // More groups than a code has, so that a phone number or a date is seen whole and then turned down.
     String.raw`${DIGIT}{1,5}(?:[ \u00a0\u2009\u202f\u3000–-]${DIGIT}{2,4}(?![\w０-９])){1,40}(?!-\w)`,
     String.raw`(?=[A-Z]{0,3}\d)[A-Z\d]{3,4} (?=[A-Z]{0,3}\d)[A-Z\d]{3,4}(?![\w-])`,
+    String.raw`\d{3}\.\d{3}(?![\w,.]\d)`,
     `${WORD}(?:-${WORD}){0,40}`,
   ].join('|'),
   'g',
@@ -23,18 +25,21 @@ const HAS_DIGIT = new RegExp(DIGIT);
 const ALL_DIGITS = new RegExp(`^${DIGIT}+$`);
 const SEPARATORS = /[\s|–-]/g;
 const LETTERS = /^(?:[A-Z]{5,10}|[A-Z]{3,5}-[A-Z]{3,5}|[a-z]{3,8}(?:-[a-z]{3,8}){3})$/;
-const DATE_OR_PHONE =
-  /^(?:\d{4}-\d\d?-\d\d?|\d\d?-\d\d?-\d{4}|\d{3}[ -]\d{4}|(?:19|20)\d\d(?:[–-](?:19|20)?| )\d\d|\d\d? (?:19|20)\d\d)$/;
+const DATE =
+  /^(?:\d{4}-\d\d?-\d\d?|\d\d?-\d\d?-\d{4}|(?:19|20)\d\d(?:[–-](?:19|20)?| )\d\d|\d\d? (?:19|20)\d\d)$/;
+const PHONE_OR_DECIMAL = /^\d{3}(?:[ -]\d{4}|\.\d{3})$/;
 const WORD_WITH_NUMBER =
   /^(?:\d+-?[a-z]{2,}|\d+(?:AM|PM|[KMG]B)|[A-Z]?[a-z]{2,}-?\d{1,3}|[A-Z]{3,}-\d{4,}|(?:SHA|SSH|UTF|ISO|RFC|UTC|GMT)-?\d+)$/;
 
 export function shapeOf(token: string): Shape | null {
   if (token.length < 4 || token.length > 40 || token.includes('/')) return null;
   if (!HAS_DIGIT.test(token)) return LETTERS.test(token) ? 'letters' : null;
-  if (DATE_OR_PHONE.test(token)) return null;
+  if (DATE.test(token)) return null;
+  if (PHONE_OR_DECIMAL.test(token) || WORD_WITH_NUMBER.test(token)) return 'doubtful';
   const bare = token.replace(/^[A-Z]{1,2}-(?=\d{5,8}$)/, '').replace(SEPARATORS, '');
-  if (ALL_DIGITS.test(bare)) return bare.length >= 4 && bare.length <= 9 ? 'digits' : null;
-  return bare.length >= 4 && bare.length <= 24 && !WORD_WITH_NUMBER.test(token) ? 'mixed' : null;
+  if (bare.length < 4) return null;
+  if (ALL_DIGITS.test(bare)) return bare.length <= 9 ? 'digits' : 'doubtful';
+  return bare.length <= 24 ? 'mixed' : 'doubtful';
 }
 
 const JOINED_BEFORE = /(?:[$€£¥₹₩№©] ?|[\p{sc=Latin}_@/\\&%#+]|\w\.|\d:|\d\) ?)$/u;

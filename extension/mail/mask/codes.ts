@@ -8,14 +8,19 @@ const REACH = 140;
 
 /** What may stand between a cue and its code: "is", a colon, emphasis, or a table's rule. */
 const CONNECTOR =
-  /(?:[\s:：=*_`"'“«「【[|>–—-]|\b(?:is|ist|lautet|est|es|är|er)\b|[èéは为為是은는]|это){0,14}$/i;
+  /(?:[\s:：=#*_`"'“«「【[|>–—-]|\b(?:is|ist|lautet|est|es|är|er)\b|[èéは为為是은는]|это){0,14}$/i;
 const SENTENCE_END = /[.!?]\s|[。！？]|\n\s*\n/;
 const LINE_START = /(?:^|\n|\|)(?:[ \t\u00a0*_`#>"[【「-]|\d\d?\. ){0,40}$/;
 const LINE_END = /^[ \t\u00a0*_`"\]】」.]{0,40}(?:\r?\n|\||$)/;
 const NAME_AT_END = new RegExp(String.raw`${cues.CODE_NAME.source}[^\s\d.!?]{0,8}$`, 'i');
 const PLAIN_AT_END = new RegExp(`${cues.PLAIN_CODE.source}$`, 'i');
-/** "Code:" as the whole of a label, which is how the shortest such mails read. */
-const BARE_LABEL = /(?:^|\n)\**(?:code|c[oó]digo|codice|kode?|код)\** ?:[\s*]{0,8}$/i;
+/** A cue that has its code, so that other numbers in its sentence are something else. */
+const NAME_WITH_CODE = new RegExp(
+  String.raw`${cues.CODE_NAME.source}(?: is|:)[\s*]{1,4}(?:\d{3}|\[redacted)`,
+  'i',
+);
+/** A token that is presented as the value of something. */
+const ANNOUNCED = /(?:[:：]|\b(?:is|ist|lautet|est|es))[\s*_`#"]{0,8}$/i;
 const YEAR = /^(?:19|20)\d\d$/;
 
 /** A password can hold any character, so only its label shows where it is. */
@@ -34,10 +39,15 @@ interface Candidate {
 function isCode({ token, shape, before, after, isInCodeMail }: Candidate): boolean {
   const lead = before.slice(0, -20) + before.slice(-20).replace(CONNECTOR, '');
   const label = lead.slice(-40);
-  if (NAME_AT_END.test(label)) {
+  const isNamed = NAME_AT_END.test(label);
+  const isAnnounced = ANNOUNCED.test(before.slice(-16));
+  if (isNamed && shape === 'letters') {
     // Capitals after a cue are as often a shouted word, unless they end a line of ordinary text.
-    return shape !== 'letters' || (LINE_END.test(after) && /[a-z]|[^ -~]/.test(label));
+    return LINE_END.test(after) && /[a-z]|[^ -~]/.test(label);
   }
+  if (isNamed && isAnnounced) return true;
+  if (shape === 'doubtful' || isJoined(before, after)) return false;
+  if (isNamed) return true;
   if (cues.OTHER_NUMBER.test(before.slice(-30)) || cues.OTHER_CODE.test(label.slice(-25))) return false;
 
   const isLabelled = PLAIN_AT_END.test(label);
@@ -45,29 +55,33 @@ function isCode({ token, shape, before, after, isInCodeMail }: Candidate): boole
   if (YEAR.test(token) && !isLabelled) return false;
   if (shape === 'letters') {
     const isNoWord = token.includes('-') || /[^AEIOUY]{4}/.test(token);
-    return isInCodeMail && isNoWord && (isAlone || (isLabelled && /:[\s*]*$/.test(before)));
+    return isInCodeMail && isNoWord && (isAlone || (isLabelled && isAnnounced));
   }
 
-  const sentence = `${lead.split(SENTENCE_END).at(-1)} ${token} ${after.split(SENTENCE_END)[0]}`;
+  const opening = lead.split(SENTENCE_END).at(-1) ?? '';
+  const sentence = `${opening} ${token} ${after.split(SENTENCE_END)[0]}`;
+  if (NAME_WITH_CODE.test(opening) && /\b(?!or|and)[a-z]+ $/i.test(before.slice(-20))) return false;
   if (cues.CODE_NAME.test(sentence) || cues.ENTER_TO_SIGN_IN.test(sentence)) return true;
   if (cues.OTHER_CODE.test(sentence) || cues.OFFER.test(sentence)) return false;
   if (isInCodeMail && (isAlone || isLabelled)) return true;
-  if (isLabelled && (shape === 'digits' || token.includes('-'))) {
-    if (cues.YOUR_CODE.test(label) || (/^\d{6}$/.test(token) && BARE_LABEL.test(before))) return true;
-    // Hotels and airlines call a booking's reference a confirmation code too.
-    if (cues.CONFIRMATION_CODE.test(label)) return !cues.BOOKING.test(before + after);
-  }
 
+  // Nothing names a one-time code outright from here on, so the token has to look like one.
   const isTypical = shape === 'digits' && token.length >= 6;
-  if (!isTypical) return false;
-  if (cues.YOUR_CODE.test(isAlone ? before : sentence)) return true;
-  return isInCodeMail && (/(?::|\bis)[\s*]*$/.test(before) || cues.PLAIN_CODE.test(sentence));
+  if (isTypical && isInCodeMail && (isAnnounced || cues.PLAIN_CODE.test(sentence))) return true;
+  if (isTypical && cues.YOUR_CODE.test(isAlone ? before : sentence)) return true;
+  if (!isLabelled && !isAnnounced) return false;
+  if (shape === 'digits' && cues.YOUR_CODE.test(opening)) return true;
+  // A booking has a confirmation code too, and a meeting a passcode.
+  if (cues.BOOKING.test(before + after)) return false;
+  if (isTypical && cues.THE_CODE.test(opening)) return true;
+  return cues.CONFIRMATION_CODE.test(label) && (shape === 'digits' || token.includes('-'));
 }
 
 /** Masks the codes of one passage, from `start` on. */
 function maskPassage(passage: string, start: number, found: Set<string>): string {
-  const [isNamed, hasPlainCode, isAboutSigningIn, isAddressed] = [
+  const [isNamed, asksToVerify, hasPlainCode, isAboutSigningIn, hasWeakCue] = [
     nearness(passage, cues.CODE_NAME),
+    nearness(passage, cues.VERIFY_YOUR),
     nearness(passage, cues.PLAIN_CODE),
     nearness(passage, cues.SIGNING_IN),
     nearness(passage, cues.WEAK_CUE),
@@ -75,13 +89,14 @@ function maskPassage(passage: string, start: number, found: Set<string>): string
   const masked = passage.replace(TOKEN, (token, index: number) => {
     const shape = index < start ? null : shapeOf(token);
     if (!shape) return token;
-    const isInCodeMail = isNamed(index) || (isAboutSigningIn(index) && hasPlainCode(index));
-    if (!isInCodeMail && !isAddressed(index)) return token;
+    const isInCodeMail =
+      isNamed(index) || asksToVerify(index) || (isAboutSigningIn(index) && hasPlainCode(index));
+    if (!isInCodeMail && !hasWeakCue(index)) return token;
 
     const before = passage.slice(Math.max(0, index - REACH), index);
     const after = passage.slice(index + token.length, index + token.length + REACH);
-    if (isJoined(before, after)) return token;
-    if (!found.has(token) && !isCode({ token, shape, before, after, isInCodeMail })) return token;
+    const isRepeated = found.has(token) && !isJoined(before, after);
+    if (!isRepeated && !isCode({ token, shape, before, after, isInCodeMail })) return token;
     found.add(token);
     return REDACTED;
   });

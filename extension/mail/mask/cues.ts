@@ -9,9 +9,15 @@ export const ENTER_TO_SIGN_IN = pattern(
   String.raw`\b(?:use|enter|type) \*{0,2}\d{3}\s?\d{1,5}\*{0,2} to (?:verify|confirm|reset|activate|sign|log)`,
 );
 
+/** A request that is answered with a code, whether or not the mail calls it one. */
+export const VERIFY_YOUR = pattern(
+  '(?:verify|confirm) your (?:e-?mail|account|identity|device|log ?in|sign ?in)',
+);
+
 /** Every cue for a code holds one of these, so text without them needs no closer look. */
 export const CODE_WORD = pattern(
   ENTER_TO_SIGN_IN.source,
+  VERIFY_YOUR.source,
   'verification number',
   String.raw`c[oó]d(?:e|ig|ic|ul)|\bcod\b|k[oó]{1,2}d|pass(?:word|wort|e\b)|\b(?:otp|pin|[ms]?tan|2fa|token)\b`,
   'senha|contraseña|clave|wachtwoord|hasło|şifre|mã |код|парол|κωδικ|קוד|رمز|كود|کد|कोड|ओटीपी|รหัส',
@@ -21,7 +27,7 @@ export const CODE_WORD = pattern(
 /** Names of a one-time code that mean nothing else. */
 export const CODE_NAME = pattern(
   String.raw`(?:verification|verify|security|authentication|authenticator|auth|authori[sz]ation|log ?in|logon|sign ?(?:in|on|up)|one ?time|single use|temporary|two (?:factor|step)|2 step|2fa|mfa|reset|recovery|backup|activation|validation|guard|launch|\d digit|(?:four|six|eight) digit) (?:pass ?)?(?:code|pin\b)`,
-  String.raw`(?:one ?time|single use|temporary) (?:password|token)|verification (?:number|token)|\botp\b|\b[ms]tan\b`,
+  String.raw`(?:one ?time|single use|temporary) (?:password|token)|[2m]fa token|verification (?:number|token)|\botp\b|\b[ms]tan\b`,
   '(?:bestätigungs|verifizierungs|verifikations|sicherheits|anmelde|einmal|authentifizierungs|aktivierungs|prüf)-?code|einmal-?(?:passwort|kennwort)',
   "code (?:de |d['’])(?:vérification|sécurité|connexion|validation|authentification|activation|réinitialisation)|(?:code|passe) à usage unique",
   'c[oó]digo de (?:verifica|seguridad|segurança|acces|acesso|inicio|autentica|valida|a[c]?tiva|recupera|un solo uso|uso único)|(?:clave|contraseña|senha) (?:tempor|de un solo uso|de uso único|dinámica)',
@@ -38,14 +44,19 @@ export const CODE_NAME = pattern(
 
 /** "Code" on its own, which can be any kind of code. */
 export const PLAIN_CODE = pattern(
-  String.raw`(?<!redacted\s)\b(?:(?:pass)?codes?|c[oó]digo|codice|kod(?:e|en|u|unuz)?|kód|koodi|pin|tan)\b`,
+  String.raw`(?<!redacted\s)\b(?:(?:pass|zugangs)?codes?|c[oó]digo|codice|kod(?:e|en|u|unuz)?|kód|koodi|pin|tan)\b`,
   'код|κωδικός|קוד|رمز|कोड|รหัส|代码|代碼|コード|코드',
 );
 
 /** "Your code", as services that send one begin. */
 export const YOUR_CODE = pattern(
-  String.raw`\b(?:your|dein|ihr|votre|ton|tu|su|seu|tuo|je|uw|din|twój) (?:[\w.]{1,20} ){0,2}(?:(?:pass)?code|c[oó]digo|codice|kode?|pin)\b`,
+  String.raw`\b(?:your|deine?|ihre?|votre|ton|tu|su|seu|tuo|je|uw|din|twój) (?:[\w.]{1,20} ){0,2}(?:(?:pass|zugangs)?code|c[oó]digo|codice|kode?|pin|tan)\b`,
   'ваш код|kodunuz',
+);
+
+/** "The code", with no word to say which kind. */
+export const THE_CODE = pattern(
+  String.raw`(?:^|\n|\b(?:the|this|following|den|der|diesen|le|ce|el|este|o|il|de) )\**(?:(?:pass|access |zugangs)?code|c[oó]digo|codice|kode?|код)`,
 );
 
 export const CONFIRMATION_CODE = pattern(
@@ -57,10 +68,12 @@ export const WEAK_CUE = pattern(
   YOUR_CODE.source,
   CONFIRMATION_CODE.source,
   ENTER_TO_SIGN_IN.source,
-  String.raw`(?:code|c[oó]digo|codice|kode?|код)\** ?:`,
+  THE_CODE.source,
 );
 
-export const BOOKING = pattern('booking|r[eé]serv|flight|hotel|check ?in|itinerary|trip|order|ticket');
+export const BOOKING = pattern(
+  'booking|r[eé]serv|flight|hotel|check ?in|itinerary|trip|order|ticket|meeting|webinar|conference|dial',
+);
 export const OFFER = pattern(String.raw`\d ?%|checkout|discount|free shipping|rabatt|réduction|descuento`);
 
 /** Words of a mail that is about getting into an account. */
@@ -74,7 +87,7 @@ export const SIGNING_IN = pattern(
 
 /** Codes that open no account. */
 export const OTHER_CODE = pattern(
-  String.raw`\b(?:promo(?:tion(?:al)?)?|discount|coupon|voucher|gift|offer|referral|invite|zip|postal|post|area|country|dial(?:l?ing)?|error|status|exit|return|response|result|fault|source|sample|product|item|tracking|booking|reservation|sort|swift|bank|branch|tax|billing|colou?r|qr|bar|dress|course|door|gate|meeting|conference|participant|priority) ?code`,
+  String.raw`\b(?:promo(?:tion(?:al)?)?|discount|coupon|voucher|gift(?: card)?|pick ?up|collection|locker|delivery|offer|referral|invite|zip|postal|post|area|country|dial(?:l?ing)?|error|status|exit|return|response|result|fault|source|sample|product|item|tracking|booking|reservation|sort|swift|bank|branch|tax|billing|colou?r|qr|bar|dress|course|door|gate|meeting|conference|participant|priority) ?code|code review`,
   "c[oó]d(?:e|igo|ice) (?:de |di |d['’])?(?:promo|postal|réduction|erreur|error|erro|descuento|desconto|sconto|source|réservation|reserva|fiscale|client)",
   'промо ?код|код (?:ошибки|товара|заказа)|kod (?:pocztowy|rabatowy|błędu)|(?:エラー|クーポン|ソース|商品)コード|(?:错误|优惠|源)代码|(?:오류|할인|쿠폰) ?코드',
 );
@@ -90,7 +103,7 @@ export const OTHER_NUMBER = new RegExp(
 
 /** What a link's text or sentence says when the link gets someone into an account. */
 export const LINK_PURPOSE = pattern(
-  String.raw`(?:reset|change|set|choose|create|recover|update) (?:up )?(?:[\w'’]{1,20} ){0,3}password|password (?:reset|recovery)|reset (?:it|link)|(?:magic|verification|activation|confirmation|one time) link`,
+  String.raw`(?:reset|change|set|choose|create|recover|update|forgot) (?:up )?(?:[\w'’]{1,20} ){0,3}password|password (?:reset|recovery)|reset (?:it|link)|(?:magic|verification|activation|confirmation|one time) link`,
   String.raw`\b(?:sign|log) ?(?:me )?(?:in|on)(?:to)?\b|(?:verify|confirm|activate|validate|recover|unlock) (?:[\w'’]{1,20} ){0,3}(?:e-?mail|account|address|identity|device|registration|sign ?up)|\bverify\b(?: now| me|\W{0,3}$)|(?:complete|finish) (?:your )?(?:registration|sign(?:ing)? ?up)`,
   String.raw`(?:passwort|kennwort) (?:\S{1,20} ){0,3}(?:zurück|ändern|festlegen)|neues passwort|zurücksetzen|anmelden|anmeldelink|einloggen|(?:mail|adresse|konto) (?:zu )?(?:bestätigen|verifizieren|aktivieren)|bestätigen? (?:sie )?(?:ihre?|deine?) (?:e-mail|konto)`,
   String.raw`réinitialis|(?:se|me|vous) connecter|connectez vous|lien de connexion|(?:confirme|vérifie|active)[rz] (?:\S{1,10} )?(?:adresse|compte|e-?mail)`,

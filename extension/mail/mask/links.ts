@@ -7,12 +7,16 @@ const REACH = 200;
 /** Chinese, Japanese and Korean put no space after an address. */
 const NOT_IN_LINK = String.raw`\s<>"()[\]|\u3000-\u9fff\uac00-\ud7af\uff00-\uffef`;
 /** Without the punctuation of the sentence that it ends. */
-const LINK = new RegExp(`https?://[^${NOT_IN_LINK}]*[^${NOT_IN_LINK}.,;:!?'*]`, 'gi');
+const LINK = new RegExp(
+  String.raw`\b(?:[a-z]{2,20}://|www\.)[^${NOT_IN_LINK}]*(?:\[\w{0,40}\]=[^${NOT_IN_LINK}]*){0,20}[^${NOT_IN_LINK}.,;:!?'*]`,
+  'gi',
+);
 
 /** A path or parameter that says what the link is for. */
 const SECRET_ADDRESS =
   /(?:reset|forgot|set|new|change|recover)[-_/]?(?:password|passwd|pwd?)|(?:password|passwd|pwd?)s?[-_/]?(?:reset|recover)|magic[-_]?(?:link|login|token)|passwordless|(?:verify|confirm|activate)[-_]?(?:e?mail|account|user)|(?:e?mail|account)[-_]?(?:verif|confirm|activat)|[/=](?:reset|verify|verification|confirm|activate|activation|magic|log-?in|sign[-_]?in|auth|recover|otp)(?:\.\w{2,4})?(?:[/?&#]|$)|[?&#](?:oobcode|otp|(?:login|auth|access|reset|confirmation|verification|activation|unlock)[-_]?(?:token|code|key))=|[?&]action=rp&/i;
-const SECRET_PARAMETER = /[?&#;][\w-]{0,30}(?:token|code|key|otp|ticket|secret|nonce)=[^&#]{4}/i;
+const SECRET_PARAMETER =
+  /[?&#;][\w-]{0,30}(?:token|code|key|otp|ticket|secret|nonce)=[^&#]|\/(?:reset|verify|magic|activate)\/(?!password|account|email)[a-z\d]{6}/i;
 /** Pages whose address can name anything: a way to leave a list, and source code. */
 const OTHER_ADDRESS = /unsubscribe|opt-?out|^(?:\/[\w.-]{1,100}){2,4}\/(?:blob|tree|commit|pull)\//i;
 const CAMPAIGN_PARAMETER = /[?&]utm_\w{1,20}=[^&#]*/g;
@@ -36,7 +40,7 @@ function hasToken(tail: string): boolean {
 /** The path and query, with the escapes of a tracker's wrapping undone. */
 function tailOf(link: string): string {
   return link
-    .replace(/^https?:\/\/[^/?#]*/i, '')
+    .replace(/^(?:\w+:\/\/)?[^/?#]*/, '')
     .replace(/%(?:25)?([2-7][\da-f])/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)))
     .replace(CAMPAIGN_PARAMETER, '');
 }
@@ -51,25 +55,30 @@ function wordsSaySecret(before: string, after: string, context: string): boolean
   const lead = (labelStart < 0 ? before : before.slice(0, labelStart)).split(EARLIER_LINK).at(-1) ?? '';
   const sentences = lead.split(SENTENCE_END).filter((sentence) => /\p{L}/u.test(sentence));
   const last = sentences.at(-1) ?? '';
+  const rest = after.split(/\n|[.!?]\s|[。[|]|https?:/)[0] ?? '';
+  const standsAlone = /(?:^|\n)[\s*<]{0,9}$/.test(lead.slice(-10)) && !/\p{L}/u.test(rest);
+  if (standsAlone && LINK_PURPOSE.test(context) && !OTHER_LINK.test(last)) return true;
   // A button with a name of its own counts only where the words before point at it.
   if (isNamed && !POINTER.test(label)) return POINTER.test(last) && LINK_PURPOSE.test(last);
 
-  const rest = after.split(/\n|[.!?]\s|[。[|]|https?:/)[0] ?? '';
   const sentence = `${last} ${isNamed ? label : ''}${rest}`;
   if (LINK_PURPOSE.test(sentence)) return true;
   if (OTHER_LINK.test(sentence)) return false;
-  const pointsBack = POINTER.test(sentence) || sentence.trim() === '';
+  const pointsBack = POINTER.test(sentence) || sentence.trim() === '' || /\?[^.]{0,30}:\s{0,4}$/.test(lead);
   return pointsBack && (LINK_PURPOSE.test(sentences.at(-2) ?? '') || LINK_PURPOSE.test(context));
 }
 
 export function maskLinks(text: string, context: string): string {
+  if (!text.includes('://') && !text.includes('www.')) return text;
   const secrets = new Set<string>();
   for (const { 0: link, index: start } of text.matchAll(LINK)) {
     const tail = tailOf(link);
-    if (!hasToken(tail) || OTHER_ADDRESS.test(tail)) continue;
+    const isSecretAddress = SECRET_ADDRESS.test(tail);
+    if (!hasToken(tail) && !(isSecretAddress && /[=/]\d{6}/.test(tail))) continue;
+    if (OTHER_ADDRESS.test(tail)) continue;
     const end = start + link.length;
     const before = text.slice(Math.max(0, start - REACH), start);
-    if (SECRET_ADDRESS.test(tail) || wordsSaySecret(before, text.slice(end, end + REACH), context)) {
+    if (isSecretAddress || wordsSaySecret(before, text.slice(end, end + REACH), context)) {
       secrets.add(link);
     }
   }

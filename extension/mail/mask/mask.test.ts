@@ -48,6 +48,18 @@ const CODES = [
   'Your verification code is «482913» (expires 2026-03-01 14:30). © 2026 Example, 1600 Main Street, CA 94043',
   'Your backup codes:\n\n- «4829 1377»\n- «9921 0043»',
   'Your verification code is «482913».\n\nOr reply with «482913» to this mail.',
+  "Here's the code you asked for: «739104»",
+  'Passcode: «739104»',
+  'Your code for Example is «7391». Do not share it.',
+  'Your verification code is «739.104»',
+  'Your verification code is #«739104»',
+  'Your verification code is «ABC-123456»',
+  'Your login code: «abc123»',
+  'Your OTP is «739104».Do not share it',
+  'Your verification code is «739104», for a payment of 12500 on 20260301',
+  'Please verify your email.\n\n«739104»\n\nThanks',
+  'Ihre TAN lautet «739104»',
+  'Ingresa el código «739104» para continuar',
   'Ihr Bestätigungscode lautet «482913».',
   'Dein Code für die Anmeldung: «482913»',
   'Votre code de vérification est le «482 913».',
@@ -91,6 +103,11 @@ const LINKS = [
   'Your magic link: «https://example.com/l/qzwxkvbnrtpl»',
   '[Log in](«https://example.com/s/Zk3Jd92LmQp0»)\n\nTrouble? Copy:\n«https://example.com/s/Zk3Jd92LmQp0»',
   '[«https://example.com/login/Zk3Jd92LmQp0»](«https://example.com/login/Zk3Jd92LmQp0»)',
+  'Forgot your password? No problem: «https://click.example.net/Zk3Jd92LmQp0»',
+  'Reset your password at «www.example.com/reset/abcdefgh»',
+  'On your phone: «example://team/magic-login/Zk3Jd92LmQp0»',
+  '«https://example.com/reset?u[id]=4&token=Zk3Jd92LmQp0»',
+  '«https://example.com/login?t=739104»',
   '[Passwort zurücksetzen](«https://click.example.net/Zk3Jd92LmQp0»)',
   '[Réinitialiser le mot de passe](«https://click.example.net/Zk3Jd92LmQp0»)',
   '[Restablecer contraseña](«https://click.example.net/Zk3Jd92LmQp0»)',
@@ -119,6 +136,9 @@ const ORDINARY = [
   'We never ask for your verification code. Call 1-800-555-0134 or 030 1234567.',
   'The security code was changed on 01/03/2026 at 1430 hours, for 2500 EUR.',
   'Verification code sent for invoice INV-20931.',
+  'Meeting ID: 812 3456 7890\nPasscode: 739104',
+  'Your pickup code is 482913. Your code review 482914 is ready.',
+  'Customer code: 482913, HS code 851712, PIN code 560001',
   'SECURITY CODE REVIEW',
   'The verification code is REQUIRED for all staff.',
   'const code = 123456;\nif (code === 404) return;',
@@ -146,6 +166,11 @@ describe('maskSecrets', () => {
     check('Hello, it is «482913».', '[redacted code]', 'Your verification code');
     check('Hello,\n\n482913\n\nThanks', '', 'Your order');
     check('Go here: «https://click.example.net/Zk3Jd92LmQp0»', '[redacted link]', 'Reset your password');
+    check(
+      'Hi\n\n[Get started](«https://click.example.net/Zk3Jd92LmQp0»)',
+      '[redacted link]',
+      'Verify your email',
+    );
     check('Go here: https://click.example.net/Zk3Jd92LmQp0', '', 'Photos of the trip');
   });
 
