@@ -1,5 +1,5 @@
 import { dropInvisible } from '../characters.ts';
-import { type Attributes, BLOCKS, NOT_CONTENT, TABLE_PARTS } from './elements.ts';
+import type { Attributes, Tag } from './elements.ts';
 import { hiding } from './hiding.ts';
 import { LinkWriter } from './link-writer.ts';
 import type { Sheet } from './sheet.ts';
@@ -39,6 +39,14 @@ const PICTOGRAPH = /\p{Extended_Pictographic}/u;
 /** What is left of a preheader's filler once the invisible characters between its spaces are gone. */
 const FILLER = /[\s\u2800]{3,}/g;
 
+function isMarkupSpace(text: string): boolean {
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code !== 32 && code !== 10 && code !== 13 && code !== 9) return false;
+  }
+  return true;
+}
+
 const isTiny = (size: string | undefined): boolean => size !== undefined && /^[012](?:px)?$/.test(size);
 
 /** Turns the elements of a mail into lines of text. */
@@ -62,9 +70,10 @@ export class Converter implements Visitor<Context> {
     private readonly sheetIsComplete: boolean,
   ) {}
 
-  open(name: string, attributes: Attributes, parent: Context): Context {
+  open(tag: Tag, attributes: Attributes, parent: Context): Context {
+    const { name } = tag;
     if (parent.sink) return parent;
-    if (NOT_CONTENT.has(name)) {
+    if (tag.isSkipped) {
       const isRules = name === 'style' && !this.sheetIsComplete;
       return { ...parent, onClose: null, sink: isRules ? (css) => this.addRules(css, attributes) : () => {} };
     }
@@ -72,12 +81,14 @@ export class Converter implements Visitor<Context> {
 
     const mayBeHidden = parent.hidden !== 0 || attributes.hidden !== undefined;
     const style = this.sheet.apply(name, attributes, this.ownStyle(attributes), mayBeHidden);
-    const hidden = hiding(name, attributes, style, parent.hidden);
-    const context: Context = { ...parent, hidden, onClose: null };
+    const hidden = hiding(tag, attributes, style, parent.hidden);
+    if (tag.isInert && style === NO_STYLE && hidden === parent.hidden) return parent;
+    const { preformatted, struck, table, list } = parent;
+    const context: Context = { hidden, sink: null, preformatted, struck, table, list, onClose: null };
     if (hidden & ~UNDOABLE) return context;
     if (style.whiteSpace) context.preformatted = /^(?:pre|break-spaces)/.test(style.whiteSpace);
 
-    if (BLOCKS.has(name)) this.openBlock(name, attributes, style, context);
+    if (tag.isBlock) this.openBlock(tag, attributes, style, context);
     else this.openInline(name, attributes, style, context);
     if (!context.struck && (style.struck || name === 's' || name === 'del' || name === 'strike')) {
       this.strike(context);
@@ -98,6 +109,7 @@ export class Converter implements Visitor<Context> {
       else if (!(context.hidden & ~UNDOABLE)) this.writer.separate();
       return;
     }
+    if (!context.preformatted && isMarkupSpace(source)) return this.writer.separate();
     const visible = dropInvisible(source);
     this.hiddenText ||= visible.hiddenText;
     const hadFiller = source.length - visible.text.length >= 3 && !context.preformatted;
@@ -145,12 +157,12 @@ export class Converter implements Visitor<Context> {
     } else if (name === 'button' || name === 'label') writer.separate();
   }
 
-  private openBlock(name: string, attributes: Attributes, style: Style, context: Context): void {
+  private openBlock({ name, isTablePart }: Tag, attributes: Attributes, style: Style, context: Context): void {
     const { writer } = this;
     if (name === 'div' && style.display === 'inline') return;
     writer.endBlock();
     context.onClose = this.endBlock;
-    if (TABLE_PARTS.has(name)) return this.openTablePart(name, attributes, context);
+    if (isTablePart) return this.openTablePart(name, attributes, context);
 
     if (name === 'p') {
       // Word and Outlook write each line as a paragraph without margins.
@@ -171,7 +183,7 @@ export class Converter implements Visitor<Context> {
       context.list = { next: name === 'ul' ? null : Number.isNaN(start) ? 1 : start };
     } else if (name === 'li') {
       this.openItem(attributes, context);
-    } else if (/^h\d$/.test(name)) {
+    } else if (name.length === 2 && name.startsWith('h')) {
       writer.endBlock(true);
       writer.marker = `${writer.marker || writer.indent}${'#'.repeat(Number(name[1]))} `;
       context.onClose = () => {

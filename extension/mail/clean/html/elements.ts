@@ -1,39 +1,55 @@
-const names = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
+import { nameFinder } from './names.ts';
 
-export const VOID = names('area base basefont br col embed frame hr img input link meta param source track');
+export interface Tag {
+  name: string;
+  isVoid: boolean;
+  isBlock: boolean;
+  isTablePart: boolean;
+  /** Its content is not part of the page. */
+  isSkipped: boolean;
+  /** It does nothing to the text unless it has a style. */
+  isInert: boolean;
+}
 
-export const TABLE_PARTS = names('table caption thead tbody tfoot tr td th');
+const names = (list: string): string[] => list.split(/\s+/);
 
-export const BLOCKS = names(`address article aside blockquote caption center dd details dir div dl dt fieldset
-  figcaption figure footer h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol option p pre section
-  summary table tbody td textarea tfoot th thead tr ul xmp`);
+const VOID = names('area base basefont br col embed frame hr img input link meta param source track');
+const TABLE_PARTS = names('table caption thead tbody tfoot tr td th');
+const BLOCKS = names(`address article aside blockquote center dd details dir div dl dt fieldset figcaption figure
+  footer h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol option p pre section summary textarea ul xmp`);
+const SKIPPED = names('iframe noembed noframes script style template title');
+const MEANINGFUL = names('a br button del img input label s strike sup');
+const COMMON = names('b body em font form html i o:p span strong u wbr');
 
-/** Their content is not part of the page. */
-export const NOT_CONTENT = names('iframe noembed noframes script style template title');
+const TAGS = new Map(
+  [VOID, TABLE_PARTS, BLOCKS, SKIPPED, MEANINGFUL, COMMON].flat().map((name) => [name, describe(name)]),
+);
+const findTag = nameFinder(TAGS);
+
+function describe(name: string): Tag {
+  const isTablePart = TABLE_PARTS.includes(name);
+  const isBlock = isTablePart || BLOCKS.includes(name);
+  const isSkipped = SKIPPED.includes(name);
+  const isInert = !isBlock && !isSkipped && !MEANINGFUL.includes(name);
+  return { name, isVoid: VOID.includes(name), isBlock, isTablePart, isSkipped, isInert };
+}
+
+export function tagAt(html: string, start: number, end: number): Tag {
+  return findTag(html, start, end) ?? unknownTag(html.slice(start, end).toLowerCase());
+}
+
+function unknownTag(name: string): Tag {
+  return { name, isVoid: false, isBlock: false, isTablePart: false, isSkipped: false, isInert: true };
+}
 
 /** The attributes that can change the text. The others are never copied out of the markup. */
-export const ATTRIBUTES = [
-  'alt',
-  'class',
-  'color',
-  'colspan',
-  'height',
-  'hidden',
-  'href',
-  'id',
-  'media',
-  'role',
-  'rowspan',
-  'size',
-  'start',
-  'style',
-  'type',
-  'value',
-  'width',
+const ATTRIBUTES = [
+  'alt', 'class', 'color', 'colspan', 'height', 'hidden', 'href', 'id', 'media', 'role', 'rowspan', 'size', 'start', 'style', 'type', 'value', 'width',
 ] as const;
 
 export type Attributes = Partial<Record<(typeof ATTRIBUTES)[number], string>>;
 
-const ATTRIBUTE_NAMES: ReadonlySet<string> = new Set(ATTRIBUTES);
+export const attributeAt = nameFinder(new Map(ATTRIBUTES.map((name) => [name, name])));
 
-export const isAttribute = (name: string): name is keyof Attributes => ATTRIBUTE_NAMES.has(name);
+/** Every element gets every attribute, since objects of one shape are the fastest to read. */
+export const NO_ATTRIBUTES: Attributes = Object.fromEntries(ATTRIBUTES.map((name) => [name, undefined]));

@@ -1,9 +1,9 @@
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
-import { ATTRIBUTES, type Attributes, BLOCKS, isAttribute, TABLE_PARTS, VOID } from './elements.ts';
+import { attributeAt, type Attributes, NO_ATTRIBUTES, type Tag, tagAt } from './elements.ts';
 
 /** Gets balanced elements and whole runs of decoded text. `State` is whatever it keeps for an open element. */
 export interface Visitor<State> {
-  open(name: string, attributes: Attributes, parent: State): State;
+  open(tag: Tag, attributes: Attributes, parent: State): State;
   close(state: State, parent: State): void;
   text(text: string, state: State): void;
 }
@@ -17,9 +17,6 @@ interface OpenElement<State> {
   block: number;
 }
 
-const NO_ATTRIBUTES: Attributes = {};
-const LONGEST_ATTRIBUTE = Math.max(...ATTRIBUTES.map((name) => name.length));
-
 /**
  * Closes elements where a browser would. htmlparser2's own Parser shifts and searches its whole stack for
  * each tag, which takes quadratic time on deep markup; here every step takes constant time.
@@ -28,9 +25,9 @@ class Walker<State> implements TokenizerCallbacks {
   private readonly stack: OpenElement<State>[] = [];
   private readonly positions = new Map<string, number[]>();
   private run = '';
-  private tag = '';
+  private tag = tagAt('html', 0, 4);
   private attributes = NO_ATTRIBUTES;
-  private attribute: keyof Attributes | null = null;
+  private attribute: keyof Attributes | undefined;
   private value = '';
 
   constructor(
@@ -48,13 +45,12 @@ class Walker<State> implements TokenizerCallbacks {
   }
 
   onopentagname(start: number, end: number): void {
-    this.tag = this.html.slice(start, end).toLowerCase();
+    this.tag = tagAt(this.html, start, end);
     this.attributes = NO_ATTRIBUTES;
   }
 
   onattribname(start: number, end: number): void {
-    const name = end - start > LONGEST_ATTRIBUTE ? '' : this.html.slice(start, end).toLowerCase();
-    this.attribute = isAttribute(name) ? name : null;
+    this.attribute = attributeAt(this.html, start, end);
     this.value = '';
   }
 
@@ -68,28 +64,29 @@ class Walker<State> implements TokenizerCallbacks {
 
   onattribend(): void {
     if (!this.attribute) return;
-    if (this.attributes === NO_ATTRIBUTES) this.attributes = {};
+    if (this.attributes === NO_ATTRIBUTES) this.attributes = { ...NO_ATTRIBUTES };
     this.attributes[this.attribute] ??= this.value;
   }
 
   onopentagend(): void {
     // A break opportunity lies inside a word or address, which must stay one run.
-    if (this.tag !== 'wbr') this.open(this.tag, this.attributes);
+    if (this.tag.name !== 'wbr') this.open(this.tag, this.attributes);
   }
 
   onselfclosingtag(): void {
     this.onopentagend();
-    if (/^(?:title|style|script|iframe|textarea)$/.test(this.tag)) this.closeFrom(this.stack.length - 1);
+    if (this.tag.isSkipped) this.closeFrom(this.stack.length - 1);
   }
 
   onclosetag(start: number, end: number): void {
-    const name = this.html.slice(start, end).toLowerCase();
-    if (name === 'br') return this.open(name, NO_ATTRIBUTES);
+    const tag = tagAt(this.html, start, end);
+    const { name } = tag;
+    if (name === 'br') return this.open(tag, NO_ATTRIBUTES);
     if (name === 'body' || name === 'html') return;
     const position = this.positionOf(name);
     const top = this.stack.at(-1);
     if (!top || position < 0) return;
-    if (position < (TABLE_PARTS.has(name) ? this.positionOf('table') : top.scope)) return;
+    if (position < (tag.isTablePart ? this.positionOf('table') : top.scope)) return;
     const element = this.stack[position];
     // `<b><p>one</b> two</p>`: the end of an element that changed nothing does not end the block in it.
     if (position < top.block && element?.state === this.stateAt(position - 1)) element.namesakes.pop();
@@ -119,15 +116,15 @@ class Walker<State> implements TokenizerCallbacks {
     this.run = '';
   }
 
-  private open(name: string, attributes: Attributes): void {
+  private open(tag: Tag, attributes: Attributes): void {
     this.endRun();
-    const isBlock = BLOCKS.has(name);
-    if (isBlock || name === 'a') this.closeImplied(name);
+    const { name, isBlock } = tag;
+    if (isBlock || name === 'a') this.closeImplied(tag);
     const position = this.stack.length;
     const around = this.stack.at(-1);
     const parent = around?.state ?? this.root;
-    const state = this.visitor.open(name, attributes, parent);
-    if (VOID.has(name)) return this.visitor.close(state, parent);
+    const state = this.visitor.open(tag, attributes, parent);
+    if (tag.isVoid) return this.visitor.close(state, parent);
 
     let namesakes = this.positions.get(name);
     if (!namesakes) this.positions.set(name, (namesakes = []));
@@ -138,8 +135,8 @@ class Walker<State> implements TokenizerCallbacks {
   }
 
   /** Ends the elements whose end tag may be left out before this one. */
-  private closeImplied(name: string): void {
-    if (TABLE_PARTS.has(name) && name !== 'table') {
+  private closeImplied({ name, isTablePart }: Tag): void {
+    if (isTablePart && name !== 'table') {
       const table = this.positionOf('table');
       this.closeInside('td', table);
       this.closeInside('th', table);

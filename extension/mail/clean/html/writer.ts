@@ -10,8 +10,8 @@ const MAX_QUOTE_DEPTH = 16;
 /** Outside tables, finished lines are joined in batches of this size to save memory. */
 const BATCH = 2048;
 
-const UNCOLLAPSED = /[\t\n\r\f]| {2}/;
-const WHITE_SPACE = /[ \t\n\r\f]+/g;
+/** White space other than one plain space. */
+const COLLAPSIBLE = /[\t\n\r\f][ \t\n\r\f]*| [ \t\n\r\f]+/g;
 
 /** Lays text out in lines as a browser would, without wrapping it. */
 export class Writer {
@@ -30,20 +30,19 @@ export class Writer {
   private lineQuote = 0;
   private linePrefix = '';
   private opening = '';
-  private space: 'none' | 'typed' | 'markup' = 'none';
+  private hasSpace = false;
   private blankLines = 0;
   private margin = false;
   private atCellStart = false;
 
   /** Text whose white space collapses. */
   flow(source: string): void {
-    const text = UNCOLLAPSED.test(source) ? source.replace(WHITE_SPACE, ' ') : source;
+    const text = source.replace(COLLAPSIBLE, ' ');
     const start = text.startsWith(' ') ? 1 : 0;
     const end = text.endsWith(' ') ? text.length - 1 : text.length;
     if (start === 1) this.separate();
     if (start < end) this.append(text.slice(start, end));
-    if (end < text.length)
-      this.space = /[^\s]|\xa0/.test(source.at(-2) ?? '.') && source.endsWith(' ') ? 'typed' : 'markup';
+    if (end < text.length) this.hasSpace = true;
   }
 
   /** Text whose spaces and line ends stand. */
@@ -57,7 +56,7 @@ export class Writer {
   }
 
   separate(): void {
-    if (this.space === 'none') this.space = 'markup';
+    this.hasSpace = true;
   }
 
   /** A mark that is written just before the next text, if any comes before `closeMark`. */
@@ -79,9 +78,10 @@ export class Writer {
 
   lineBreak(): void {
     if (this.current === '') this.blankLines++;
-    // Converted plain text reads back with its trailing space, as in the `-- ` above a signature.
-    else if (this.space === 'typed') this.current += ' ';
-    this.endLine(this.tableDepth === 0);
+    // The space is what makes two dashes the standard mark of a signature.
+    const isDelimiter = this.current === '--' && this.hasSpace;
+    if (isDelimiter) this.current += ' ';
+    this.endLine(isDelimiter || this.tableDepth === 0);
   }
 
   endBlock(withMargin = false): void {
@@ -105,14 +105,14 @@ export class Writer {
     if (this.current === '') {
       this.lineQuote = Math.min(this.quote, MAX_QUOTE_DEPTH);
       this.linePrefix = this.indent;
-    } else if (this.space !== 'none') this.current += ' ';
+    } else if (this.hasSpace) this.current += ' ';
     this.current += this.opening + text;
     this.opening = '';
-    this.space = 'none';
+    this.hasSpace = false;
   }
 
   private endLine(keepsTrailingSpace: boolean): void {
-    this.space = 'none';
+    this.hasSpace = false;
     if (this.current === '') return;
     let text = this.current.replaceAll('\xa0', ' ');
     this.current = '';
