@@ -26,24 +26,33 @@ async function fingerprintSources(): Promise<string> {
  * Puts the production build in `destination`, building it first if its sources have changed.
  * The browser runs from that copy, so a later build cannot pull files from under it.
  */
-export async function copyBuiltExtension(browser: BrowserKind, destination: string): Promise<void> {
+export async function copyBuiltExtension(
+  browser: BrowserKind,
+  destination: string,
+  signal: AbortSignal,
+): Promise<void> {
   const target = browser === 'firefox' ? 'firefox' : 'chrome';
   const output = join(ROOT, '.output', `${target}-mv3`);
   // Inside the output, so that any other build removes it.
   const stamp = join(output, '.sources');
-  await exclusively(join(ROOT, '.output', 'build'), async () => {
-    const fingerprint = await fingerprintSources();
-    if (fingerprint !== (await readFile(stamp, 'utf8').catch(() => null))) {
-      console.error(`Building the extension for ${browser}…`);
-      const wxt = join(ROOT, 'node_modules', 'wxt', 'bin', 'wxt.mjs');
-      await run(process.execPath, [wxt, 'build', '--browser', target, '--level', 'warn'], {
-        cwd: ROOT,
-        // Under Vitest it would be "test", and libraries would be bundled in their development form.
-        env: { ...process.env, NODE_ENV: 'production' },
-      });
-      await writeFile(stamp, fingerprint);
-    }
-    await rm(destination, { recursive: true, force: true });
-    await cp(output, destination, { recursive: true, filter: (path) => path !== stamp });
-  });
+  await exclusively(
+    join(ROOT, '.output', 'build'),
+    async () => {
+      const fingerprint = await fingerprintSources();
+      if (fingerprint !== (await readFile(stamp, 'utf8').catch(() => null))) {
+        console.error(`Building the extension for ${browser}…`);
+        const wxt = join(ROOT, 'node_modules', 'wxt', 'bin', 'wxt.mjs');
+        await run(process.execPath, [wxt, 'build', '--browser', target], {
+          cwd: ROOT,
+          signal,
+          // Under Vitest it would be "test", and libraries would be bundled in their development form.
+          env: { ...process.env, NODE_ENV: 'production' },
+        });
+        await writeFile(stamp, fingerprint);
+      }
+      await rm(destination, { recursive: true, force: true });
+      await cp(output, destination, { recursive: true, filter: (path) => path !== stamp });
+    },
+    signal,
+  );
 }

@@ -43,7 +43,7 @@ export interface Chain extends Workspace {
 }
 
 async function connectClient({ relayPath, configDir }: Workspace, cleanup: Cleanup): Promise<Client> {
-  const client = cleanup.add(new Client({ name: 'mailsill-demo', version: '1' }));
+  const client = await cleanup.open(() => new Client({ name: 'mailsill-demo', version: '1' }));
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args: [relayPath, '--config-dir', configDir] }),
   );
@@ -65,12 +65,14 @@ function untilCurrent(command: Command, timeoutMs: number): Promise<Status> {
 }
 
 async function assemble(options: ChainOptions, cleanup: Cleanup): Promise<Chain> {
-  const workspace = cleanup.add(await openWorkspace(options.profile));
-  const server = cleanup.add(await serve(options.webmail));
+  const workspace = await cleanup.open(() => openWorkspace(options.profile));
+  const server = await cleanup.open(() => serve(options.webmail));
   const client = await connectClient(workspace, cleanup);
   const { browser: kind = 'chromium', headed = false } = options;
-  const launch = async (): Promise<Session> =>
-    cleanup.add(await Session.start({ kind, headed, server, profileDir: workspace.profileDir }));
+  const launch = (): Promise<Session> =>
+    cleanup.open(() =>
+      Session.start({ kind, headed, server, signal: cleanup.signal, profileDir: workspace.profileDir }),
+    );
 
   let session = await launch();
   if (options.setUp !== false) {
@@ -107,12 +109,16 @@ async function assemble(options: ChainOptions, cleanup: Cleanup): Promise<Chain>
   };
 }
 
-/** Starts the whole chain, and resolves once the accounts are added and the relay is linked. The sync then runs. */
-export async function startChain(options: ChainOptions, cleanup = new Cleanup()): Promise<Chain> {
+/**
+ * Starts the whole chain, and resolves once the accounts are added and the relay is linked. The sync then runs.
+ * A caller that gives its own `cleanup` runs it after a failure too.
+ */
+export async function startChain(options: ChainOptions, cleanup?: Cleanup): Promise<Chain> {
+  const own = cleanup ?? new Cleanup();
   try {
-    return await assemble(options, cleanup);
+    return await assemble(options, own);
   } catch (error) {
-    await cleanup.run();
+    if (!cleanup) await own.run();
     throw error;
   }
 }

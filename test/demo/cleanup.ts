@@ -2,31 +2,37 @@ interface Closable {
   close(): unknown;
 }
 
-/** Closes what a run has opened, last first. */
+/** Closes what a run has opened, last first, even when the run is ended in the middle of opening something. */
 export class Cleanup {
-  readonly #open: Closable[] = [];
+  readonly #opened: Promise<Closable | undefined>[] = [];
+  readonly #ending = new AbortController();
   #closing: Promise<void> | undefined;
 
-  get started(): boolean {
-    return this.#closing !== undefined;
+  /** Aborts when closing begins. */
+  get signal(): AbortSignal {
+    return this.#ending.signal;
   }
 
-  add<Thing extends Closable>(thing: Thing): Thing {
-    this.#open.push(thing);
-    return thing;
+  async open<Thing extends Closable>(start: () => Thing | Promise<Thing>): Promise<Thing> {
+    this.signal.throwIfAborted();
+    const opening = Promise.resolve(start());
+    this.#opened.push(opening.catch(() => undefined));
+    return opening;
   }
 
-  /** It can be called again, for what was still being opened the first time. One failure does not stop the rest. */
+  /** One failure does not stop the rest. */
   run(): Promise<void> {
-    this.#closing = (this.#closing ?? Promise.resolve()).then(async () => {
-      for (let thing = this.#open.pop(); thing; thing = this.#open.pop()) {
-        try {
-          await thing.close();
-        } catch (error) {
-          console.error('Cleaning up failed:', error);
-        }
+    this.#ending.abort();
+    return (this.#closing ??= this.#closeAll());
+  }
+
+  async #closeAll(): Promise<void> {
+    for (const opening of this.#opened.toReversed()) {
+      try {
+        await (await opening)?.close();
+      } catch (error) {
+        console.error('Cleaning up failed:', error);
       }
-    });
-    return this.#closing;
+    }
   }
 }

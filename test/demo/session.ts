@@ -22,6 +22,8 @@ interface SessionOptions {
   profileDir: string;
   server: WebmailServer;
   headed: boolean;
+  /** Gives up a start that has not reached the launch. */
+  signal: AbortSignal;
 }
 
 declare const chrome: {
@@ -40,11 +42,12 @@ export class Session {
     private readonly control: Page,
   ) {}
 
-  static async start({ kind, profileDir, server, headed }: SessionOptions): Promise<Session> {
+  static async start({ kind, profileDir, server, headed, signal }: SessionOptions): Promise<Session> {
     const userDataDir = join(profileDir, kind);
     const extensionDir = join(profileDir, `${kind}-extension`);
     const executablePath = await findBrowser(kind);
-    await copyBuiltExtension(kind, extensionDir);
+    await copyBuiltExtension(kind, extensionDir, signal);
+    signal.throwIfAborted();
     await mkdir(userDataDir, { recursive: true });
     const launch = kind === 'firefox' ? launchFirefox : launchChromium;
     const driver = await launch({ executablePath, userDataDir, extensionDir, headed, server });

@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { pairingPath } from '../../relay/pairing/pairing-file.ts';
 import { buildRelay } from '../../scripts/build-relay.ts';
+import { acquire, STALE_MS } from './lock.ts';
 
 /** The files of one run: the browser's profile, and a paired relay. */
 export interface Workspace {
@@ -38,7 +39,13 @@ export async function openWorkspace(profile?: string): Promise<Workspace> {
   if (profile) await mkdir(profile, { recursive: true, mode: 0o700 });
   const profileDir = await realpath(profile ?? (await mkdtemp(join(tmpdir(), 'mailsill-demo-'))));
   const configDir = join(profileDir, 'relay');
+  const unlock = await acquire(
+    join(profileDir, 'demo'),
+    `another demo to finish with the profile ${profileDir}`,
+    STALE_MS + 2000,
+  );
   async function close(): Promise<void> {
+    await unlock();
     if (!profile) await rm(profileDir, { recursive: true, force: true, maxRetries: 10 });
   }
 

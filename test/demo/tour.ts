@@ -1,0 +1,123 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { inspect } from 'node:util';
+import type { AccountStatus } from '../../extension/control/commands.ts';
+import { formatCount, formatNumber, PROVIDER_NAMES } from '../../extension/ui/format.ts';
+import { print } from '../../relay/cli/terminal.ts';
+import { startChain, type Chain } from './chain.ts';
+import type { Cleanup } from './cleanup.ts';
+import { demoWebmail } from './demo-mail.ts';
+import type { Flags } from './flags.ts';
+
+/** The stand-in answers at once, so a sync that shows nothing new for this long is stuck. */
+const STALL_MS = 120_000;
+
+function describe({ address, provider, state, messages, progress, problem }: AccountStatus): string {
+  const total = progress?.total ? ` of ${formatNumber(progress.total)}` : '';
+  const detail = progress
+    ? `${progress.phase} ${formatNumber(progress.done)}${total}`
+    : formatCount(messages, 'message');
+  return `  ${address} (${PROVIDER_NAMES[provider]}): ${state}, ${detail}${problem ? `. ${problem.message}` : ''}`;
+}
+
+async function showSync(chain: Chain): Promise<void> {
+  const shown = new Map<string, { line: string; at: number }>();
+  for (let lastNews = Date.now(); Date.now() - lastNews < STALL_MS; await sleep(200)) {
+    const { accounts } = await chain.command('status');
+    for (const account of accounts) {
+      const line = describe(account);
+      const last = shown.get(account.address);
+      if (last && (last.line === line || (account.state === 'syncing' && Date.now() - last.at < 1000)))
+        continue;
+      shown.set(account.address, { line, at: (lastNews = Date.now()) });
+      print(line);
+    }
+    if (accounts.every(({ state }) => state === 'current')) return;
+  }
+  throw new Error('The sync has stopped making progress.');
+}
+
+/** Calls a tool and prints its answer, less what would only repeat or flood the terminal. */
+async function show(
+  chain: Chain,
+  why: string,
+  tool: string,
+  args: Record<string, unknown>,
+  expectedError?: string,
+): Promise<any> {
+  const started = performance.now();
+  const { sync_trust: trust, ...answer } = await chain.call(tool, args);
+  if (answer.error?.code !== expectedError)
+    throw new Error(`${tool} answered ${JSON.stringify(answer.error ?? answer)}`);
+  const took = `${Math.round(performance.now() - started)} ms`;
+  const states = trust?.map(({ state }: { state: string }) => state).join(', ');
+  const text = inspect(answer, {
+    depth: null,
+    compact: 2,
+    breakLength: 110,
+    maxArrayLength: 4,
+    maxStringLength: 500,
+  });
+  print(
+    '',
+    `── ${why}`,
+    `${tool} ${JSON.stringify(args)}  (${took}${states ? `; sync_trust: ${states}` : ''})`,
+    ...text.split('\n'),
+  );
+  return answer;
+}
+
+/** A word that the mailbox is sure to hold: the longest in its newest subjects. */
+async function wordFromSubjects(chain: Chain): Promise<string | undefined> {
+  const { results } = await chain.call('search_emails_metadata', { limit: 10 });
+  const words: string[] = results.flatMap(
+    ({ subject }: { subject: string | null }) => subject?.match(/\p{L}{3,20}/gu) ?? [],
+  );
+  return words.sort((a, b) => b.length - a.length)[0]?.toLowerCase();
+}
+
+async function showCalls(chain: Chain, { mode, mailbox, provider }: Flags): Promise<void> {
+  await show(chain, 'What is there?', 'list_folders', {});
+  const sampleWord = provider === 'outlook' ? 'racking' : 'boiler';
+  const query = mailbox === undefined ? sampleWord : await wordFromSubjects(chain);
+  const search = mode === 'full' ? 'search_emails' : 'search_emails_metadata';
+  const { results } = await show(chain, 'Find mail', search, { ...(query && { query }), limit: 2 });
+  const [first] = results;
+  if (!first) return;
+  if (mode === 'metadata') {
+    await show(chain, 'Read its headers', 'get_email_metadata', { message_id: first.id });
+    await show(chain, 'Its text was never stored', 'read_message', { message_id: first.id }, 'metadata_only');
+    return;
+  }
+  await show(chain, 'Read the conversation', 'read_thread', { message_id: first.id, max_messages: 2 });
+  const [file] = results.flatMap((row: { attachments?: unknown[] }) => row.attachments ?? []);
+  if (file && mailbox === undefined)
+    await show(chain, 'Read an attachment', 'read_attachment', { attachment_ids: [file.attachment_id] });
+  await show(chain, 'Compose a reply (nothing is sent or saved)', 'draft_reply', {
+    message_id: first.id,
+    body: 'Thank you, that works for me.',
+  });
+}
+
+/** Starts the chain, follows the sync, and prints what an agent would get from a few calls. */
+export async function tour(flags: Flags, cleanup: Cleanup): Promise<void> {
+  const { browser, mode, profile, headed, mailbox } = flags;
+  print(
+    'Mailsill demo: a stand-in webmail → the extension in a real browser → the relay → an MCP client.',
+    mailbox === undefined ? 'The mail is made up, and no real account is touched.' : `Loading ${mailbox}…`,
+  );
+  const webmail = await demoWebmail(flags, cleanup);
+  print('', `Starting ${browser}, signing in and pairing…`);
+  const chain = await startChain({ webmail, browser, mode, profile, headed }, cleanup);
+  if (headed) await chain.openPage('options');
+  print(`Syncing in ${mode} mode…`);
+  await showSync(chain);
+  await showCalls(chain, flags);
+  print(
+    '',
+    'Long lists and texts are cut here; an agent gets them whole.',
+    'To point your own agent at this mail: npm run -s demo -- --mcp',
+  );
+  if (!headed) return;
+  print('The browser stays open. Close it, or press Ctrl+C, to end.');
+  await new Promise((resolve) => chain.browser.once('disconnected', resolve));
+}
