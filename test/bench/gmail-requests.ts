@@ -18,7 +18,9 @@ async function measure(name: string, work: () => Promise<unknown>) {
   const kinds = [...new Set(requests.map(({ kind }) => kind))];
   return {
     name,
-    requests: kinds.map((each) => `${requests.filter(({ kind }) => kind === each).length} ${each}`).join(', '),
+    requests: kinds
+      .map((each) => `${requests.filter(({ kind }) => kind === each).length} ${each}`)
+      .join(', '),
     'per 1,000 messages': Number(((requests.length * 1000) / total).toFixed(1)),
     MB: Number((requests.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6).toFixed(3)),
     'CPU ms, with the stand-in': Math.round((user + system) / 1000),
@@ -42,5 +44,7 @@ const rows = [
   await measure('sweep', () => rig.run('sweep')),
 ];
 deepStrictEqual(rig.held(), rig.wanted());
-console.log(`${total} messages in ${new Set(rig.mailbox.messages.map(({ thread }) => thread)).size - 1} threads`);
+console.log(
+  `${total} messages in ${new Set(rig.mailbox.messages.map(({ thread }) => thread)).size - 1} threads`,
+);
 console.table(rows);

@@ -1,6 +1,6 @@
 import { ProviderError } from '../../extension/providers/errors.ts';
 import { createGmailProvider } from '../../extension/providers/gmail/index.ts';
-import type { Http, HttpReply } from '../../extension/providers/http.ts';
+import type { Http, HttpReply, HttpRequest } from '../../extension/providers/http.ts';
 import type { SourceContext, Step } from '../../extension/providers/provider.ts';
 import type { Folder, RemoteMessage } from '../../extension/mail/model.ts';
 import { Mailbox, Webmail, type MailFields } from '../webmail/index.ts';
@@ -19,6 +19,12 @@ export const fill = (mailbox: Mailbox, count: number, fields: (index: number) =>
       ...fields(index),
     }),
   );
+
+export function withJson(reply: HttpReply, change: (json: any) => unknown): HttpReply {
+  const json = JSON.parse(Buffer.from(reply.body).toString());
+  change(json);
+  return { ...reply, body: Buffer.from(JSON.stringify(json)) };
+}
 
 /** The Gmail provider between the stand-in and a cache in memory, with no pace and a clock that stands still. */
 export class GmailRig {
@@ -41,8 +47,18 @@ export class GmailRig {
     this.account = this.webmail.addGmail(this.mailbox, { conversationView });
   }
 
+  /** For replies that the stand-in has no fault for. */
+  rewrite = (request: HttpRequest, send: Http) => send(request);
+
+  rewriteJson(endpoint: string, change: (json: any) => unknown) {
+    this.rewrite = async (request, send) =>
+      request.url.includes(`/i/${endpoint}?`) ? withJson(await send(request), change) : send(request);
+  }
+
+  readonly http: Http = (request) => this.rewrite(request, this.fetch);
+
   /** As a browser would: with cookies, and unable to read any host but Gmail's two. */
-  readonly http: Http = async ({
+  private readonly fetch: Http = async ({
     route,
     method,
     url,

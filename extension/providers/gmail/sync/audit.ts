@@ -31,7 +31,9 @@ export function withTotals(audit: Audit, totals: LabelTotals | null): Audit {
  * a move that the feed does not explain is a hunch; and in a tiny mailbox, where looking costs little, so is any.
  */
 export function afterChange(context: SourceContext, audit: Audit, explained: boolean): Audit {
-  return explained && cacheSize(context.cache) > TINY_MAILBOX ? audit : { ...audit, mayDiffer: true };
+  // Early in a backfill, the cache of any mailbox is tiny.
+  const size = Math.max(cacheSize(context.cache), audit.totals[ALL_MAIL] ?? 0);
+  return explained && size > TINY_MAILBOX ? audit : { ...audit, mayDiffer: true };
 }
 
 function isIn({ folderIds }: CachedMessage, label: string): boolean {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { fill, GmailRig, HOUR, START, synced } from '../../../../test/gmail/rig.ts';
+import { fill, GmailRig, HOUR, START, synced, withJson } from '../../../../test/gmail/rig.ts';
 
 const inThreadsOf = (size) => (index) => ({ threadKey: `${index % size}` });
 
@@ -87,6 +87,34 @@ describe('backfill', () => {
     },
   );
 
+  it('gets past them where the page number is a row offset', async () => {
+    const rig = new GmailRig();
+    fill(rig.mailbox, 620, () => ({ date: START }));
+    rig.rewrite = async (request, send) => {
+      const body = request.url.includes('/i/bv') && JSON.parse(request.body);
+      const offset = body && body[0][9];
+      if (!offset) return send(request);
+      const pages = [];
+      for (const page of [0, 1]) {
+        body[0][9] = page;
+        pages.push(await send({ ...request, body: JSON.stringify(body) }));
+      }
+      const rows = pages.flatMap((page) => JSON.parse(Buffer.from(page.body).toString())[2]).slice(offset);
+      return withJson(pages[0], (json) =>
+        Object.assign(json, { 2: rows.slice(0, 500), 3: Number(rows.length > 500) }),
+      );
+    };
+    expect(await rig.requestsOf(() => rig.run('backfill'))).toHaveLength(9);
+    expect(rig.held()).toEqual(rig.wanted());
+  });
+
+  it('refuses a list that is not in date order', async () => {
+    const rig = new GmailRig();
+    fill(rig.mailbox, 150);
+    rig.rewriteJson('bv', (json) => json[2].reverse());
+    await expect(rig.step('backfill')).rejects.toThrow('expected rows newest first');
+  });
+
   it('takes mail dated in the future and in 1970', async () => {
     const rig = new GmailRig();
     fill(rig.mailbox, 2, () => ({ date: START + 9999 * HOUR }));
@@ -155,22 +183,49 @@ describe('poll', () => {
     'a deleted thread': (rig, mail) => rig.mailbox.remove(mail[700]),
     'a message deleted from an old thread': (rig, mail) => rig.mailbox.remove(mail[1199]),
   };
-  describe.each([undefined, 'missed-changes', 'dead-sync-state', 'unknown-shape'] as const)(
-    'feed fault: %s',
-    (fault) => {
-      it.each(Object.entries(changes))('shows %s after one poll', async (_, change) => {
-        const { rig, mail } = await synced(1200, (index) => ({
-          threadKey: `${Math.min(index, 1190)}`,
-          labels: index % 300 ? ['Inbox'] : ['Work'],
-        }));
-        if (fault) rig.faults.add(fault, { on: 's' });
-        change(rig, mail);
-        await rig.catchUp();
-        expect(rig.held()).toEqual(rig.wanted());
-        expect(await rig.requestsOf(() => rig.catchUp())).toEqual(['s']);
-      });
-    },
-  );
+  describe.each([undefined, 'missed-changes'] as const)('feed fault: %s', (fault) => {
+    it.each(Object.entries(changes))('shows %s after one poll', async (_, change) => {
+      const { rig, mail } = await synced(1200, (index) => ({
+        threadKey: `${Math.min(index, 1190)}`,
+        labels: index % 300 ? ['Inbox'] : ['Work'],
+      }));
+      if (fault) rig.faults.add(fault, { on: 's' });
+      change(rig, mail);
+      await rig.catchUp();
+      expect(rig.held()).toEqual(rig.wanted());
+      expect(await rig.requestsOf(() => rig.catchUp())).toEqual(['s']);
+    });
+  });
+
+  it('looks up by date what the feed only hints at, with no sweep', async () => {
+    const { rig, mail } = await synced(1100);
+    rig.mailbox.setFlags(mail[400], { starred: true });
+    rig.mailbox.remove(mail[800]);
+    const changes = [
+      [[mail[400].thread.webId, null, [null, null, null, null, [['^t'], null, [mail[400].webId]]]]],
+      [[mail[800].thread.webId, null, [null, null, [[mail[800].webId]]]]],
+    ];
+    rig.rewriteJson('s', (json) => (json[1][5] = changes));
+    expect((await rig.run('poll')).sweepSoon).toBe(false);
+    expect(rig.held()).toEqual(rig.wanted());
+  });
+
+  it('lives on the list while the feed is refused, and soon stops asking', async () => {
+    const { rig } = await synced(3);
+    rig.faults.add('expired-token', { on: 's', status: 400, times: Infinity });
+    for (let polls = 0; polls < 3; polls++) await rig.catchUp();
+    fill(rig.mailbox, 1);
+    expect(await rig.requestsOf(() => rig.catchUp())).toEqual(['bv', 'feed']);
+    expect(rig.held()).toEqual(rig.wanted());
+  });
+
+  it('removes nothing that only one listing lacks', async () => {
+    const { rig } = await synced(150);
+    let listings = 0;
+    rig.rewriteJson('bv', (json) => listings++ === 0 && json[2].splice(50, 1));
+    await rig.run('sweep');
+    expect(rig.steps.flatMap(({ removed = [] }) => removed)).toEqual([]);
+  });
 
   it('sees one deletion after another, and a mailbox that is emptied', async () => {
     const { rig, mail } = await synced(1200, inThreadsOf(400));

@@ -120,6 +120,27 @@ describe('several accounts', () => {
     expect(rig.held()).toEqual(rig.wanted());
   });
 
+  it('walks the slots, and asks for the token, when the page gives neither', async () => {
+    const rig = new GmailRig();
+    fill(rig.mailbox, 3);
+    rig.webmail.swap(rig.account, withOther(rig));
+    rig.rewrite = async (request, send) => {
+      const reply = await send(request);
+      return {
+        ...reply,
+        body: Buffer.from(
+          Buffer.from(reply.body)
+            .toString()
+            .replace(/"mla"|"w43KIf"/g, '"x"'),
+        ),
+      };
+    };
+    const found = await rig.provider.discover(rig.http);
+    expect(found.map(({ address }) => address)).toEqual(['other@example.com', 'me@example.com']);
+    expect(await rig.requestsOf(() => rig.run('backfill'))).toEqual(['page', 'token', 'bv', 'feed']);
+    expect(rig.held()).toEqual(rig.wanted());
+  });
+
   it('is signed out when only another account is left', async () => {
     const { rig } = await synced(3);
     rig.webmail.swap(rig.account, withOther(rig));
