@@ -14,7 +14,7 @@ export const hasFault = (error: unknown, ...faults: ProviderFault[]): error is P
 export const signedOut = (): ProviderError =>
   new ProviderError('signed_out', 'This account is not signed in to Gmail. Sign in to it in this browser.');
 
-export const challenged = (): ProviderError =>
+const challenged = (): ProviderError =>
   new ProviderError(
     'locked_out',
     'Gmail asks for a verification. Open Gmail in a tab and complete it.',
