@@ -39,7 +39,7 @@ function looksLikeText(head: string, contentType: string): boolean {
   if (BYTE_ORDER_MARK.test(head) || /charset="?utf-?16/i.test(contentType)) return true;
   // eslint-disable-next-line no-control-regex
   const controls = head.match(/[\0-\x08\x10-\x19\x1c-\x1f]/g)?.length ?? 0;
-  return controls <= head.length / 50;
+  return controls <= Math.max(2, head.length / 50);
 }
 
 function looksLikeMail(start: string): boolean {
@@ -60,7 +60,8 @@ export function kindOf(file: MailFile): FileKind {
   // Readers accept a PDF with some junk before its header.
   if (!labelled && /%PDF-\d\.\d/.test(head.slice(0, 1024)) && !looksLikeMail(head)) return 'pdf';
   if (labelled === 'mail') return 'mail';
-  if (!looksLikeText(head, file.contentType)) return 'unknown';
+  // Exports of fixed-width records pad their text with NUL.
+  if (!looksLikeText(labelled ? head.replaceAll('\0', '') : head, file.contentType)) return 'unknown';
 
   const start = head.replace(BYTE_ORDER_MARK, '').replaceAll('\0', '').trimStart();
   if (/^BEGIN:VCALENDAR/i.test(start)) return 'calendar';

@@ -7,7 +7,7 @@ export function readPlain({ bytes, contentType }: MailFile): FileText {
   // Mail programs write `us-ascii` when they have not looked.
   const transportLayerEncodingLabel = /charset\s*=\s*"?(?!us-ascii)([\w:.-]+)/i.exec(contentType)?.[1];
   const encoding = sniffEncoding(bytes, { transportLayerEncodingLabel, defaultEncoding: unlabelled(bytes) });
-  const text = new TextDecoder(encoding).decode(bytes);
+  const text = new TextDecoder(encoding).decode(bytes).replace(/\0+/g, '');
   return { text, omissions: text.includes('\ufffd') ? ['undecodable_characters'] : [] };
 }
 
