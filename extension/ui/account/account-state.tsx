@@ -40,7 +40,7 @@ export function AccountState({ account }: { account: AccountStatus }): VNode {
         <Badge tone={tone}>{label}</Badge>
       </div>
       {progress && state === 'syncing' ? <Progress {...progress} /> : <Totals account={account} />}
-      {problem && state !== 'paused' && <ProblemNotice account={account} problem={problem} />}
+      {problem && <ProblemNotice account={account} problem={problem} />}
     </div>
   );
 }

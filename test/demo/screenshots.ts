@@ -1,0 +1,39 @@
+// `npm run screenshots`: every page and state, light and dark, in .output/screenshots. It renews docs/images too.
+import { mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ROOT } from './build-extension.ts';
+import { startChain } from './chain.ts';
+import { sampleStage, walkGuide, walkSettings, walkTroubles, type Visit } from './scenes.ts';
+
+const OUTPUT = join(ROOT, '.output', 'screenshots');
+const DOCS = join(ROOT, 'docs', 'images');
+/** The scenes that the README and the store listing show, and their names there. */
+const PUBLISHED: Record<string, string> = { 'options-accounts': 'settings', 'popup-current': 'popup' };
+
+const shoot: Visit = async (scene, page) => {
+  const isPopup = scene.startsWith('popup');
+  await page.bringToFront();
+  await page.mouse.move(0, 0);
+  if (isPopup) await page.setViewport({ width: 368, height: 200, deviceScaleFactor: 2 });
+  for (const scheme of ['dark', 'light']) {
+    await page.emulateMediaFeatures([
+      { name: 'prefers-color-scheme', value: scheme },
+      { name: 'prefers-reduced-motion', value: 'reduce' },
+    ]);
+    await page.screenshot({ path: join(OUTPUT, `${scene}-${scheme}.png`), fullPage: true });
+  }
+  // The stores take exactly 1280 by 800, which is the size of the window.
+  const name = PUBLISHED[scene];
+  if (name) await page.screenshot({ path: join(DOCS, `${name}.png`), fullPage: isPopup });
+  console.log(scene);
+};
+
+await rm(OUTPUT, { recursive: true, force: true });
+for (const folder of [OUTPUT, DOCS]) await mkdir(folder, { recursive: true });
+const stage = await sampleStage();
+const chain = await startChain({ webmail: stage.webmail, setUp: false });
+try {
+  for (const walk of [walkGuide, walkSettings, walkTroubles]) await walk(chain, stage, shoot);
+} finally {
+  await chain.close();
+}
