@@ -54,7 +54,8 @@ export function dropInvisible(source: string): VisibleText {
   let hiddenText = false;
   const text = source.replace(INVISIBLE, (character: string, at: number) => {
     if (character.length === 1 && character >= '\ud800' && character <= '\udfff') return '\ufffd';
-    if (character >= '\x80' && character <= '\x9f') return WINDOWS_1252.charAt(character.charCodeAt(0) - 0x80);
+    if (character >= '\x80' && character <= '\x9f')
+      return WINDOWS_1252.charAt(character.charCodeAt(0) - 0x80);
     if (carriesMeaning(character, source, at)) return character;
     hiddenText ||= !isResidue(character, source, at);
     return '';

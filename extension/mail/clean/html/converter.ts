@@ -157,7 +157,12 @@ export class Converter implements Visitor<Context> {
     } else if (name === 'button' || name === 'label') writer.separate();
   }
 
-  private openBlock({ name, isTablePart }: Tag, attributes: Attributes, style: Style, context: Context): void {
+  private openBlock(
+    { name, isTablePart }: Tag,
+    attributes: Attributes,
+    style: Style,
+    context: Context,
+  ): void {
     const { writer } = this;
     if (name === 'div' && style.display === 'inline') return;
     writer.endBlock();
@@ -262,4 +267,3 @@ function before(context: Context, step: () => void): void {
     rest?.();
   };
 }
-

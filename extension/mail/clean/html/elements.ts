@@ -15,7 +15,8 @@ const names = (list: string): string[] => list.split(/\s+/);
 
 const VOID = names('area base basefont br col embed frame hr img input link meta param source track');
 const TABLE_PARTS = names('table caption thead tbody tfoot tr td th');
-const BLOCKS = names(`address article aside blockquote center dd details dir div dl dt fieldset figcaption figure
+const BLOCKS =
+  names(`address article aside blockquote center dd details dir div dl dt fieldset figcaption figure
   footer h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol option p pre section summary textarea ul xmp`);
 const SKIPPED = names('iframe noembed noframes script style template title');
 const MEANINGFUL = names('a br button del img input label s strike sup');
@@ -44,7 +45,23 @@ function unknownTag(name: string): Tag {
 
 /** The attributes that can change the text. The others are never copied out of the markup. */
 const ATTRIBUTES = [
-  'alt', 'class', 'color', 'colspan', 'height', 'hidden', 'href', 'id', 'media', 'role', 'rowspan', 'size', 'start', 'style', 'type', 'value', 'width',
+  'alt',
+  'class',
+  'color',
+  'colspan',
+  'height',
+  'hidden',
+  'href',
+  'id',
+  'media',
+  'role',
+  'rowspan',
+  'size',
+  'start',
+  'style',
+  'type',
+  'value',
+  'width',
 ] as const;
 
 export type Attributes = Partial<Record<(typeof ATTRIBUTES)[number], string>>;

@@ -2,7 +2,12 @@ import type { Attributes, Tag } from './elements.ts';
 import { Hiding, type Style } from './style.ts';
 
 /** How an element's text is hidden, given its style and how its parent's is. */
-export function hiding({ name, isBlock, isTablePart }: Tag, attributes: Attributes, style: Style, inherited: number): number {
+export function hiding(
+  { name, isBlock, isTablePart }: Tag,
+  attributes: Attributes,
+  style: Style,
+  inherited: number,
+): number {
   let { hides, shows } = style;
   if (attributes.hidden !== undefined && !(shows & Hiding.display)) hides |= Hiding.display;
   if ((hides | inherited) === 0) return 0;

@@ -18,7 +18,8 @@ const NOT_FROM_PLAIN_TEXT = /<(?!w?br>|a |\/(?:a|div|span|font|body|html)>)|\n(?
  */
 function isConvertedText(html: string): boolean {
   const wrapper = html.slice(0, 1000).indexOf(OUTLOOK_PLAIN_TEXT);
-  const start = wrapper >= 0 ? wrapper + OUTLOOK_PLAIN_TEXT.length : (/^<div[^>]{0,100}>/.exec(html)?.[0].length ?? 0);
+  const start =
+    wrapper >= 0 ? wrapper + OUTLOOK_PLAIN_TEXT.length : (/^<div[^>]{0,100}>/.exec(html)?.[0].length ?? 0);
   return !NOT_FROM_PLAIN_TEXT.test(html.slice(start));
 }
 

@@ -14,7 +14,8 @@ const WROTE = new RegExp(
 const SAID = /\b(?:said|says|sent|replied|commented)\b/;
 const OPENER =
   anyOf(`On, Le, Am, El, Il, Op, Em, No dia, Den, På, Þann, W dniu, Dnia, Dne, Dňa, Dana, Pe, În, Στις, Pada,
-  Vào, В, У, На, בתאריך, ב-, في, در, เมื่อ, 在, 於, At, In a message dated, Quoting, Zitat von, Citando, Citerar, Selon`);
+  Vào, В, У, На, בתאריך, ב-, في, در, เมื่อ, 在, 於, At,
+  Wiadomość napisana przez, In a message dated, Quoting, Zitat von, Citando, Citerar, Selon`);
 const STARTS_WITH_OPENER = new RegExp(`^[-\\s]{0,20}${OPENER}(?![a-z])`);
 /** Where an attribution starts on the same line as the reply's last words. */
 const LATE_OPENER = /(?:On|Le|Am|El|Il|Op|Em|Den) (?:\p{L}{2,10}\.?,? ){0,3}\d/u;
@@ -52,7 +53,10 @@ const isProse = (text: string): boolean => PROSE.test(text.replace(NOT_PROSE, ' 
 
 /** Whether no more than a weekday or a name comes before the date, the address or the verb. */
 function startsPlainly(text: string): boolean {
-  const lead = text.slice(0, Math.min(...[/[\d<"(]|\S@/, WROTE].map((mark) => mark.exec(text)?.index ?? LONGEST)));
+  const lead = text.slice(
+    0,
+    Math.min(...[/[\d<"(]|\S@/, WROTE].map((mark) => mark.exec(text)?.index ?? LONGEST)),
+  );
   const words = wordsOf(lead);
   const lowerCase = words.filter((word) => /^\p{Ll}/u.test(word) && !IN_NAMES.test(word)).length;
   return STARTS_WITH_OPENER.test(text) || lowerCase === 0 || (lowerCase === words.length && lowerCase <= 2);
@@ -76,7 +80,8 @@ function judge(text: string): 'certain' | 'likely' | null {
     return hasDate || hasTime || wordsOf(text).length <= 6 || STARTS_WITH_OPENER.test(text) ? 'likely' : null;
   }
   if (!/[:：]$/.test(text)) return null;
-  if (hasDate && hasTime && /@[\w.-]{1,100}[>)\] ]{0,4}[:：]$/.test(text) && !SAID.test(text)) return 'certain';
+  const namesSender = /<[^<>@]{1,100}@/.test(text) || /@[\w.-]{1,100}[)\] ]{0,4}[:：]$/.test(text);
+  if (hasDate && hasTime && namesSender && !/ sent to /.test(text)) return 'certain';
   const isAddressed = hasAddress && (hasDate || hasTime || /> ?:$/.test(text) || SAID.test(text));
   return isAddressed || (hasDate && (hasTime || SAID.test(text))) || quoting ? 'likely' : null;
 }
@@ -84,7 +89,8 @@ function judge(text: string): 'certain' | 'likely' | null {
 /** Whether the line can be the start of an attribution that was wrapped onto the next. */
 function wrapsOnto(line: string, next: string): boolean {
   if (/[!?:]$|\p{L}{4}\.$/u.test(line) || (STARTS_WITH_OPENER.test(next) && DATE.test(next))) return false;
-  if (line.endsWith('<') || next.startsWith('>') || (ADDRESS.test(line) && WROTE.exec(next)?.index === 0)) return true;
+  if (line.endsWith('<') || next.startsWith('>') || (ADDRESS.test(line) && WROTE.exec(next)?.index === 0))
+    return true;
   if (!DATE.test(line) || DATE.test(next)) return false;
   const isLong = line.length + next.length > 60;
   return STARTS_WITH_OPENER.test(line) ? isLong || TIME.test(`${line} ${next}`) : isLong && TIME.test(line);

@@ -21,7 +21,7 @@ const DEVICE = new RegExp(
   anyOf(`iphone, ipad, ipod, android, blackberry, samsung, galaxy, huawei, xperia, pixel, nokia, htc, motorola, kindle, ios,
   windows, outlook, yahoo, gmail, aol, proton, thunderbird, airmail, mailbox, spark, superhuman, mailspring, nylas, sparrow,
   postbox, bluemail, typeapp, k-9, fastmail, tutanota, gmx, web\\.de, mail\\.ru, яндекс, mobil, móvil, móvel, cellul,
-  celular, ^cell$, phone, tablet, telefo, handy, portable, puhelim, мобильн, телефон, смартфон, apple`),
+  celular, ^cell$, phone, tablet, tel[eé]fo, téléphone, handy, portable, puhelim, мобильн, телефон, смартфон, apple`),
   'i',
 );
 
@@ -37,7 +37,7 @@ const APOLOGY = new RegExp(
 const LINK = /[<(]?https?:\/\/\S{1,200}/g;
 
 const LONGEST = 250;
-const MAX_WORDS = 12;
+const MAX_WORDS = 14;
 
 /** Whether the line is what a phone or an app signs with, such as "Sent from my iPhone", and nothing more. */
 export function isDeviceLine(line: string): boolean {
@@ -49,7 +49,7 @@ export function isDeviceLine(line: string): boolean {
     .replace(APOLOGY, '')
     .split(/[\s()<>[\]*_,®™]+/)
     .map((word) => word.replace(/[.!]$/, ''))
-    .filter((word) => !/^-*$/.test(word));
+    .filter((word) => !/^[-–—]*$/.test(word));
   if (words.length < 2 || words.length > MAX_WORDS || !words.some((word) => DEVICE.test(word))) return false;
 
   const lower = words.map((word) => word.toLowerCase());

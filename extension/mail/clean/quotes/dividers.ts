@@ -19,7 +19,7 @@ const FORWARDED =
   전달된 메시지, 전달된 메일`);
 
 const ORIGINAL =
-  anyOf(`original(?: message| e?-?mail| appointment| text)?(?: follows)?, reply message, previous message,
+  anyOf(`original(?: message| e?-?mail| appointment| text)?(?: follows)?, reply message, antwort-?\\s?nachricht, previous message,
   ursprüngliche (?:nachricht|mitteilung|e?-?mail), original-?\\s?nachricht, message d['’]origine,
   message (?:original|initial), (?:e-)?mail (?:original|d['’]origine), mensaje original, missatge original,
   messaggio originale, mensagem (?:original|de origem), oorspronkelijk bericht, origineel bericht,

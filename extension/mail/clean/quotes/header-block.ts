@@ -36,7 +36,8 @@ const LATER_LABEL = new RegExp(
   'gi',
 );
 /** Headers that no mail program puts above a quote: someone pasted these to show them. */
-const TRANSPORT = /^(?:received|return-path|delivered-to|x-[\w-]{1,40}|dkim-signature|mime-version|content-type):/i;
+const TRANSPORT =
+  /^(?:received|return-path|delivered-to|x-[\w-]{1,40}|dkim-signature|mime-version|content-type):/i;
 
 const MAX_LINES = 40;
 /** How many lines a wrapped value, such as a list of recipients, may take. */

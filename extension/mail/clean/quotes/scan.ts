@@ -168,7 +168,9 @@ export function scan(lines: Lines): Layout {
     const next = lines.nextFilled(opening.end);
     if (lines.isQuoted(next)) pending = opening;
     else if (opening.isCertain) {
-      return isMarkedBelow(lines, next, opening.kind) ? { ...layout, keepWhole: true } : { ...layout, unmarked: opening };
+      return isMarkedBelow(lines, next, opening.kind)
+        ? { ...layout, keepWhole: true }
+        : { ...layout, unmarked: opening };
     }
     line = opening.end - 1;
   }

@@ -31,7 +31,7 @@ const SIGN_OFF = new RegExp(
 );
 const NAME = /^\*?(?:\p{Lu}[\p{L}.'-]{0,30},? ){1,3}\p{Lu}[\p{L}.'-]{1,30}\*?$/u;
 /** A patch, an SQL comment or a list. */
-const CODE = /^(?:--\s?\S|[-+*]\s|[-+]\w|@@|\d{1,2}[.)] |```)|[;{}]$/;
+const CODE = /^(?:--\s?\S|[-+*]\s|[-+][a-z]|@@|\d{1,2}[.)] |```)|[;{}]$/;
 
 /** Whether the text reads as a sentence rather than as a name, a title or an address. */
 function isSentence(text: string): boolean {
@@ -105,7 +105,8 @@ export function closesTheMail(lines: Lines, start: number): boolean {
   if (POSTSCRIPT.test(first)) return /^[(*]?p/i.test(first);
   const paragraph = paragraphAt(lines, start, start + MAX_LINES);
   const text = paragraph.join(' ');
-  if (/^(?:this|the information|confidential|disclaimer|you (?:are )?receiv)/i.test(first)) return BOILERPLATE.test(text);
+  if (/^(?:this|the information|confidential|disclaimer|you (?:are )?receiv)/i.test(first))
+    return BOILERPLATE.test(text);
   const isCard = paragraph.length >= 3 && NAME.test(first) && /@|www\.|https?:|\d{3}[ .-]\d{3}/.test(text);
   return isCard && !isSentence(text);
 }
