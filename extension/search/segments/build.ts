@@ -1,5 +1,5 @@
 import { Field, type IndexDocument } from '../documents.ts';
-import { Pacer } from '../pacer.ts';
+import { TimeSlice } from '../../../shared/time-slice.ts';
 import { tokenize } from '../tokens.ts';
 import { entryOf, PostingsWriter } from './postings.ts';
 import type { SegmentWriter, WrittenSegments } from './segment-writer.ts';
@@ -75,19 +75,19 @@ export async function buildSegment(
   documents: IndexDocument[],
   writer: SegmentWriter,
 ): Promise<WrittenSegments> {
-  const pacer = new Pacer();
+  const slice = new TimeSlice();
   const occurrences = new Occurrences();
   const lengths = new Uint16Array(documents.length);
   for (const [ordinal, document] of documents.entries()) {
     lengths[ordinal] = Math.min(occurrences.addDocument(document, ordinal), 0xffff);
-    if (pacer.due()) await pacer.rest();
+    if (slice.isOver) await slice.giveWay();
   }
   const postings = new PostingsWriter();
   let written = 0;
   for (const entry of occurrences.entries.sort()) {
     occurrences.write(entry, postings);
     writer.add(entry, postings);
-    if (written++ % 256 === 0 && pacer.due()) await pacer.rest();
+    if (written++ % 256 === 0 && slice.isOver) await slice.giveWay();
   }
   return writer.finish(
     Int32Array.from(documents, ({ key }) => key),

@@ -1,4 +1,4 @@
-import { Pacer } from '../pacer.ts';
+import { TimeSlice } from '../../../shared/time-slice.ts';
 import type { BlockTable } from '../source.ts';
 import { ByteReader, joinBytes } from './bytes.ts';
 import { BlockReader, PostingsWriter } from './postings.ts';
@@ -86,7 +86,7 @@ export async function mergeSegments(
   const opened = await Promise.all(all.map((source) => source.openBlock()));
   let sources = all.filter((_, i) => opened[i]);
 
-  const pacer = new Pacer();
+  const slice = new TimeSlice();
   const postings = new PostingsWriter();
   for (let written = 0; sources[0]; written++) {
     let least = sources[0].block.entry;
@@ -98,7 +98,7 @@ export async function mergeSegments(
       sources = sources.filter((other) => other !== source);
     }
     writer.add(least, postings);
-    if (written % 64 === 0 && pacer.due()) await pacer.rest();
+    if (written % 64 === 0 && slice.isOver) await slice.giveWay();
   }
   return writer.finish(Int32Array.from(keys), Uint16Array.from(lengths));
 }

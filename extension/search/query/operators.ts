@@ -1,0 +1,107 @@
+import { Field } from '../documents.ts';
+import { Flag } from '../source.ts';
+import { parseAge, parseDate } from './dates.ts';
+import { ValueError, type Filter, type QueryContext } from './query.ts';
+import { personFilter, requiredPattern, type Value } from './text-filters.ts';
+
+export type Operator = (value: Value, context: QueryContext) => Filter;
+
+const flag = (bit: number, set = true): Filter => ({ kind: 'flag', flag: bit, set });
+
+const STATES: Record<string, Filter> = {
+  unread: flag(Flag.seen, false),
+  read: flag(Flag.seen),
+  starred: flag(Flag.flagged),
+  flagged: flag(Flag.flagged),
+  pinned: flag(Flag.flagged),
+  important: flag(Flag.important),
+  answered: flag(Flag.answered),
+  last_from_me: { kind: 'lastFromMe' },
+};
+const CATEGORIES = Object.fromEntries(
+  (['primary', 'social', 'promotions', 'updates', 'forums'] as const).map((category): [string, Filter] => [
+    category,
+    { kind: 'category', category },
+  ]),
+);
+
+/** For the operators that take no prefix: a `*` stays in the value, which is then refused or not found. */
+const whole = ({ text, prefix }: Value): string => text.trim() + (prefix ? '*' : '');
+
+function oneOf(name: string, choices: Record<string, Filter>): Operator {
+  const known = new Map(Object.entries(choices));
+  return (value) => {
+    const filter = known.get(whole(value).toLowerCase());
+    if (filter) return filter;
+    throw new ValueError(
+      `${name}:${whole(value)} is not supported.`,
+      `${name}: takes ${[...known.keys()].join(', ')}.`,
+    );
+  };
+}
+
+function parseSize(text: string): number {
+  const [, count, unit = ''] = /^(\d+(?:\.\d+)?) ?(?:([kmg])i?)?b?$/i.exec(text) ?? [];
+  if (!count) throw new ValueError(`"${text}" is not a size.`, 'Write bytes, or 500K, 5M or 1G.');
+  return Number(count) * 1024 ** ['', 'k', 'm', 'g'].indexOf(unit.toLowerCase());
+}
+
+const folder: Operator = (value) =>
+  whole(value).toLowerCase() === 'anywhere' ? { kind: 'anywhere' } : { kind: 'folder', name: whole(value) };
+
+export const OPERATORS = {
+  from: (value) => personFilter('from', value),
+  to: (value) => personFilter('to', value),
+  cc: (value) => personFilter('cc', value),
+  bcc: (value) => personFilter('bcc', value),
+  subject: (value) => ({
+    kind: 'text',
+    scope: 'subject',
+    patterns: [requiredPattern(value, [Field.subject])],
+  }),
+  filename: (value, { content }) => {
+    if (content)
+      return { kind: 'text', scope: 'filename', patterns: [requiredPattern(value, [Field.filename])] };
+    throw new ValueError(
+      'File names are content, which this tool cannot search.',
+      'has:attachment works here.',
+    );
+  },
+  in: folder,
+  label: folder,
+  category: oneOf('category', CATEGORIES),
+  is: oneOf('is', STATES),
+  has: oneOf('has', { attachment: flag(Flag.hasAttachment) }),
+  after: (value) => ({ kind: 'after', time: parseDate(whole(value)) }),
+  before: (value) => ({ kind: 'before', time: parseDate(whole(value)) }),
+  newer_than: (value, { now }) => ({ kind: 'after', time: parseAge(whole(value), now) }),
+  older_than: (value, { now }) => ({ kind: 'before', time: parseAge(whole(value), now) }),
+  larger: (value) => ({ kind: 'larger', bytes: parseSize(whole(value)) }),
+  smaller: (value) => ({ kind: 'smaller', bytes: parseSize(whole(value)) }),
+  rfc822msgid: (value) => ({ kind: 'rfcMessageId', id: `<${whole(value).replace(/^<|>$/g, '')}>` }),
+} satisfies Record<string, Operator>;
+
+const BY_NAME = new Map<string, Operator>(Object.entries(OPERATORS));
+
+/** Gmail's other operators, and what comes nearest. Read as text, they would find nothing and say nothing. */
+const UNSUPPORTED = new Map([
+  ['list', 'to:'],
+  ['deliveredto', 'to:'],
+  ['replyto', 'the bare address'],
+  ['header', 'from:, to:, subject: or rfc822msgid:'],
+  ['size', 'larger:'],
+  ['larger_than', 'larger:'],
+  ['smaller_than', 'smaller:'],
+  ['newer', 'after:'],
+  ['older', 'before:'],
+]);
+
+/** Undefined for a name that is only text, such as `Re`. */
+export function operatorNamed(name: string): Operator | undefined {
+  const nearest = UNSUPPORTED.get(name);
+  if (nearest === undefined) return BY_NAME.get(name);
+  throw new ValueError(
+    `Gmail's ${name}: is not supported.`,
+    `Use ${nearest} or, if it is text, put it in quotes.`,
+  );
+}

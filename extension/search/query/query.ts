@@ -1,0 +1,72 @@
+import { ToolError } from '../../../shared/errors.ts';
+import type { Category } from '../../mail/model.ts';
+import type { Pattern } from '../segments/match.ts';
+
+export type Role = 'from' | 'to' | 'cc' | 'bcc';
+
+/** Matches where any of its patterns does. */
+export interface TextFilter {
+  kind: 'text';
+  scope: 'words' | 'subject' | 'filename' | Role;
+  patterns: Pattern[];
+}
+
+export type Filter =
+  | TextFilter
+  | { kind: 'me'; role: Role }
+  | { kind: 'folder'; name: string }
+  | { kind: 'anywhere' }
+  | { kind: 'category'; category: Category | 'primary' }
+  | { kind: 'flag'; flag: number; set: boolean }
+  | { kind: 'lastFromMe' }
+  | { kind: 'after' | 'before'; time: number }
+  | { kind: 'larger' | 'smaller'; bytes: number }
+  | { kind: 'rfcMessageId'; id: string };
+
+export type Query = Filter | { kind: 'and' | 'or'; children: Query[] } | { kind: 'not'; child: Query };
+
+export interface QueryContext {
+  /** What `newer_than:` counts back from. */
+  now: number;
+  /** False for the metadata tool. */
+  content: boolean;
+  warnings: Set<string>;
+}
+
+/** A value that cannot be read. Whoever knows where it stood turns it into a `ToolError`. */
+export class ValueError extends Error {
+  constructor(
+    message: string,
+    readonly hint: string,
+  ) {
+    super(message);
+  }
+}
+
+/** `place` is, for example, "query, at character 7". */
+export function readAt<T>(place: () => string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof ValueError)) throw error;
+    throw new ToolError('invalid_input', `${place()}: ${error.message}`, error.hint);
+  }
+}
+
+export function filtersOf(query: Query, negated = false): { filter: Filter; negated: boolean }[] {
+  if (query.kind === 'not') return filtersOf(query.child, !negated);
+  if ('children' in query) return query.children.flatMap((child) => filtersOf(child, negated));
+  return [{ filter: query, negated }];
+}
+
+/** The words that a match is ranked by, in the query's order. */
+export function rankedWords(query: Query): TextFilter[] {
+  return filtersOf(query).flatMap(({ filter, negated }) =>
+    !negated && filter.kind === 'text' && ['words', 'subject', 'filename'].includes(filter.scope)
+      ? filter
+      : [],
+  );
+}
+
+export const readsContent = (filter: Filter): boolean =>
+  filter.kind === 'text' && (filter.scope === 'words' || filter.scope === 'filename');

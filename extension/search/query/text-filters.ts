@@ -1,0 +1,63 @@
+import { addressTerm, domainTerm, Field } from '../documents.ts';
+import type { Pattern } from '../segments/match.ts';
+import { isUnspaced, MAX_TERM_LENGTH, termsOf } from '../tokens.ts';
+import { ValueError, type Filter, type Role } from './query.ts';
+
+export interface Value {
+  text: string;
+  /** It ended in `*`, which is not part of `text`. */
+  prefix: boolean;
+}
+
+const ROLE_FIELDS: Record<Role, [name: Field, address: Field]> = {
+  from: [Field.fromName, Field.fromAddress],
+  to: [Field.toName, Field.toAddress],
+  cc: [Field.ccName, Field.ccAddress],
+  bcc: [Field.bccName, Field.bccAddress],
+};
+
+/** Null when the value has nothing that is indexed. */
+export function patternOf({ text, prefix }: Value, fields: readonly Field[]): Pattern | null {
+  const terms = termsOf(text);
+  const last = terms.at(-1);
+  if (last === undefined) return null;
+  if (isUnspaced(last)) {
+    // The mail's run of characters may go on where the query's ends.
+    const previous = terms.at(-2) ?? '';
+    const paired = isUnspaced(previous) && [...previous].length === 2;
+    return { terms: paired ? terms.slice(0, -1) : terms, prefix: !paired, fields };
+  }
+  if (prefix && last.length > MAX_TERM_LENGTH) {
+    throw new ValueError(`A prefix can have at most ${MAX_TERM_LENGTH} characters.`, 'Shorten it.');
+  }
+  return { terms, prefix, fields };
+}
+
+export function requiredPattern(value: Value, fields: readonly Field[]): Pattern {
+  const pattern = patternOf(value, fields);
+  if (pattern) return pattern;
+  throw new ValueError(`"${value.text}" has no letter or digit to look for.`, 'Punctuation is not indexed.');
+}
+
+export function addressPattern(role: Role, address: string): Pattern {
+  return { terms: [addressTerm(address)], prefix: false, fields: [ROLE_FIELDS[role][1]] };
+}
+
+/** A whole address matches only itself, and a domain only itself and its subdomains. */
+export function personFilter(role: Role, value: Value): Filter {
+  const [nameField, addressField] = ROLE_FIELDS[role];
+  const given = value.text.trim();
+  const text = /<([^<>]+@[^<>]+)>$/.exec(given)?.[1] ?? given;
+  const filter = (...patterns: Pattern[]): Filter => ({ kind: 'text', scope: role, patterns });
+  if (!value.prefix) {
+    if (text.toLowerCase() === 'me') return { kind: 'me', role };
+    const [, mailbox, domain] = /^(?:(\S*)@)?([^\s@.]+(?:\.[^\s@.]+)+)$/.exec(text) ?? [];
+    if (domain !== undefined) {
+      if (mailbox && mailbox !== '*') return filter(addressPattern(role, text));
+      const inDomain = { terms: [domainTerm(domain)], prefix: false, fields: [addressField] };
+      // Without an @ it can as well be a name, or the ada.byron of an address.
+      return mailbox === undefined ? filter(inDomain, requiredPattern(value, [nameField])) : filter(inDomain);
+    }
+  }
+  return filter(requiredPattern({ ...value, text }, [nameField, addressField]));
+}

@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { ToolError } from '../../../shared/errors.ts';
+import { hash53 } from '../../../shared/ids.ts';
+import type { SearchArgs } from '../../../shared/tools/index.ts';
+import type { Place } from '../../search/order.ts';
+
+/** All that the order of the first page rested on. Nothing is kept elsewhere, so it survives a restart. */
+export interface Cursor {
+  now: number;
+  after: Place;
+  rarities: number[];
+  /** By account tag: the key after the first page's last match. */
+  firstLateKeys: Partial<Record<string, number>>;
+}
+
+const packed = z.tuple([
+  z.string(),
+  z.number().min(0).max(8e15),
+  z.tuple([z.number(), z.number(), z.number(), z.string()]),
+  z.array(z.int().min(1).max(255)),
+  z.record(z.string(), z.int().min(0)),
+]);
+
+/** Names a search by all that decides its rows and their order. */
+export function searchName(args: SearchArgs, sort: string, content: boolean): string {
+  const texts = [
+    args.query,
+    args.account?.toLowerCase(),
+    args.from,
+    args.to,
+    args.subject,
+    args.folder,
+    args.after,
+    args.before,
+  ];
+  const others = [args.is_unread, args.is_pinned, args.has_attachment, args.group, sort, content];
+  return hash53(JSON.stringify([texts.map((text) => text?.trim() ?? ''), others]))
+    .toString(36)
+    .slice(-6);
+}
+
+export function writeCursor(search: string, { now, after, rarities, firstLateKeys }: Cursor): string {
+  const json = JSON.stringify([
+    search,
+    now,
+    [after.rank, after.time, after.idHash, after.tag],
+    rarities,
+    firstLateKeys,
+  ]);
+  return btoa(json).replace(/=+$/, '');
+}
+
+export function readCursor(text: string): Cursor & { search: string } {
+  try {
+    const [search, now, [rank, time, idHash, tag], rarities, firstLateKeys] = packed.parse(
+      JSON.parse(atob(text)),
+    );
+    return { search, now, after: { rank, time, idHash, tag }, rarities, firstLateKeys };
+  } catch {
+    throw new ToolError(
+      'invalid_input',
+      'cursor: This is not a cursor.',
+      'Pass next_cursor exactly as it came.',
+    );
+  }
+}
