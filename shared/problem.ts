@@ -1,5 +1,13 @@
 export type ProblemKind =
-  'signed_out' | 'no_tab' | 'offline' | 'throttled' | 'locked_out' | 'protocol' | 'budget' | 'disk_full' | 'incomplete';
+  | 'signed_out'
+  | 'no_tab'
+  | 'offline'
+  | 'throttled'
+  | 'locked_out'
+  | 'protocol'
+  | 'budget'
+  | 'disk_full'
+  | 'incomplete';
 
 /** Why an account is not current. */
 export interface Problem {

@@ -16,7 +16,11 @@ export const FOLDERS: NonNullable<Listing['folders']> = [
 /** An empty cache on an IndexedDB in memory, in full mode unless the policy says otherwise. */
 export async function emptyCache(address = 'me@example.com', policy: Partial<AccountPolicy> = {}) {
   await accountDatabase(address).delete();
-  const cache = await AccountCache.open({ address, provider: 'gmail' }, Date.now(), { ...DEFAULT_POLICY, mode: 'full', ...policy });
+  const cache = await AccountCache.open({ address, provider: 'gmail' }, Date.now(), {
+    ...DEFAULT_POLICY,
+    mode: 'full',
+    ...policy,
+  });
   await fillCache(cache, { folders: FOLDERS });
   return cache;
 }
@@ -28,7 +32,10 @@ export async function fillCache(cache: AccountCache, listing: Listing) {
     await admitListing(cache, headers, listing);
     await writer.commit(headers);
     const bodies = writer.newBatch();
-    await admitDetails(cache, bodies, { found: (listing.messages ?? []).filter(({ content }) => content), gone: [] });
+    await admitDetails(cache, bodies, {
+      found: (listing.messages ?? []).filter(({ content }) => content),
+      gone: [],
+    });
     await writer.commit(bodies);
     while (await writer.merge());
   });
@@ -38,7 +45,12 @@ type Given = Partial<Omit<RemoteMessage, 'headers'>> & Partial<RemoteMessage['he
 
 /** A message with plain defaults for all that a test does not care about. */
 export function remoteMessage(remoteId: string, given: Given = {}): RemoteMessage {
-  const { sentAt = null, subject = remoteId, from = { name: 'Ada Byron', email: 'ada@example.org' }, ...others } = given;
+  const {
+    sentAt = null,
+    subject = remoteId,
+    from = { name: 'Ada Byron', email: 'ada@example.org' },
+    ...others
+  } = given;
   const { to = [{ name: '', email: 'me@example.com' }], cc = [], bcc = [], replyTo = [], ...more } = others;
   const { rfcMessageId = `<${remoteId}@example.org>`, inReplyTo = null, references = [], ...yet } = more;
   const { size = null, hasAttachment = false, text, ...rest } = yet;
@@ -52,8 +64,23 @@ export function remoteMessage(remoteId: string, given: Given = {}): RemoteMessag
     folderIds: ['inbox'],
     keywords: ['$seen'],
     headersComplete: true,
-    headers: { sentAt, subject, from, to, cc, bcc, replyTo, rfcMessageId, inReplyTo, references, size, hasAttachment },
-    ...(text !== undefined && { content: { html: null, text, truncated: false, encrypted: false, attachments: [] } }),
+    headers: {
+      sentAt,
+      subject,
+      from,
+      to,
+      cc,
+      bcc,
+      replyTo,
+      rfcMessageId,
+      inReplyTo,
+      references,
+      size,
+      hasAttachment,
+    },
+    ...(text !== undefined && {
+      content: { html: null, text, truncated: false, encrypted: false, attachments: [] },
+    }),
     ...rest,
   };
 }

@@ -14,7 +14,12 @@ const KEYS_PER_BATCH = 1000;
  * Puts a policy in force and brings the stored mail in line with it. No read runs meanwhile. The new policy is
  * stored first, so that `finishPolicyChange` can complete the work after a stop.
  */
-export function changePolicy(cache: AccountCache, change: Partial<AccountPolicy>, now: number, onInForce: () => void): Promise<void> {
+export function changePolicy(
+  cache: AccountCache,
+  change: Partial<AccountPolicy>,
+  now: number,
+  onInForce: () => void,
+): Promise<void> {
   return cache.write(
     async (writer) => {
       const batch = writer.newBatch();
@@ -26,7 +31,11 @@ export function changePolicy(cache: AccountCache, change: Partial<AccountPolicy>
         hiding: (unsettled?.hiding ?? false) || hidingOf(before) !== hidingOf(policy),
         masking: (unsettled?.masking ?? false) || before.masking !== policy.masking,
       };
-      batch.state.hiddenFolders = hiddenFoldersOf(batch.state.folders, policy.rules, batch.state.hiddenFolders);
+      batch.state.hiddenFolders = hiddenFoldersOf(
+        batch.state.folders,
+        policy.rules,
+        batch.state.hiddenFolders,
+      );
       if (needsNewListing(before, policy)) batch.state.sync = freshSync(now);
       if (policy.masking !== before.masking) batch.clearsExtracts = true;
       if (policy.mode === 'metadata' && before.mode === 'full') batch.dropAllContent();
@@ -50,7 +59,8 @@ export async function purgeIndexes(writer: Writer): Promise<void> {
   await writer.commit(batch);
 }
 
-const hidingOf = (policy: AccountPolicy): string => JSON.stringify([policy.rules, waitsForRecipients(policy)]);
+const hidingOf = (policy: AccountPolicy): string =>
+  JSON.stringify([policy.rules, waitsForRecipients(policy)]);
 
 /** Whether mail that was left out has to be found again by listing. Where details may be fetched, ids suffice. */
 function needsNewListing(before: AccountPolicy, after: AccountPolicy): boolean {

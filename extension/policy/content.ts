@@ -5,7 +5,12 @@ import type { ContentRow, HeaderRow } from '../store/views.ts';
 
 /** A body as it would be stored without masking. */
 export function cleanedContent(key: number, subject: string | null, content: RemoteContent): ContentRow {
-  const { parts, hiddenText } = cleanBody({ html: content.html, text: content.text, css: content.css, subject });
+  const { parts, hiddenText } = cleanBody({
+    html: content.html,
+    text: content.text,
+    css: content.css,
+    subject,
+  });
   const omissions: ContentRow['omissions'] = [];
   if (hiddenText) omissions.push('hidden_text');
   if (content.truncated) omissions.push('source_truncated');

@@ -32,10 +32,20 @@ export function fileMessage(
   const before = stored && !isMarker(stored) ? stored : undefined;
   const sameContent = before?.contentVersion === contentVersion;
   // A list row knows less than the details that were fetched for it.
-  const keepsHeaders = before && sameContent && !message.headersComplete && batch.has(key, Flag.headersComplete);
+  const keepsHeaders =
+    before && sameContent && !message.headersComplete && batch.has(key, Flag.headersComplete);
   const { headers, redacted } = keepsHeaders ? before : { headers: message.headers, redacted: false };
   const complete = keepsHeaders || message.headersComplete;
-  const plain: HeaderRow = { key, remoteId, remoteThreadId, handle, version, contentVersion, headers, redacted };
+  const plain: HeaderRow = {
+    key,
+    remoteId,
+    remoteThreadId,
+    handle,
+    version,
+    contentVersion,
+    headers,
+    redacted,
+  };
 
   const hiddenBy = rulesHiding(batch.state, {
     folderIds: batch.folderIdsOf(key),
@@ -70,7 +80,10 @@ export function refile(batch: Batch, row: StoredRow): void {
   });
   if (isMarker(row)) {
     if (hiddenBy.join('\n') !== row.hiddenBy.join('\n')) fileMarker(batch, row, hiddenBy);
-  } else if (hiddenBy.length || (waitsForRecipients(batch.state.policy) && !batch.has(row.key, Flag.headersComplete))) {
+  } else if (
+    hiddenBy.length ||
+    (waitsForRecipients(batch.state.policy) && !batch.has(row.key, Flag.headersComplete))
+  ) {
     fileMarker(batch, row, hiddenBy);
   }
 }

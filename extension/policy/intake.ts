@@ -71,7 +71,12 @@ export async function admitDetails(
     const before = stored[index];
     if (!before || !batch.has(before.key, Flag.pending)) continue;
     const edited = !isMarker(before) && before.contentVersion !== message.contentVersion;
-    const row = fileMessage(batch, before.key, { ...message, version: edited ? UNKNOWN_VERSION : before.version }, before);
+    const row = fileMessage(
+      batch,
+      before.key,
+      { ...message, version: edited ? UNKNOWN_VERSION : before.version },
+      before,
+    );
     if (row && message.content) fileContent(batch, row, message.content);
     if (slice.isOver) await slice.giveWay();
   }
@@ -98,7 +103,9 @@ export async function admitExtract(
 ): Promise<ExtractRow | null> {
   if (!(await unchangedContent(cache, seen))) return null;
   const masked = batch.state.policy.masking ? maskSecrets(extract.text, seen.headers.subject ?? '') : null;
-  const row = masked?.redacted ? { ...extract, text: masked.text, omissions: [...extract.omissions, 'redacted'] } : extract;
+  const row = masked?.redacted
+    ? { ...extract, text: masked.text, omissions: [...extract.omissions, 'redacted'] }
+    : extract;
   batch.extracts.push(row);
   return row;
 }

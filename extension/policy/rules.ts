@@ -33,9 +33,13 @@ export function hiddenFoldersOf(
   const hidden = new Map<string, string[]>();
   for (const rule of rules.filter(({ kind }) => kind === 'folder')) {
     const id = ruleId(rule);
-    const named = folders.filter((folder) => folder.role === fold(rule.value) || before[folder.id]?.includes(id));
+    const named = folders.filter(
+      (folder) => folder.role === fold(rule.value) || before[folder.id]?.includes(id),
+    );
     const roots = [rule.value, ...named.map((folder) => folder.path)].map((path) => `${fold(path)}/`);
-    const covered = folders.filter((folder) => roots.some((root) => `${fold(folder.path)}/`.startsWith(root)));
+    const covered = folders.filter((folder) =>
+      roots.some((root) => `${fold(folder.path)}/`.startsWith(root)),
+    );
     for (const folder of covered) hidden.set(folder.id, [...(hidden.get(folder.id) ?? []), id]);
   }
   return Object.fromEntries(hidden);
@@ -67,7 +71,10 @@ export function rulesHiding(
       const id = ruleId(rule);
       const hidBefore = message.hiddenBy.includes(id);
       if (rule.kind === 'address') return hidBefore || emails.some((email) => covers(rule.value, email));
-      return (hidBefore && discarded) || message.folderIds.some((folderId) => hiddenFolders[folderId]?.includes(id));
+      return (
+        (hidBefore && discarded) ||
+        message.folderIds.some((folderId) => hiddenFolders[folderId]?.includes(id))
+      );
     })
     .map(ruleId);
 }

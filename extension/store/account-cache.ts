@@ -49,7 +49,11 @@ export class AccountCache {
   }
 
   /** `policy` is for an account that has nothing stored yet. */
-  static async open(entry: AccountEntry, now: number, policy: AccountPolicy = DEFAULT_POLICY): Promise<AccountCache> {
+  static async open(
+    entry: AccountEntry,
+    now: number,
+    policy: AccountPolicy = DEFAULT_POLICY,
+  ): Promise<AccountCache> {
     const database = accountDatabase(entry.address);
     const [stored, restraint, chunks, headerIndex, contentIndex] = await Promise.all([
       database.state.get('state'),
@@ -63,7 +67,14 @@ export class AccountCache {
     const columns = new Columns();
     columns.install(new Map(chunks.map(chunkFrom).entries()), state.count, state.folderSets);
     const indexes = { headerIndex, contentIndex };
-    return new AccountCache(entry, database, columns, indexes, state, restraint ?? { bytesByHour: {}, hold: null });
+    return new AccountCache(
+      entry,
+      database,
+      columns,
+      indexes,
+      state,
+      restraint ?? { bytesByHour: {}, hold: null },
+    );
   }
 
   get tally(): Tally {
@@ -77,7 +88,8 @@ export class AccountCache {
 
   /** One write runs at a time. Reads go on between its commits, unless it is `unseen`. */
   write<T>(work: (writer: Writer) => Promise<T>, { unseen = false } = {}): Promise<T> {
-    const alone = <Result>(step: () => Promise<Result>): Promise<Result> => (unseen ? step() : this.readers.write(step));
+    const alone = <Result>(step: () => Promise<Result>): Promise<Result> =>
+      unseen ? step() : this.readers.write(step);
     const writer: Writer = {
       newBatch: () => new Batch(this.columns, this.state),
       commit: async (batch) => {
@@ -156,7 +168,12 @@ export class AccountCache {
         database.headers.bulkPut(headers.kept),
         database.contents.bulkDelete(contents.removed),
         database.contents.bulkPut(contents.kept),
-        ...contents.removed.map((key) => database.extracts.where(':id').between([key], [key + 1]).delete()),
+        ...contents.removed.map((key) =>
+          database.extracts
+            .where(':id')
+            .between([key], [key + 1])
+            .delete(),
+        ),
         database.extracts.bulkPut(batch.extracts),
         ...changes.flatMap(([name, change]) => writeBlocks(database[name], change.writes)),
         ...(batch.clearsContents ? [database.contents.clear(), database.contentIndex.clear()] : []),
@@ -170,7 +187,8 @@ export class AccountCache {
       this.counted = null;
       this.revision++;
     }
-    if (batch.clearsContents) this.indexes.contentIndex = await TextIndex.open(blockTable(database.contentIndex));
+    if (batch.clearsContents)
+      this.indexes.contentIndex = await TextIndex.open(blockTable(database.contentIndex));
   }
 
   private async commitMerge(name: IndexName, change: IndexChange): Promise<void> {

@@ -48,7 +48,8 @@ export class Batch {
   }
 
   setReceivedAt(key: number, receivedAt: number): void {
-    if (this.columns.receivedAt[key] !== receivedAt || this.cells.has(key)) this.cellsOf(key).receivedAt = receivedAt;
+    if (this.columns.receivedAt[key] !== receivedAt || this.cells.has(key))
+      this.cellsOf(key).receivedAt = receivedAt;
   }
 
   setKeywords(key: number, keywords: Keyword[]): void {
@@ -91,7 +92,11 @@ export class Batch {
     const { receivedAt, folderSet, flags } = this.cellsOf(marker.key);
     if (this.has(marker.key, Flag.visible)) this.state.purgeDue = true;
     this.remove(marker.key);
-    Object.assign(this.identify(marker), { receivedAt, folderSet, flags: (flags & KEYWORD_FLAGS) | Flag.marker });
+    Object.assign(this.identify(marker), {
+      receivedAt,
+      folderSet,
+      flags: (flags & KEYWORD_FLAGS) | Flag.marker,
+    });
     this.headers.set(marker.key, marker);
   }
 

@@ -95,7 +95,8 @@ export class Columns implements KeyedColumns {
       if (!chunk) {
         chunks.set(number, (chunk = layOut(CHUNK_KEYS)));
         const start = number * CHUNK_KEYS;
-        for (const name of COLUMN_NAMES) chunk[name].set(this.arrays[name].subarray(start, start + CHUNK_KEYS));
+        for (const name of COLUMN_NAMES)
+          chunk[name].set(this.arrays[name].subarray(start, start + CHUNK_KEYS));
       }
       for (const name of COLUMN_NAMES) chunk[name][key % CHUNK_KEYS] = cells[name];
     }

@@ -25,7 +25,11 @@ export function headerView(cache: AccountCache): HeaderView {
 
 /** For the length of one `read`. */
 export function contentView(cache: AccountCache): ContentView {
-  return { ...headerView(cache), contentIndex: cache.indexes.contentIndex, contents: (keys) => cache.contents(keys) };
+  return {
+    ...headerView(cache),
+    contentIndex: cache.indexes.contentIndex,
+    contents: (keys) => cache.contents(keys),
+  };
 }
 
 async function visibleRows(cache: AccountCache, keys: number[]): Promise<HeaderRow[]> {
@@ -43,7 +47,9 @@ async function ownAddresses(cache: AccountCache): Promise<string[]> {
   const { columns, state, revision } = cache;
   const sent = state.folders.find((folder) => folder.role === 'sent')?.id;
   const isSent = columns.folderSets.map((set) => sent !== undefined && set.includes(sent));
-  const keys = columns.keysWhere((key) => isSent[columns.folderSet[key] ?? 0] === true && columns.has(key, Flag.visible));
+  const keys = columns.keysWhere(
+    (key) => isSent[columns.folderSet[key] ?? 0] === true && columns.has(key, Flag.visible),
+  );
   const onePerSender = new Map(keys.map((key) => [columns.senderHash[key], key]));
   const senders = (await visibleRows(cache, [...onePerSender.values()])).flatMap(
     (row) => row.headers.from?.email.toLowerCase() || [],

@@ -45,7 +45,10 @@ export class Profile {
     const { activity } = this.database;
     await this.database.transaction('rw', activity, async () => {
       const newest = await activity.bulkAdd(entries);
-      await activity.where(':id').belowOrEqual(newest - MAX_ACTIVITY_ENTRIES).delete();
+      await activity
+        .where(':id')
+        .belowOrEqual(newest - MAX_ACTIVITY_ENTRIES)
+        .delete();
     });
   }
 

@@ -20,7 +20,14 @@ export interface Tally {
 }
 
 export function tallyOf({ flags, folderSet, folderSets, count }: Columns): Tally {
-  const tally: Tally = { visible: 0, hidden: 0, pending: 0, incomplete: 0, visibleIn: new Map(), allIn: new Map() };
+  const tally: Tally = {
+    visible: 0,
+    hidden: 0,
+    pending: 0,
+    incomplete: 0,
+    visibleIn: new Map(),
+    allIn: new Map(),
+  };
   // Four counters for each set of folders: unread markers, read markers, unread messages, read messages.
   const counters = new Uint32Array(folderSets.length * 4);
   for (let key = 0; key < count; key++) {
@@ -35,7 +42,10 @@ export function tallyOf({ flags, folderSet, folderSets, count }: Columns): Tally
     counters[counter] = (counters[counter] ?? 0) + 1;
   }
   folderSets.forEach((folderIds, set) => {
-    const [markersUnread = 0, markersRead = 0, unread = 0, read = 0] = counters.subarray(set * 4, set * 4 + 4);
+    const [markersUnread = 0, markersRead = 0, unread = 0, read = 0] = counters.subarray(
+      set * 4,
+      set * 4 + 4,
+    );
     for (const id of folderIds) {
       add(tally.visibleIn, id, unread, read);
       add(tally.allIn, id, unread + markersUnread, read + markersRead);

@@ -101,10 +101,13 @@ export class AccountSync {
     const isFree = (job: Job | 'account'): boolean => (this.setbacks.get(job)?.until ?? 0) <= now;
     // An agent's refresh does not wait out a back-off, but passes the same pace and holds as any request.
     const asked = this.wantPoll.length + this.awaitPoll.length > 0;
-    if (checkpoint === null && !listed) return asked || (isFree('account') && isFree('backfill')) ? 'backfill' : undefined;
+    if (checkpoint === null && !listed)
+      return asked || (isFree('account') && isFree('backfill')) ? 'backfill' : undefined;
     if (asked) return 'poll';
     if (!isFree('account')) return undefined;
-    return (['poll', 'upkeep', 'backfill', 'details', 'sweep'] as const).find((job) => isFree(job) && this.wants(job));
+    return (['poll', 'upkeep', 'backfill', 'details', 'sweep'] as const).find(
+      (job) => isFree(job) && this.wants(job),
+    );
   }
 
   private wants(job: Job | 'account'): boolean {
@@ -120,9 +123,14 @@ export class AccountSync {
       case 'details':
         return this.details.hasWork;
       case 'sweep':
-        return listed && (sweep !== 'none' || (lastSweepAt ?? 0) + this.pace().sweepMinutes * MINUTE <= clock.now());
+        return (
+          listed &&
+          (sweep !== 'none' || (lastSweepAt ?? 0) + this.pace().sweepMinutes * MINUTE <= clock.now())
+        );
       case 'upkeep':
-        return cache.state.purgeDue || cache.state.unsettled !== null || this.tidiedRevision !== cache.revision;
+        return (
+          cache.state.purgeDue || cache.state.unsettled !== null || this.tidiedRevision !== cache.revision
+        );
     }
   }
 
@@ -155,8 +163,10 @@ export class AccountSync {
     const failures = (this.setbacks.get(scope)?.failures ?? 0) + 1;
     const { clock, restrainer } = this.connection;
     // The person may sign in or open the tab at any moment, and expects sync to notice within a poll.
-    const longest = found.kind === 'signed_out' || found.kind === 'no_tab' ? this.pace().pollSeconds * SECOND : Infinity;
-    const until = restrainer.hold?.until ?? found.retryAt ?? clock.now() + Math.min(backOff(failures), longest);
+    const longest =
+      found.kind === 'signed_out' || found.kind === 'no_tab' ? this.pace().pollSeconds * SECOND : Infinity;
+    const until =
+      restrainer.hold?.until ?? found.retryAt ?? clock.now() + Math.min(backOff(failures), longest);
     this.setbacks.set(scope, { problem: found, failures, until });
     if (scope === 'account') this.nextPollAt = 0;
     if (job === 'poll' || scope === 'account' || this.connection.cache.state.sync.checkpoint === null) {

@@ -31,7 +31,12 @@ export class Account {
     source: MailSource,
     { pacer, transport, pace, clock }: Channel,
   ) {
-    this.connection = new Connection(cache, source, new Restrainer(cache, pacer, transport, pace, clock), clock);
+    this.connection = new Connection(
+      cache,
+      source,
+      new Restrainer(cache, pacer, transport, pace, clock),
+      clock,
+    );
     this.sync = new AccountSync(this.connection, pace);
     this.onDemand = new OnDemand(this.connection);
   }
@@ -65,7 +70,8 @@ export class Account {
   async read<T>(work: () => Promise<T>): Promise<T> {
     if (this.cache.state.unsettled) await finishPolicyChange(this.cache);
     return this.cache.read(() => {
-      if (this.cache.state.unsettled) throw new Error("The account's new settings could not be applied to the cache.");
+      if (this.cache.state.unsettled)
+        throw new Error("The account's new settings could not be applied to the cache.");
       return work();
     });
   }

@@ -27,10 +27,13 @@ export function cacheView(cache: AccountCache): CacheView {
   const { columns } = cache;
   return {
     folders: () => cache.state.folders,
-    lookup: async (remoteIds) => (await cache.rowsOf(remoteIds)).map((row) => row && cachedMessage(cache, row)),
+    lookup: async (remoteIds) =>
+      (await cache.rowsOf(remoteIds)).map((row) => row && cachedMessage(cache, row)),
     between: (after, before) => {
       const { receivedAt } = columns;
-      const keys = columns.keysWhere((key) => (receivedAt[key] ?? 0) > after && (receivedAt[key] ?? 0) < before);
+      const keys = columns.keysWhere(
+        (key) => (receivedAt[key] ?? 0) > after && (receivedAt[key] ?? 0) < before,
+      );
       return cachedMessages(cache, keys);
     },
     inThreads: (remoteThreadIds) =>

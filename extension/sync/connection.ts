@@ -41,7 +41,11 @@ export class Connection {
     this.epoch = new AbortController();
   }
 
-  ask<T>(purpose: Purpose, operation: (context: SourceContext) => Promise<T>, signal?: AbortSignal): Promise<T> {
+  ask<T>(
+    purpose: Purpose,
+    operation: (context: SourceContext) => Promise<T>,
+    signal?: AbortSignal,
+  ): Promise<T> {
     const { cache, restrainer, clock } = this;
     return restrainer.guard(() =>
       operation({

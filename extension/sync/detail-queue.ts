@@ -68,7 +68,10 @@ export class DetailQueue {
   get hasWork(): boolean {
     const { cache, mayAskDetails, clock } = this.connection;
     if (!mayAskDetails || !cache.tally.pending) return false;
-    return cache.tally.pending > this.failed || [...this.setAside.values()].some(({ until }) => until <= clock.now());
+    return (
+      cache.tally.pending > this.failed ||
+      [...this.setAside.values()].some(({ until }) => until <= clock.now())
+    );
   }
 
   async fetchNext(): Promise<void> {
@@ -78,7 +81,8 @@ export class DetailQueue {
       this.share = Math.min(1, this.share * 2);
     } catch (error) {
       const { threadHash } = this.connection.cache.columns;
-      const unreadable = error instanceof ProviderError && ['protocol', 'too_large', 'not_found'].includes(error.fault);
+      const unreadable =
+        error instanceof ProviderError && ['protocol', 'too_large', 'not_found'].includes(error.fault);
       if (unreadable && new Set(keys.map((key) => threadHash[key])).size === 1) this.putAside(keys);
       else if (unreadable) this.share /= 2;
       this.queue.push(...keys.reverse());
@@ -94,8 +98,10 @@ export class DetailQueue {
   private nextBatch(): number[] {
     const { cache, clock } = this.connection;
     const { columns } = cache;
-    const waits = (key: number): boolean => this.isPending(key) && (this.setAside.get(key)?.until ?? 0) <= clock.now();
-    const batch = this.queuedUpTo === columns.count ? takeBatch(this.connection, this.queue, waits, this.share) : [];
+    const waits = (key: number): boolean =>
+      this.isPending(key) && (this.setAside.get(key)?.until ?? 0) <= clock.now();
+    const batch =
+      this.queuedUpTo === columns.count ? takeBatch(this.connection, this.queue, waits, this.share) : [];
     if (batch.length) return batch;
     const { receivedAt } = columns;
     this.queue = columns.keysWhere(waits).sort((a, b) => (receivedAt[a] ?? 0) - (receivedAt[b] ?? 0));

@@ -36,7 +36,8 @@ export function healthOf(sync: AccountSync): Health {
   return {
     ...stateOf(sync),
     lastSyncedAt: record.lastPollAt,
-    completeSince: policy.notBefore === null ? listedSince : Math.max(policy.notBefore, listedSince ?? -Infinity),
+    completeSince:
+      policy.notBefore === null ? listedSince : Math.max(policy.notBefore, listedSince ?? -Infinity),
     bodiesPending: policy.mode === 'full' ? cache.tally.pending : 0,
     unknownFields: cache.tally.incomplete ? [...always, ...incomplete] : always,
   };
@@ -50,17 +51,29 @@ function stateOf(sync: AccountSync): Pick<Health, 'state' | 'problem' | 'hint'> 
     problem: found,
     hint: `${found.message} ${found.remedy}`,
   });
-  const behind = (state: SyncState, hint: string): Pick<Health, 'state' | 'problem' | 'hint'> => ({ state, problem: null, hint });
+  const behind = (state: SyncState, hint: string): Pick<Health, 'state' | 'problem' | 'hint'> => ({
+    state,
+    problem: null,
+    hint,
+  });
 
   const current = sync.problem;
   if (current) return troubled(current);
-  if (!listed) return behind('syncing', 'Older mail is still being listed. It arrives while the browser stays open.');
+  if (!listed)
+    return behind('syncing', 'Older mail is still being listed. It arrives while the browser stays open.');
   if (cache.tally.pending > sync.details.failed) {
-    return behind('syncing', 'Messages are still being fetched, newest first. They arrive while the browser stays open.');
+    return behind(
+      'syncing',
+      'Messages are still being fetched, newest first. They arrive while the browser stays open.',
+    );
   }
-  if (sweep === 'needed') return behind('syncing', 'The cache is being compared with the mailbox, whose counts differ.');
+  if (sweep === 'needed')
+    return behind('syncing', 'The cache is being compared with the mailbox, whose counts differ.');
   const missing = unreadable + sync.details.failed;
-  if (missing) return troubled(problem('incomplete', `The webmail would not give ${missing} of its messages in full.`, null));
+  if (missing)
+    return troubled(
+      problem('incomplete', `The webmail would not give ${missing} of its messages in full.`, null),
+    );
   if (clock.now() - (lastPollAt ?? 0) > 2 * sync.pace().pollSeconds * SECOND + 30 * SECOND) {
     return behind('stale', 'The last poll is old. One is under way; list_folders with refresh waits for it.');
   }

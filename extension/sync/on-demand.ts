@@ -23,7 +23,7 @@ export class OnDemand {
     const { columns } = this.connection.cache;
     const wanted = new Set(keys.filter((key) => !columns.has(key, Flag.bodyStored)));
     const waits = (key: number): boolean => wanted.has(key) && columns.has(key, Flag.pending);
-    for (const queue = [...wanted]; queue.length; ) {
+    for (const queue = [...wanted]; queue.length;) {
       const batch = takeBatch(this.connection, queue, waits);
       for (const key of batch) wanted.delete(key);
       await fetchDetails(this.connection, batch, 'agent', signal);
@@ -36,7 +36,8 @@ export class OnDemand {
     const failures: unknown[] = [];
     for (const key of keys.toReversed()) {
       if (!columns.has(key, Flag.bodyPartial)) continue;
-      const work = this.unclipping.get(key) ?? this.unclip(key, signal).finally(() => this.unclipping.delete(key));
+      const work =
+        this.unclipping.get(key) ?? this.unclip(key, signal).finally(() => this.unclipping.delete(key));
       this.unclipping.set(key, work);
       await work.catch((error: unknown) => failures.push(error));
     }
@@ -48,7 +49,11 @@ export class OnDemand {
     const id = [row.remoteId, row.contentVersion, locator].join('\n');
     if (this.lastDownload?.id === id) return this.lastDownload.bytes;
     const message = cachedMessage(cache, row);
-    const bytes = await this.connection.ask('agent', (context) => source.attachment(message, locator, context), signal);
+    const bytes = await this.connection.ask(
+      'agent',
+      (context) => source.attachment(message, locator, context),
+      signal,
+    );
     this.lastDownload = { id, bytes };
     void clock.sleep(MINUTE, this.connection.signal).then(() => {
       if (this.lastDownload?.id === id) this.lastDownload = null;
@@ -60,14 +65,21 @@ export class OnDemand {
   async unmasked(row: HeaderRow, signal: AbortSignal): Promise<{ headers: Headers; text: string }> {
     const { cache, source } = this.connection;
     const cached = cachedMessage(cache, row);
-    return this.connection.ask('agent', async (context) => {
-      const { found } = await source.details([cached], true, context);
-      const message = found.find(({ remoteId }) => remoteId === row.remoteId);
-      if (!message?.content) throw new ProviderError('not_found', 'The webmail no longer gives the message.');
-      const content = message.content.truncated ? await source.wholeContent(cached, context) : message.content;
-      const { parts } = cleanedContent(row.key, message.headers.subject, content);
-      return { headers: message.headers, text: parts.map((part) => part.text).join('') };
-    }, signal);
+    return this.connection.ask(
+      'agent',
+      async (context) => {
+        const { found } = await source.details([cached], true, context);
+        const message = found.find(({ remoteId }) => remoteId === row.remoteId);
+        if (!message?.content)
+          throw new ProviderError('not_found', 'The webmail no longer gives the message.');
+        const content = message.content.truncated
+          ? await source.wholeContent(cached, context)
+          : message.content;
+        const { parts } = cleanedContent(row.key, message.headers.subject, content);
+        return { headers: message.headers, text: parts.map((part) => part.text).join('') };
+      },
+      signal,
+    );
   }
 
   private async unclip(key: number, signal: AbortSignal): Promise<void> {
@@ -75,7 +87,11 @@ export class OnDemand {
     const [row] = await cache.rows([key]);
     if (!row || isMarker(row) || !cache.columns.has(key, Flag.bodyPartial)) return;
     const message = cachedMessage(cache, row);
-    const content = await this.connection.ask('agent', (context) => source.wholeContent(message, context), signal);
+    const content = await this.connection.ask(
+      'agent',
+      (context) => source.wholeContent(message, context),
+      signal,
+    );
     await this.connection.store((batch) => admitWholeContent(cache, batch, row, content));
   }
 }

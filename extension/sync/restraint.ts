@@ -94,7 +94,8 @@ export class Restrainer {
     }
     const { hold } = this;
     const wait = hold ? hold.until - this.clock.now() : 0;
-    if (hold && (hold.fault === 'locked_out' || wait > SHORT_HOLD)) throw new HeldError(hold.fault, hold.message, wait);
+    if (hold && (hold.fault === 'locked_out' || wait > SHORT_HOLD))
+      throw new HeldError(hold.fault, hold.message, wait);
     return Math.max(wait, 0);
   }
 

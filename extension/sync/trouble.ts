@@ -6,24 +6,34 @@ import { Interrupted } from './connection.ts';
 import { BudgetError } from './restraint.ts';
 
 const REMEDIES: Record<ProblemKind, { remedy: string; needsPerson: boolean }> = {
-  signed_out: { remedy: 'Sign in to this account in the browser. Sync resumes by itself.', needsPerson: true },
+  signed_out: {
+    remedy: 'Sign in to this account in the browser. Sync resumes by itself.',
+    needsPerson: true,
+  },
   no_tab: { remedy: "Open this account's webmail in a browser tab, or reload that tab.", needsPerson: true },
   offline: { remedy: 'Check the network connection. Sync keeps trying by itself.', needsPerson: false },
   throttled: { remedy: 'Nothing to do: sync waits and resumes by itself.', needsPerson: false },
   locked_out: {
-    remedy: 'Open the webmail and follow what it asks. Sync sends nothing for an hour, unless told to try again.',
+    remedy:
+      'Open the webmail and follow what it asks. Sync sends nothing for an hour, unless told to try again.',
     needsPerson: true,
   },
   protocol: {
     remedy: "Run the self-check in Mailsill's options, or `mailsill doctor`, and look for an update.",
     needsPerson: true,
   },
-  budget: { remedy: 'Sync resumes by itself within a day. A shorter sync window finishes sooner.', needsPerson: false },
+  budget: {
+    remedy: 'Sync resumes by itself within a day. A shorter sync window finishes sooner.',
+    needsPerson: false,
+  },
   disk_full: {
     remedy: 'Free some disk space, shorten the sync window, or switch the account to metadata mode.',
     needsPerson: true,
   },
-  incomplete: { remedy: 'Sync asks for them again by itself. The webmail still shows them.', needsPerson: false },
+  incomplete: {
+    remedy: 'Sync asks for them again by itself. The webmail still shows them.',
+    needsPerson: false,
+  },
 };
 
 const KINDS: Record<ProviderFault, ProblemKind> = {
@@ -59,11 +69,19 @@ export function toolErrorFrom(error: unknown): unknown {
     case 'signed_out':
       return new ToolError('signed_out', message, remedy);
     case 'not_found':
-      return new ToolError('not_found', message, 'It is no longer in the mailbox, or only the webmail can open it.');
+      return new ToolError(
+        'not_found',
+        message,
+        'It is no longer in the mailbox, or only the webmail can open it.',
+      );
     case 'too_large':
       return new ToolError('too_large', message, "Open it in the webmail, at the message's web_url.");
     case 'uncertain':
-      return new ToolError('provider_unavailable', message, 'The draft may have been saved: look in Drafts before saving again.');
+      return new ToolError(
+        'provider_unavailable',
+        message,
+        'The draft may have been saved: look in Drafts before saving again.',
+      );
     case 'disk_full':
       return new ToolError('internal', message, remedy);
     default:

@@ -45,7 +45,8 @@ export async function contentOf(
   const size = bytes.length;
 
   if (format === 'base64') {
-    if (!cache.state.policy.masking || !isTextual(file)) return { size, omissions: [], text: toBase64(bytes) };
+    if (!cache.state.policy.masking || !isTextual(file))
+      return { size, omissions: [], text: toBase64(bytes) };
     throw new ToolError(
       'not_permitted',
       'While masking is on, text files and attached mail are not given as raw bytes.',
@@ -65,8 +66,12 @@ export async function contentOf(
     }
     case 'text': {
       const { text, omissions } = extraction;
-      const admitted = await connection.store((batch) => admitExtract(cache, batch, row, { key: row.key, index, text, omissions, size }));
-      return admitted ?? { size, omissions: [], text: null, reason: 'The message changed during the download.' };
+      const admitted = await connection.store((batch) =>
+        admitExtract(cache, batch, row, { key: row.key, index, text, omissions, size }),
+      );
+      return (
+        admitted ?? { size, omissions: [], text: null, reason: 'The message changed during the download.' }
+      );
     }
   }
 }

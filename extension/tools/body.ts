@@ -34,7 +34,11 @@ export interface BodyFields {
  * Fetches what the cache lacks of these bodies. A failure is returned as a sentence and not thrown, since
  * the cache can still answer with what it has.
  */
-export async function completeBodies({ account }: FullMailbox, keys: number[], signal: AbortSignal): Promise<string | null> {
+export async function completeBodies(
+  { account }: FullMailbox,
+  keys: number[],
+  signal: AbortSignal,
+): Promise<string | null> {
   try {
     await account.onDemand.fetchMissing(keys, signal);
     await account.onDemand.fetchClipped(keys, signal);

@@ -2,7 +2,15 @@ import type { SearchArgs, ToolCall } from '../../shared/tools/index.ts';
 import type { SyncTrust } from '../../shared/account.ts';
 import type { HeaderView } from '../store/views.ts';
 import type { Account } from '../sync/account.ts';
-import { fullMailbox, headerMailbox, readAll, type Answer, type FullContext, type HeaderContext, type Mailbox } from './context.ts';
+import {
+  fullMailbox,
+  headerMailbox,
+  readAll,
+  type Answer,
+  type FullContext,
+  type HeaderContext,
+  type Mailbox,
+} from './context.ts';
 import { draftReply } from './draft-reply.ts';
 import { listFolders } from './list-folders.ts';
 import { selectAccounts } from './locate.ts';
@@ -47,6 +55,10 @@ function search<View extends HeaderView>(
   mailboxes: Mailbox<View>[],
 ): Promise<Answer> {
   return readAll(selectAccounts(mailboxes, args.account), (snapshots) =>
-    run(snapshots.map(({ view }) => view), args, snapshots.map(({ trust }) => trust)),
+    run(
+      snapshots.map(({ view }) => view),
+      args,
+      snapshots.map(({ trust }) => trust),
+    ),
   );
 }

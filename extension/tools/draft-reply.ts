@@ -20,12 +20,24 @@ export async function draftReply(args: Args, { mailboxes, signal }: FullContext)
 
   const { row, content, input, id, trust } = await mailbox.read(async ({ view, trust }) => {
     const key = permittedKey(mailbox, view, args);
-    const [row, [content], ownAddresses] = await Promise.all([view.header(key), view.contents([key]), view.ownAddresses()]);
+    const [row, [content], ownAddresses] = await Promise.all([
+      view.header(key),
+      view.contents([key]),
+      view.ownAddresses(),
+    ]);
     if (!content) {
-      throw new ToolError('provider_unavailable', 'The webmail did not give the message to quote.', 'Try again in a minute.');
+      throw new ToolError(
+        'provider_unavailable',
+        'The webmail did not give the message to quote.',
+        'Try again in a minute.',
+      );
     }
     const input: ReplyInput = {
-      source: { headers: row.headers, receivedAt: view.columns.receivedAt[key] ?? 0, text: wholeText(content) },
+      source: {
+        headers: row.headers,
+        receivedAt: view.columns.receivedAt[key] ?? 0,
+        text: wholeText(content),
+      },
       account: view.address,
       ownAddresses,
       body: args.body,
@@ -38,7 +50,8 @@ export async function draftReply(args: Args, { mailboxes, signal }: FullContext)
   const reply = composeReply(input);
   const masked = row.redacted || content.omissions.includes('redacted');
   const warnings = [...reply.warnings];
-  if (content.omissions.includes('source_truncated')) warnings.push(`The quote is cut short. ${fetchFailure ?? ''}`.trim());
+  if (content.omissions.includes('source_truncated'))
+    warnings.push(`The quote is cut short. ${fetchFailure ?? ''}`.trim());
   if (masked) warnings.push('Codes or links are redacted here. A saved draft quotes them as they are.');
   const webUrl = args.save ? await save(mailbox, row, input, masked, signal) : null;
 
@@ -81,6 +94,10 @@ async function save(
   const stillAllowed = AbortSignal.any([signal, connection.signal]);
   const source = masked ? { ...input.source, ...(await onDemand.unmasked(row, stillAllowed)) } : input.source;
   const draft = outgoingDraft({ ...input, source });
-  const { webUrl } = await connection.ask('agent', (context) => connection.source.saveDraft(row, draft, context), stillAllowed);
+  const { webUrl } = await connection.ask(
+    'agent',
+    (context) => connection.source.saveDraft(row, draft, context),
+    stillAllowed,
+  );
   return webUrl;
 }

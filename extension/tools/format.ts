@@ -26,7 +26,10 @@ export function formatAddresses(addresses: Address[] | null): string[] | null {
 }
 
 export function idsOf({ tag, columns }: HeaderView, key: number): { id: string; thread_id: string } {
-  return { id: messageId(tag, columns.idHash[key] ?? 0), thread_id: threadId(tag, columns.threadHash[key] ?? 0) };
+  return {
+    id: messageId(tag, columns.idHash[key] ?? 0),
+    thread_id: threadId(tag, columns.threadHash[key] ?? 0),
+  };
 }
 
 export function folderPaths({ columns, folders }: HeaderView, key: number): string[] {
@@ -39,7 +42,11 @@ export function keywordsOf({ columns }: HeaderView, key: number): Keyword[] {
 }
 
 /** Takes the message's whole list, since an attachment's id holds its place in it. */
-export function attachmentList(view: HeaderView, key: number, attachments: AttachmentInfo[]): ListedAttachment[] {
+export function attachmentList(
+  view: HeaderView,
+  key: number,
+  attachments: AttachmentInfo[],
+): ListedAttachment[] {
   return attachments.map(({ filename, contentType, size, inline }, index) => ({
     attachment_id: attachmentId(view.tag, view.columns.idHash[key] ?? 0, index),
     filename,

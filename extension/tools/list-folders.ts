@@ -3,7 +3,10 @@ import { readAll, type Answer, type HeaderContext } from './context.ts';
 import { selectAccounts } from './locate.ts';
 import { refreshAny } from './refresh.ts';
 
-export async function listFolders(args: ArgsOf<'list_folders'>, { mailboxes, signal }: HeaderContext): Promise<Answer> {
+export async function listFolders(
+  args: ArgsOf<'list_folders'>,
+  { mailboxes, signal }: HeaderContext,
+): Promise<Answer> {
   const selected = selectAccounts(mailboxes, args.account);
   if (args.refresh) await refreshAny(selected, signal);
   return readAll(selected, (snapshots) => {
@@ -13,6 +16,9 @@ export async function listFolders(args: ArgsOf<'list_folders'>, { mailboxes, sig
       mode: view.mode,
       folders: view.folders.map(({ id, path, role }) => ({ path, role, ...view.countIn(id) })),
     }));
-    return Promise.resolve({ value: { sync_trust: snapshots.map(({ trust }) => trust), accounts }, messageIds: [] });
+    return Promise.resolve({
+      value: { sync_trust: snapshots.map(({ trust }) => trust), accounts },
+      messageIds: [],
+    });
   });
 }

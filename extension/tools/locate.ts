@@ -31,16 +31,25 @@ export function selectAccounts<Box extends AnyMailbox>(mailboxes: Box[], account
   const selected = mailboxes.filter((mailbox) => mailbox.address === address);
   if (selected.length) return selected;
   const known = mailboxes.map((mailbox) => mailbox.address).join(', ');
-  throw new ToolError('not_found', `There is no account ${JSON.stringify(account)}.`, `The accounts are: ${known}.`);
+  throw new ToolError(
+    'not_found',
+    `There is no account ${JSON.stringify(account)}.`,
+    `The accounts are: ${known}.`,
+  );
 }
 
 /** The mailbox that an id names. For a Message-ID, one that holds the message, with its content if any does. */
-export async function mailboxOf<Box extends AnyMailbox>(mailboxes: Box[], id: string): Promise<Box | undefined> {
+export async function mailboxOf<Box extends AnyMailbox>(
+  mailboxes: Box[],
+  id: string,
+): Promise<Box | undefined> {
   const parsed = parseId(id);
   if (parsed?.kind !== 'rfc') return mailboxes.find((mailbox) => mailbox.tag === parsed?.tag);
   let found: Box | undefined;
   for (const mailbox of mailboxes) {
-    const mode = await mailbox.read(({ view }) => Promise.resolve(keyOf(view, id) === undefined ? null : view.mode));
+    const mode = await mailbox.read(({ view }) =>
+      Promise.resolve(keyOf(view, id) === undefined ? null : view.mode),
+    );
     if (mode === 'full') return mailbox;
     if (mode) found ??= mailbox;
   }

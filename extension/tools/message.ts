@@ -18,7 +18,10 @@ async function mailboxFor<Box extends Mailbox<HeaderView>>(
   return requireMailbox(mailboxes, message_id);
 }
 
-export async function getEmailMetadata(args: ArgsOf<'get_email_metadata'>, context: HeaderContext): Promise<Answer> {
+export async function getEmailMetadata(
+  args: ArgsOf<'get_email_metadata'>,
+  context: HeaderContext,
+): Promise<Answer> {
   const mailbox = await mailboxFor(args, context);
   return mailbox.read(async ({ view, trust }) => {
     const message = headerRecord(view, await view.header(requireMessage(view, args.message_id)));

@@ -13,7 +13,8 @@ const HIGH_SURROGATE = /[\ud800-\udbff]/;
 /** Where a text stands after `count` code points from `index`, and how many there were. */
 function advance(text: string, index: number, count: number): { index: number; passed: number } {
   let passed = 0;
-  for (; index < text.length && passed < count; passed++) index += (text.codePointAt(index) ?? 0) > 0xffff ? 2 : 1;
+  for (; index < text.length && passed < count; passed++)
+    index += (text.codePointAt(index) ?? 0) > 0xffff ? 2 : 1;
   return { index, passed };
 }
 
@@ -22,11 +23,20 @@ export function countCodePoints(text: string): number {
 }
 
 /** A range in code points. `argument` names the offset in the error for one past the end. */
-export function rangeOf(whole: string, offset: number, maxChars: number | undefined, argument: string): Range {
+export function rangeOf(
+  whole: string,
+  offset: number,
+  maxChars: number | undefined,
+  argument: string,
+): Range {
   const totalChars = countCodePoints(whole);
   if (offset > totalChars) {
     const message = `${argument} ${offset} lies past the end of the text, which has ${totalChars} characters.`;
-    throw new ToolError('invalid_input', message, 'Start at 0, and go on from the next offset in each result.');
+    throw new ToolError(
+      'invalid_input',
+      message,
+      'Start at 0, and go on from the next offset in each result.',
+    );
   }
   const end = Math.min(totalChars, offset + (maxChars ?? Infinity));
   const plain = totalChars === whole.length;

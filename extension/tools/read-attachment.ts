@@ -30,7 +30,9 @@ export async function readAttachment(args: Args, context: FullContext): Promise<
     );
   });
 
-  const covered = context.mailboxes.filter(({ tag }) => ids.some((id) => id.toLowerCase().includes(`a${tag}-`)));
+  const covered = context.mailboxes.filter(({ tag }) =>
+    ids.some((id) => id.toLowerCase().includes(`a${tag}-`)),
+  );
   return readAll(covered, (snapshots) => {
     const images: ImageBlock[] = [];
     const messageIds = new Set<string>();
@@ -59,7 +61,11 @@ export async function readAttachment(args: Args, context: FullContext): Promise<
 async function locate(id: string, { mailboxes, signal }: FullContext): Promise<Located> {
   const parsed = parseId(id);
   if (parsed && parsed.kind !== 'attachment') {
-    throw new ToolError('invalid_input', `${id} is not an attachment id.`, "read_message lists a message's attachments with their ids.");
+    throw new ToolError(
+      'invalid_input',
+      `${id} is not an attachment id.`,
+      "read_message lists a message's attachments with their ids.",
+    );
   }
   const mailbox = await requireMailbox(mailboxes, id);
   await mailbox.account.onDemand.fetchMissing([await readableKey(mailbox, id)], signal);

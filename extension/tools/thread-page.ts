@@ -26,9 +26,13 @@ export function threadPage(
   if (key === undefined) throw notFound(id);
   const members = columns.membersOf(columns.threadHash[key] ?? 0);
   const visible = members.filter((member) => columns.has(member, Flag.visible));
-  const end = args.before_message_id === undefined ? visible.length : visible.indexOf(requireMessage(view, args.before_message_id));
+  const end =
+    args.before_message_id === undefined
+      ? visible.length
+      : visible.indexOf(requireMessage(view, args.before_message_id));
   if (end < 0) {
-    const hint = 'Page through one thread at a time, giving the id of the oldest message that you have of it.';
+    const hint =
+      'Page through one thread at a time, giving the id of the oldest message that you have of it.';
     throw new ToolError('invalid_input', 'before_message_id is not a message of this thread.', hint);
   }
   const start = Math.max(0, end - args.max_messages);
@@ -72,7 +76,10 @@ function lacksAncestors(view: HeaderView, older: number[], rows: HeaderRow[]): b
   // Once a message of unknown Message-ID has gone before, any later reference may be to it.
   if (older.some((key) => !columns.has(key, Flag.headersComplete))) return false;
   for (const { key, headers } of rows) {
-    const ancestors = [...(headers.references ?? []), ...(headers.inReplyTo === null ? [] : [headers.inReplyTo])];
+    const ancestors = [
+      ...(headers.references ?? []),
+      ...(headers.inReplyTo === null ? [] : [headers.inReplyTo]),
+    ];
     if (ancestors.some((id) => !inPage.has(id) && keyOfRfcId(view, id) === undefined)) return true;
     if (!columns.has(key, Flag.headersComplete)) return false;
   }

@@ -10,16 +10,32 @@ import { countCodePoints } from './range.ts';
 import { readThreads, threadRequests } from './thread-batch.ts';
 import { threadPage, threadRecord, type ThreadPage } from './thread-page.ts';
 
-export async function getThreadMetadata(args: ArgsOf<'get_thread_metadata'>, { mailboxes }: HeaderContext): Promise<Answer> {
+export async function getThreadMetadata(
+  args: ArgsOf<'get_thread_metadata'>,
+  { mailboxes }: HeaderContext,
+): Promise<Answer> {
   const requests = await threadRequests(args, mailboxes);
-  const { threads, trust, messageIds } = await readThreads(args, mailboxes, requests, async (_, view: HeaderView, page) => {
-    const rows = await view.headers(page.keys);
-    return threadRecord(view, page, rows, rows.map((row) => headerRecord(view, row)));
-  });
+  const { threads, trust, messageIds } = await readThreads(
+    args,
+    mailboxes,
+    requests,
+    async (_, view: HeaderView, page) => {
+      const rows = await view.headers(page.keys);
+      return threadRecord(
+        view,
+        page,
+        rows,
+        rows.map((row) => headerRecord(view, row)),
+      );
+    },
+  );
   return { value: { sync_trust: trust, threads }, messageIds };
 }
 
-export async function readThread(args: ArgsOf<'read_thread'>, { mailboxes, signal }: FullContext): Promise<Answer> {
+export async function readThread(
+  args: ArgsOf<'read_thread'>,
+  { mailboxes, signal }: FullContext,
+): Promise<Answer> {
   const requests = await threadRequests(args, mailboxes);
   const fetchFailures = new Map<FullMailbox, string | null>();
   // All that one account lacks is asked for together, which is a single request for ten threads.
@@ -27,14 +43,21 @@ export async function readThread(args: ArgsOf<'read_thread'>, { mailboxes, signa
     mailboxes.map(async (mailbox) => {
       const ids = requests.filter((request) => request.mailbox === mailbox).map(({ id }) => id);
       if (!ids.length) return;
-      const keys = await mailbox.read(({ view }) => Promise.resolve(ids.flatMap((id) => readableKeys(view, id, args))));
+      const keys = await mailbox.read(({ view }) =>
+        Promise.resolve(ids.flatMap((id) => readableKeys(view, id, args))),
+      );
       fetchFailures.set(mailbox, await completeBodies(mailbox, keys, signal));
     }),
   );
-  const { threads, trust, messageIds } = await readThreads(args, mailboxes, requests, (mailbox, view: ContentView, page) => {
-    requireFullMode(view);
-    return renderThread(mailbox, view, page, args, fetchFailures.get(mailbox) ?? null);
-  });
+  const { threads, trust, messageIds } = await readThreads(
+    args,
+    mailboxes,
+    requests,
+    (mailbox, view: ContentView, page) => {
+      requireFullMode(view);
+      return renderThread(mailbox, view, page, args, fetchFailures.get(mailbox) ?? null);
+    },
+  );
   const sizes = threads.map((entry) => countCodePoints(JSON.stringify(entry)));
   return { value: { thread_chars: sizes, sync_trust: trust, threads }, messageIds };
 }
@@ -57,12 +80,15 @@ async function renderThread(
   fetchFailure: string | null,
 ): Promise<object> {
   const [rows, contents] = await Promise.all([view.headers(page.keys), view.contents(page.keys)]);
-  const quotesSomeone = contents.some((content) => content?.parts.some((part) => part.quotedSender !== undefined));
+  const quotesSomeone = contents.some((content) =>
+    content?.parts.some((part) => part.quotedSender !== undefined),
+  );
   const earlier = quotesSomeone ? await view.headers(page.older) : [];
   const messages = rows.map((row, index) => {
     const opensThread = index === 0 && !page.older.length && !page.followsHidden;
     const wroteEarlier = (sender: string): boolean =>
-      page.followsHidden || [...earlier, ...rows.slice(0, index)].some(({ headers }) => isNamed(headers.from, sender));
+      page.followsHidden ||
+      [...earlier, ...rows.slice(0, index)].some(({ headers }) => isNamed(headers.from, sender));
     const body = bodyFields(mailbox, view, row, contents[index], {
       includeQuoted: args.include_quoted || opensThread,
       wroteEarlier,
@@ -71,7 +97,9 @@ async function renderThread(
       fetchFailure,
     });
     const fields = Object.entries({ ...headerRecord(view, row), ...body });
-    return Object.fromEntries(fields.filter(([name, value]) => name !== 'references' && !(Array.isArray(value) && !value.length)));
+    return Object.fromEntries(
+      fields.filter(([name, value]) => name !== 'references' && !(Array.isArray(value) && !value.length)),
+    );
   });
   return threadRecord(view, page, rows, messages);
 }

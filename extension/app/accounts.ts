@@ -1,0 +1,100 @@
+import type { ProviderKind } from '../../shared/account.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { accountTag } from '../../shared/ids.ts';
+import type { Http } from '../providers/http.ts';
+import type { Provider } from '../providers/provider.ts';
+import { AccountCache } from '../store/account-cache.ts';
+import type { Profile } from '../store/profile.ts';
+import type { AccountEntry } from '../store/schema.ts';
+import type { AccountPolicy } from '../store/settings.ts';
+import { Account, type Channel } from '../sync/account.ts';
+import type { Clock } from '../sync/clock.ts';
+import { Pacer } from '../sync/pacer.ts';
+
+/** The world outside, as the accounts need it. */
+export interface Surroundings {
+  providers: Record<ProviderKind, Provider>;
+  transport: Http;
+  clock: Clock;
+}
+
+/** The accounts that the person has added. */
+export class Accounts {
+  /** In the order of their addresses, which is the order in which calls lock them. */
+  all: Account[] = [];
+  /** Accounts whose cache would not open, with the reason. */
+  readonly unopened = new Map<string, { entry: AccountEntry; reason: string }>();
+  readonly channels: Record<ProviderKind, Channel>;
+
+  constructor(
+    private readonly profile: Profile,
+    private readonly surroundings: Surroundings,
+  ) {
+    const { transport, clock } = surroundings;
+    const channel = (kind: ProviderKind): Channel => {
+      const pace: Channel['pace'] = () => profile.settings.pace[kind];
+      return { pacer: new Pacer(pace, clock), transport, pace, clock };
+    };
+    this.channels = { gmail: channel('gmail'), outlook: channel('outlook') };
+  }
+
+  async load(): Promise<void> {
+    const entries = await this.profile.accounts();
+    await Promise.all(
+      entries.map((entry) =>
+        this.open(entry).catch((error: unknown) =>
+          this.unopened.set(entry.address, { entry, reason: messageOf(error) }),
+        ),
+      ),
+    );
+  }
+
+  find(address: string): Account | undefined {
+    return this.all.find((account) => account.cache.address === address);
+  }
+
+  get(address: string): Account {
+    const account = this.find(address);
+    if (!account) throw new Error(`${address} has not been added.`);
+    return account;
+  }
+
+  async add(entry: AccountEntry, policy: AccountPolicy): Promise<void> {
+    if (this.all.some(({ cache }) => cache.tag === accountTag(entry.address))) {
+      throw new Error(`${entry.address} has been added already.`);
+    }
+    // The policy is stored before the entry, so that no start finds the account without it.
+    await this.profile.removeAccount(entry);
+    const account = await this.open(entry, policy);
+    await this.profile.addAccount(entry).catch((error: unknown) => {
+      this.all = this.all.filter((other) => other !== account);
+      throw error;
+    });
+    this.unopened.delete(entry.address);
+  }
+
+  async remove(address: string): Promise<void> {
+    const account = this.find(address);
+    const entry = this.unopened.get(address)?.entry ?? {
+      address,
+      provider: this.get(address).cache.provider,
+    };
+    this.all = this.all.filter((other) => other !== account);
+    this.unopened.delete(address);
+    account?.stop();
+    await account?.cache.close();
+    await this.profile.removeAccount(entry);
+  }
+
+  private async open(entry: AccountEntry, policy?: AccountPolicy): Promise<Account> {
+    const { providers, clock } = this.surroundings;
+    const cache = await AccountCache.open(entry, clock.now(), policy);
+    const account = new Account(
+      cache,
+      providers[entry.provider].open(entry.address),
+      this.channels[entry.provider],
+    );
+    this.all = [...this.all, account].sort((a, b) => (a.cache.address < b.cache.address ? -1 : 1));
+    return account;
+  }
+}

@@ -1,0 +1,208 @@
+import { parsePairingCode } from '../../shared/link/pairing-code.ts';
+import type { Commands, Status } from '../control/commands.ts';
+import type { Link, LinkHost } from '../link/index.ts';
+import { ReadWriteLock } from '../store/lock.ts';
+import type { Profile } from '../store/profile.ts';
+import { DEFAULT_POLICY } from '../store/settings.ts';
+import { healthOf } from '../sync/health.ts';
+import type { FullContext } from '../tools/context.ts';
+import { Accounts, type Surroundings } from './accounts.ts';
+import { ActivityLog } from './activity-log.ts';
+import { Calls } from './calls.ts';
+import { Discovery } from './discovery.ts';
+import { parsePaceChange, parsePolicyChange } from './inputs.ts';
+import { selfCheck } from './self-check.ts';
+import { accountStatus, unopenedStatus } from './status.ts';
+
+/** What the toolbar icon shows. */
+export type Attention = { kind: 'none' } | { kind: 'paused' } | { kind: 'needed'; reason: string };
+
+/** Everything that the application takes from the browser. */
+export interface Platform extends Surroundings {
+  browserName: string;
+  extract: FullContext['extract'];
+  createLink(host: LinkHost): Pick<Link, 'status' | 'setPairing' | 'accountsChanged' | 'wake'>;
+  keepAlive(): void;
+  showAttention(attention: Attention): void;
+  hostAccess(): Promise<boolean>;
+  storage(): Promise<Status['storage']>;
+}
+
+/** The background's state, and what the person and the relay can do with it. */
+export class App {
+  readonly accounts: Accounts;
+  readonly calls: Calls;
+  private readonly log: ActivityLog;
+  private readonly discovery: Discovery;
+  private readonly link: ReturnType<Platform['createLink']>;
+  /** Adding, changing and removing accounts take turns. */
+  private readonly changes = new ReadWriteLock();
+
+  private constructor(
+    private readonly profile: Profile,
+    private readonly platform: Platform,
+  ) {
+    this.accounts = new Accounts(profile, platform);
+    this.log = new ActivityLog(profile);
+    this.calls = new Calls(profile, this.accounts, this.log, platform.extract);
+    this.discovery = new Discovery(platform.providers, this.accounts);
+    this.link = platform.createLink({
+      call: (request, signal) => this.calls.answer(request, signal),
+      accounts: () =>
+        this.accounts.all.map(({ cache }) => ({ address: cache.address, mode: cache.state.policy.mode })),
+      selfCheck: () => this.commands.selfCheck(),
+      keepAlive: () => platform.keepAlive(),
+      onStatus: () => this.showAttention(),
+    });
+  }
+
+  static async start(profile: Profile, platform: Platform): Promise<App> {
+    const app = new App(profile, platform);
+    await app.accounts.load();
+    app.link.setPairing(profile.settings.pairingCode);
+    app.settingsChanged();
+    return app;
+  }
+
+  /** Whether anything may be read from a webmail. */
+  private get mayRead(): boolean {
+    return this.profile.settings.consented && !this.profile.settings.paused;
+  }
+
+  /** For the alarm that restarts the background, and that ends a sleep which the computer's own has stretched. */
+  wake(): void {
+    this.link.wake();
+    for (const { sync } of this.accounts.all) sync.wake();
+  }
+
+  outlookSessionChanged(): void {
+    if (!this.mayRead) return;
+    for (const { cache, sync } of this.accounts.all) if (cache.provider === 'outlook') sync.retry();
+    if (this.discovery.hasStarted) void this.discovery.run(['outlook']);
+  }
+
+  readonly commands: Commands = {
+    status: () => this.status(),
+    consent: async () => {
+      await this.profile.updateSettings({ consented: true });
+      this.settingsChanged();
+      if (this.mayRead) void this.discovery.run();
+    },
+    discover: async () => {
+      if (this.mayRead) await this.discovery.run();
+    },
+    pair: async (code) => {
+      parsePairingCode(code);
+      await this.profile.updateSettings({ pairingCode: code });
+      this.link.setPairing(code);
+    },
+    unpair: async () => {
+      this.link.setPairing(null);
+      await this.profile.updateSettings({ pairingCode: null });
+    },
+    addAccount: (address, policy) =>
+      this.change(() => {
+        const found = this.discovery.found.find((account) => account.address === address);
+        if (!found)
+          throw new Error(`${address} is not signed in. Open its webmail, then look for accounts again.`);
+        return this.accounts.add(
+          { address, provider: found.provider },
+          { ...DEFAULT_POLICY, ...parsePolicyChange(policy) },
+        );
+      }),
+    setPolicy: (address, change) =>
+      this.change(() => this.accounts.get(address).setPolicy(parsePolicyChange(change))),
+    removeAccount: (address) =>
+      this.change(async () => {
+        await this.accounts.remove(address);
+        await this.log.forget(address);
+      }),
+    retry: async (address) => {
+      const { connection, sync } = this.accounts.get(address);
+      await connection.restrainer.release();
+      sync.retry();
+    },
+    setPaused: async (paused) => {
+      const stored = this.profile.updateSettings({ paused });
+      this.settingsChanged();
+      await stored;
+    },
+    setPace: async (provider, change) => {
+      const { pace } = this.profile.settings;
+      await this.profile.updateSettings({
+        pace: { ...pace, [provider]: { ...pace[provider], ...parsePaceChange(change) } },
+      });
+      for (const { sync } of this.accounts.all) sync.retry();
+    },
+    activity: (limit) => this.log.read(limit),
+    clearActivity: () => this.log.clear(),
+    selfCheck: async () => selfCheck(await this.status(), this.accounts.all, this.platform.browserName),
+    tryTool: (tool, args) => {
+      if (tool === 'draft_reply') throw new Error('Only the tools that read can be tried here.');
+      return this.calls.answer(
+        { tool, args, access: 'full', client: 'Mailsill options' },
+        new AbortController().signal,
+      );
+    },
+  };
+
+  private async change(work: () => Promise<void>): Promise<void> {
+    try {
+      await this.changes.write(work);
+    } finally {
+      this.link.accountsChanged();
+      this.settingsChanged();
+    }
+  }
+
+  private settingsChanged(): void {
+    for (const account of this.accounts.all) {
+      if (this.mayRead) account.start(() => this.showAttention());
+      else account.stop();
+    }
+    this.showAttention();
+  }
+
+  private showAttention(): void {
+    const { paused, pairingCode } = this.profile.settings;
+    const { all, unopened } = this.accounts;
+    const reason =
+      (!all.length || unopened.size || pairingCode === null ? 'Set-up is not finished.' : undefined) ??
+      (['refused', 'version_mismatch'].includes(this.link.status.state)
+        ? 'The relay cannot be used.'
+        : undefined) ??
+      all.map(({ sync }) => healthOf(sync).problem).find((problem) => problem?.needsPerson)?.message;
+    this.platform.showAttention(
+      paused ? { kind: 'paused' } : reason ? { kind: 'needed', reason } : { kind: 'none' },
+    );
+  }
+
+  private async status(): Promise<Status> {
+    const { discovery, accounts, platform } = this;
+    if (this.mayRead && !discovery.hasStarted) void discovery.run();
+    const [hostAccess, storage, [lastActivity = null]] = await Promise.all([
+      platform.hostAccess(),
+      platform.storage(),
+      this.log.read(1),
+    ]);
+    const { consented, paused, pace } = this.profile.settings;
+    return {
+      consented,
+      paused,
+      hostAccess,
+      link: this.link.status,
+      accounts: [
+        ...accounts.all.map((account) => accountStatus(account, paused)),
+        ...[...accounts.unopened.values()].map(unopenedStatus),
+      ],
+      found: discovery.found.filter(
+        ({ address }) => !accounts.find(address) && !accounts.unopened.has(address),
+      ),
+      discovering: discovery.isRunning,
+      discoveryErrors: discovery.errors,
+      lastActivity,
+      storage,
+      pace,
+    };
+  }
+}

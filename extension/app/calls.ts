@@ -1,0 +1,130 @@
+import { abortable } from '../../shared/abortable.ts';
+import type { Mode } from '../../shared/account.ts';
+import { errorBody, ToolError } from '../../shared/errors.ts';
+import { errorResult, jsonResult, type ToolResult } from '../../shared/result.ts';
+import { parseCall, type ToolCall } from '../../shared/tools/index.ts';
+import type { Profile } from '../store/profile.ts';
+import type { ActivityEntry } from '../store/settings.ts';
+import { toolErrorFrom } from '../sync/trouble.ts';
+import type { Answer, FullContext } from '../tools/context.ts';
+import { dispatch } from '../tools/dispatch.ts';
+import type { Accounts } from './accounts.ts';
+import type { ActivityLog } from './activity-log.ts';
+
+/** From here on a tool asks nothing more of the webmail, and answers with what it has. */
+const LAST_REQUEST_MS = 32_000;
+const LAST_ANSWER_MS = 40_000;
+
+export interface CallRequest {
+  tool: string;
+  args: unknown;
+  access: Mode;
+  /** The agent program's name. */
+  client: string;
+}
+
+/** The door through which every tool call comes: access, pause, time limits and the activity log. */
+export class Calls {
+  constructor(
+    private readonly profile: Profile,
+    private readonly accounts: Accounts,
+    private readonly log: ActivityLog,
+    private readonly extract: FullContext['extract'],
+  ) {}
+
+  async answer({ tool, args, access, client }: CallRequest, cancelled: AbortSignal): Promise<ToolResult> {
+    const entry: ActivityEntry = {
+      at: Date.now(),
+      client: client.slice(0, 100),
+      tool: tool.slice(0, 100),
+      // Arguments that do not parse are not logged, since a draft's text could be under any name.
+      args: {},
+      messageIds: [],
+      chars: 0,
+      error: null,
+    };
+    try {
+      const call = parseCall(tool, args, access);
+      entry.args = loggedArguments(call, args);
+      this.checkOpen();
+      const { value, images, messageIds } = await this.runInTime(call, cancelled);
+      // A draft that was saved is reported even if the person paused meanwhile, or it would be saved twice.
+      if (!saves(call)) this.checkOpen();
+      const result = jsonResult(value, images);
+      Object.assign(entry, { messageIds, chars: result.content[0].text.length });
+      return result;
+    } catch (thrown) {
+      const error = toolErrorFrom(thrown);
+      entry.error = errorBody(error).code;
+      return errorResult(error);
+    } finally {
+      this.log.record(entry);
+    }
+  }
+
+  private checkOpen(): void {
+    if (this.profile.settings.paused) {
+      throw new ToolError(
+        'not_permitted',
+        'The person has paused all access to mail.',
+        "Only they can resume it, in Mailsill's popup.",
+      );
+    }
+    const [unopened] = this.accounts.unopened;
+    if (unopened) {
+      // Answering from the other accounts alone would look complete and not be.
+      const [address, { reason }] = unopened;
+      const hint = "Update Mailsill, or remove that account in Mailsill's options and add it again.";
+      throw new ToolError('internal', `The cache of ${address} cannot be opened: ${reason}`, hint);
+    }
+    if (!this.accounts.all.length) {
+      throw new ToolError(
+        'no_accounts',
+        'No mail account has been added.',
+        "The person adds one in Mailsill's options, while signed in to Gmail or Outlook.",
+      );
+    }
+  }
+
+  private async runInTime(call: ToolCall, cancelled: AbortSignal): Promise<Answer> {
+    const hint = saves(call)
+      ? 'The draft may have been saved: look in Drafts before saving again.'
+      : 'Requests to the webmail are paced. Try again, or ask for less at once.';
+    const requests = new AbortController();
+    const answer = new AbortController();
+    const endAfter = (controller: AbortController, ms: number): ReturnType<typeof setTimeout> =>
+      setTimeout(
+        () => controller.abort(new ToolError('timeout', 'The call did not finish in time.', hint)),
+        ms,
+      );
+    const timers = [endAfter(requests, LAST_REQUEST_MS), endAfter(answer, LAST_ANSWER_MS)];
+    const cancel = (): void => requests.abort(new ToolError('timeout', 'The call was cancelled.', hint));
+    if (cancelled.aborted) cancel();
+    cancelled.addEventListener('abort', cancel);
+    try {
+      const { all } = this.accounts;
+      for (const { sync } of all) sync.pollIfOverdue();
+      return await abortable(
+        dispatch(call, all, { signal: requests.signal, extract: this.extract }),
+        answer.signal,
+      );
+    } finally {
+      timers.forEach(clearTimeout);
+      cancelled.removeEventListener('abort', cancel);
+    }
+  }
+}
+
+const saves = (call: ToolCall): boolean => call.tool === 'draft_reply' && call.args.save;
+
+/** Those that were given, without a draft's text or a cursor's bulk. */
+function loggedArguments(call: ToolCall, given: unknown): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(call.args)
+      .filter(([name]) => Object.hasOwn(given ?? {}, name))
+      .map(([name, value]) => [
+        name,
+        name === 'body' || name === 'cursor' ? `(${String(value).length} characters)` : value,
+      ]),
+  );
+}

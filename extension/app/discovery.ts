@@ -1,0 +1,65 @@
+import type { ProviderKind } from '../../shared/account.ts';
+import { messageOf } from '../../shared/errors.ts';
+import type { Status } from '../control/commands.ts';
+import type { Provider } from '../providers/provider.ts';
+import type { Accounts } from './accounts.ts';
+
+export const PROVIDER_NAMES: Record<ProviderKind, string> = { gmail: 'Gmail', outlook: 'Outlook' };
+
+/** Finds the accounts that are signed in. What it finds is kept in memory only. */
+export class Discovery {
+  private readonly results = new Map<ProviderKind, { found: Status['found']; error?: string }>();
+  private readonly queues = new Map<ProviderKind, Promise<void>>();
+  private underWay = 0;
+
+  constructor(
+    private readonly providers: Record<ProviderKind, Provider>,
+    private readonly accounts: Accounts,
+  ) {}
+
+  get hasStarted(): boolean {
+    return this.queues.has('gmail');
+  }
+
+  get isRunning(): boolean {
+    return this.underWay > 0;
+  }
+
+  get found(): Status['found'] {
+    return [...this.results.values()].flatMap(({ found }) => found);
+  }
+
+  get errors(): string[] {
+    return [...this.results.values()].flatMap(({ error }) => error ?? []);
+  }
+
+  async run(kinds: ProviderKind[] = ['gmail', 'outlook']): Promise<void> {
+    this.underWay++;
+    await Promise.all(
+      kinds.map((kind) => {
+        const next = (this.queues.get(kind) ?? Promise.resolve()).then(() => this.search(kind));
+        this.queues.set(kind, next);
+        return next;
+      }),
+    );
+    this.underWay--;
+  }
+
+  private async search(kind: ProviderKind): Promise<void> {
+    const { pacer, transport } = this.accounts.channels[kind];
+    const { signal } = new AbortController();
+    try {
+      const held = this.accounts.all.find(
+        ({ cache, connection }) => cache.provider === kind && connection.restrainer.hold,
+      );
+      if (held) throw new Error('Nothing is asked of it while it has told an account to wait.');
+      const found = await this.providers[kind].discover((request) =>
+        pacer.run('agent', signal, () => transport(request)),
+      );
+      this.results.set(kind, { found: found.map((account) => ({ ...account, provider: kind })) });
+    } catch (error) {
+      const found = this.results.get(kind)?.found ?? [];
+      this.results.set(kind, { found, error: `${PROVIDER_NAMES[kind]}: ${messageOf(error)}` });
+    }
+  }
+}

@@ -1,0 +1,26 @@
+import { browser } from 'wxt/browser';
+import { defineBackground } from 'wxt/utils/define-background';
+import { App } from '../app/app.ts';
+import { browserPlatform } from '../app/browser-platform.ts';
+import { serveCommands } from '../control/channel.ts';
+import { OutlookSessions } from '../providers/outlook/index.ts';
+import { watchOutlookTabs } from '../providers/outlook/watch-tabs.ts';
+import { Profile } from '../store/profile.ts';
+
+// Every listener is added in the first turn: only those can start a background that the browser has stopped.
+export default defineBackground(() => {
+  const sessions = new OutlookSessions();
+  const profile = Profile.open();
+  const restored = watchOutlookTabs(sessions, async () => (await profile).settings.consented);
+  const app = restored.then(async () => App.start(await profile, browserPlatform(sessions)));
+  const wake = (): void => void app.then((started) => started.wake());
+
+  sessions.onChange(() => void app.then((started) => started.outlookSessionChanged()));
+  serveCommands(app.then((started) => started.commands));
+  browser.alarms.onAlarm.addListener(wake);
+  browser.runtime.onStartup.addListener(wake);
+  browser.runtime.onInstalled.addListener(({ reason }) => {
+    if (reason === 'install') void browser.tabs.create({ url: '/welcome.html' });
+  });
+  void browser.alarms.create('wake', { periodInMinutes: 0.5 });
+});
