@@ -1,10 +1,14 @@
 import { Refusal, type Reply } from '../exchange.ts';
 
-/** Protobuf as an array: unset positions become `null` in JSON, and trailing ones are cut off. */
+/** Protobuf as an array: unset positions are `null`, and trailing ones are cut off. */
 export function sparse(fields: Record<number, unknown>): unknown[] {
   const record: unknown[] = [];
-  for (const position in fields)
-    if (fields[position] !== undefined) record[Number(position)] = fields[position];
+  for (const key in fields) {
+    const position = Number(key);
+    if (fields[position] === undefined) continue;
+    while (record.length < position) record.push(null);
+    record.push(fields[position]);
+  }
   return record;
 }
 

@@ -63,6 +63,7 @@ export class EmlFolder {
   #apply(arrivals: (ParsedMail & { known: Known })[], stale: NonNullable<Known['loaded']>[]): number {
     const mailbox = this.#mailbox;
     const present = stale.filter(({ message }) => mailbox.get(message.key) === message);
+    mailbox.threads.foresee(arrivals.map(({ mail }) => mail));
     let added = 0;
     for (const { mail, key, labels = ['Inbox'], known } of arrivals) {
       const index = present.findIndex((loaded) => loaded.key === key);

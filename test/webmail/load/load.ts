@@ -38,6 +38,7 @@ async function loadFile(path: string, mailbox: Mailbox): Promise<LoadReport> {
     }
   }
   if (parsed.length === 0) throw new Error(`${path} holds no mail. ${skipped[0]?.reason}`);
+  mailbox.threads.foresee(parsed.map(({ mail }) => mail));
   for (const { mail, key, labels } of parsed.sort(byDate)) mailbox.insert(mail, { key, labels });
   return { added: parsed.length, skipped };
 }

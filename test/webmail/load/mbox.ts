@@ -7,8 +7,10 @@ const SEPARATOR = /^From (?!\s*:)(\S*\s*$|.*\d:\d\d)/;
 /** One byte is one character, so that mail in any charset passes through unchanged. */
 async function* linesOf(path: string): AsyncGenerator<string[]> {
   let rest = '';
+  let lineEnd: RegExp | undefined;
   for await (const chunk of createReadStream(path, { encoding: 'latin1', highWaterMark: 1 << 20 })) {
-    const lines = (rest + chunk).split(/\r*\n/);
+    lineEnd ??= chunk.includes('\n') ? /\r*\n/ : /\r/;
+    const lines = (rest + chunk).split(lineEnd);
     rest = lines.pop() ?? '';
     yield lines;
   }

@@ -70,7 +70,9 @@ function attachmentOf(part: Email['attachments'][number]): Attachment {
 
 /** Decodes RFC 822 bytes, as a webmail does on delivery. A leading mbox `From ` line is allowed. */
 export async function parseMail(input: Uint8Array | string): Promise<ParsedMail> {
-  const whole = Buffer.from(input).toString('latin1');
+  const bytes = Buffer.from(input).toString('latin1');
+  // Classic Mac OS ended lines with CR alone.
+  const whole = bytes.includes('\n') ? bytes : bytes.replaceAll('\r', '\r\n');
   const [lead = '', envelope] = /^(?:\xef\xbb\xbf)?\s*(?:From (?!\s*:)\S*(.*)\r?\n)?/.exec(whole) ?? [];
   const source = whole.slice(lead.length);
   const raw = Buffer.from(source, 'latin1');

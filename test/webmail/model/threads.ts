@@ -12,11 +12,27 @@ const keyHex = (key: string): string =>
     .toString(16)
     .padStart(16, '0');
 
-/** Files mail by `X-GM-THRID`, else by References and In-Reply-To. Like the webmails, it never joins two threads. */
+const linksOf = (mail: Mail): string[] =>
+  [mail.inReplyTo, ...mail.references, mail.messageId].filter((id) => id !== undefined);
+
+/** Files mail by `X-GM-THRID`, else by References and In-Reply-To. Two threads that exist are never joined. */
 export class Threads {
   readonly #byMessageId = new Map<string, Thread>();
   /** By hex id and by web id. */
   readonly #byId = new Map<string, Thread>();
+
+  /** Message ids that are known to share a thread, as a union-find forest. */
+  readonly #joined = new Map<string, string>();
+
+  /** Looks over a batch before it is filed, so that a later mail which links two earlier ones makes them one thread. */
+  foresee(mails: readonly Mail[]): void {
+    for (const mail of mails) {
+      const roots = new Set(linksOf(mail).map((id) => this.#root(id)));
+      const [first = ''] = roots;
+      const kept = [...roots].find((id) => this.#byMessageId.has(id)) ?? first;
+      for (const id of roots) if (id !== kept && !this.#byMessageId.has(id)) this.#joined.set(id, kept);
+    }
+  }
 
   find(id: string): Thread | undefined {
     return this.#byId.get(id);
@@ -24,13 +40,19 @@ export class Threads {
 
   /** `webId` forces the thread, and makes it if it is new. */
   file(mail: Mail, hex: string, written: boolean, webId?: string): Thread {
-    const links = [mail.inReplyTo, ...mail.references, mail.messageId].filter((id) => id !== undefined);
+    const links = linksOf(mail).map((id) => this.#root(id));
     let thread: Thread;
     if (webId) thread = this.find(webId) ?? this.#open(hex, written, webId);
     else if (mail.threadKey) thread = this.#open(keyHex(mail.threadKey), false);
     else thread = links.map((id) => this.#byMessageId.get(id)).find(Boolean) ?? this.#open(hex, written);
     for (const id of links) if (!this.#byMessageId.has(id)) this.#byMessageId.set(id, thread);
     return thread;
+  }
+
+  #root(id: string): string {
+    let root = id;
+    for (let next = this.#joined.get(root); next; next = this.#joined.get(root)) root = next;
+    return root;
   }
 
   #open(hex: string, written: boolean, webId = webIdOf('thread', hex, written)): Thread {
