@@ -2,6 +2,7 @@ import type { RemoteMessage } from '../../mail/model.ts';
 import { ProviderError } from '../errors.ts';
 import type { SourceContext } from '../provider.ts';
 import type { Client } from './client.ts';
+import type { Dialect } from './dialect.ts';
 import { isRefusal, Refusal } from './faults.ts';
 import { toMessage, type Site } from './message.ts';
 import { CONTENT_PROPERTIES, HEADER_PROPERTIES } from './properties.ts';
@@ -60,7 +61,7 @@ export async function fetchItems(
         continue;
       }
       const message = toMessage(result.Items[0], siteOf(session), withContent);
-      if (message && dialect.version !== CURRENT_VERSION) message.remoteId = id;
+      if (message) allowFor(dialect, message, id);
       fetched.set(id, message ?? 'unreadable');
     }
   };
@@ -81,6 +82,16 @@ export async function fetchItems(
 
   await client.map(inBatches([...new Set(ids)], withContent ? CONTENT_BATCH : HEADER_BATCH), askOrHalve);
   return fetched;
+}
+
+function allowFor(dialect: Dialect, message: RemoteMessage, askedId: string): void {
+  // The older version may answer with an id that does not survive a move.
+  if (dialect.version !== CURRENT_VERSION) message.remoteId = askedId;
+  // A list that could not be asked for is unknown, not empty.
+  for (const { field } of dialect.dropped) {
+    if (field === 'reply_to') message.headers.replyTo = null;
+    else if (field === 'bcc' || field === 'references') message.headers[field] = null;
+  }
 }
 
 export function inBatches<T>(items: T[], size: number): T[][] {

@@ -17,6 +17,8 @@ export function toMessage(item: Item, site: Site, withContent: boolean): RemoteM
   if (isSeen(item)) keywords.push('$seen');
   if (isFlagged(item)) keywords.push('$flagged');
   if (item.IsDraft) keywords.push('$draft');
+  if (item.IconIndex === 'MailReplied') keywords.push('$answered');
+  if (item.Importance === 'High') keywords.push('$important');
   return {
     remoteId: item.ItemId.Id,
     remoteThreadId: item.ConversationId?.Id ?? item.ItemId.Id,

@@ -55,6 +55,8 @@ export const HEADER_PROPERTIES = [
   optional('item:DateTimeSent', 'sent_at'),
   optional('item:Size', 'size'),
   optional('item:ItemClass'),
+  optional('item:Importance'),
+  optional('item:IconIndex'),
 ];
 
 export const CONTENT_PROPERTIES = [...HEADER_PROPERTIES, required('item:Body'), required('item:Attachments')];

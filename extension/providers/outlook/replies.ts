@@ -45,6 +45,9 @@ const item = fields({
   ParentFolderId: id,
   ConversationId: id.nullish(),
   ItemClass: text,
+  Importance: text,
+  /** Its JSON form is not known, so no form of it is an error. */
+  IconIndex: z.unknown().optional(),
   IsDraft: flag,
   DateTimeSent: time,
   Subject: text,

@@ -1,0 +1,96 @@
+import { expect, it, vi } from 'vitest';
+import { firstMessage, mailboxOf, Rig, syncedRig } from '../../../test/outlook/rig.ts';
+import { OutlookSessions } from './sessions.ts';
+
+const addressesOf = async (rig: Rig) =>
+  (await rig.provider.discover(rig.http)).map(({ address }) => address).sort();
+
+it('finds work and personal accounts, two on one host, each with its own mail', async () => {
+  const rig = new Rig(mailboxOf(2, ['Inbox'], 'Me@Example.com'));
+  rig.seePage(rig.webmail.addOutlook(mailboxOf(3, ['Inbox'], 'second@example.com')));
+  rig.seePage(rig.webmail.addOutlook(mailboxOf(4, ['Inbox'], 'home@example.org'), { personal: true }));
+  expect(await addressesOf(rig)).toEqual(['home@example.org', 'me@example.com', 'second@example.com']);
+  for (const [address, count] of Object.entries({
+    'me@example.com': 2,
+    'second@example.com': 3,
+    'home@example.org': 4,
+  })) {
+    expect((await rig.provider.open(address).backfill(null, rig.context)).messages).toHaveLength(count);
+  }
+});
+
+it('asks for a tab when it has seen no token, and sends nothing', async () => {
+  const rig = new Rig(mailboxOf(1));
+  rig.sessions.forget(() => true);
+  expect(await addressesOf(rig)).toEqual([]);
+  await expect(rig.step('backfill')).rejects.toMatchObject({ fault: 'no_tab' });
+  expect(rig.sent).toEqual([]);
+});
+
+it('stops at an expired token without sending it again, and resumes with the next', async () => {
+  const rig = await syncedRig(mailboxOf(2));
+  const onChange = vi.fn();
+  rig.sessions.onChange(onChange);
+  rig.account.expireToken();
+  await expect(rig.step('poll')).rejects.toMatchObject({ fault: 'signed_out' });
+  // The browser can report the extension's own request late.
+  const own = rig.sent.at(-1)!;
+  rig.sessions.observe(own.url, own.headers!);
+  expect(
+    await rig.actionsOf(() => expect(rig.step('poll')).rejects.toMatchObject({ fault: 'signed_out' })),
+  ).toEqual([]);
+  expect(onChange).not.toHaveBeenCalled();
+  rig.seePage();
+  expect(onChange).toHaveBeenCalledOnce();
+  expect((await rig.run('poll')).done).toBe(true);
+});
+
+it('never lets an old token displace a newer one', async () => {
+  const rig = await syncedRig(mailboxOf(1));
+  const old = rig.account.pageRequest();
+  rig.account.renewToken();
+  rig.seePage();
+  rig.sessions.observe(old.url, old.headers);
+  await rig.run('poll');
+  expect(rig.sent.at(-1)?.headers?.authorization).toBe(rig.account.authorization);
+});
+
+it('lets go of an account whose tab turns into another in the middle of a sync', async () => {
+  const rig = new Rig(mailboxOf(600));
+  rig.seePage(rig.account, 7);
+  await rig.step('backfill');
+  const other = rig.webmail.addOutlook(mailboxOf(5, ['Inbox'], 'other@example.com'));
+  rig.webmail.swap(rig.account, other);
+  rig.seePage(other, 7);
+  await expect(rig.step('backfill')).rejects.toMatchObject({ fault: 'no_tab' });
+  expect(await addressesOf(rig)).toEqual(['other@example.com']);
+  rig.seePage(rig.account, 7);
+  await rig.run('backfill');
+  expect(rig.cached).toEqual(rig.expected);
+});
+
+it('drops a token that answers for another mailbox', async () => {
+  const rig = await syncedRig(mailboxOf(1));
+  rig.tamper = (_action, json) => void (firstMessage(json).RootFolder.ParentFolder.FolderId.Id = 'Elsewhere');
+  await expect(rig.step('poll')).rejects.toThrow('another mailbox');
+  expect(rig.sessions.all()).toEqual([]);
+});
+
+it("falls back on the token's sign-in name, and never takes a PUID for an address", async () => {
+  const [work, personal] = [false, true].map((personal) => new Rig(mailboxOf(1), { personal }));
+  for (const rig of [work, personal])
+    rig.webmail.faults.add('unknown-shape', { on: 'GetOwaUserConfiguration' });
+  expect(await addressesOf(work)).toEqual(['me@example.com']);
+  await expect(addressesOf(personal)).rejects.toMatchObject({ fault: 'protocol' });
+});
+
+it.each([
+  ['https://outlook.office.com/owa/service.svc/s/GetPersonaPhoto', 'Bearer a'],
+  ['https://outlook.office.com/owa/shared@example.com/service.svc', 'Bearer a'],
+  ['https://example.com/owa/service.svc', 'Bearer a'],
+  ['https://outlook.office.com/owa/service.svc', ''],
+])('keeps nothing from %s with "%s"', (url, Authorization) => {
+  const sessions = new OutlookSessions();
+  sessions.observe(url, { Authorization });
+  expect(sessions.all()).toEqual([]);
+});

@@ -1,0 +1,175 @@
+// Drives the Outlook provider against the in-process stand-in, with a plain map for a cache.
+import type { Folder, RemoteMessage } from '../../extension/mail/model.ts';
+import { ProviderError } from '../../extension/providers/errors.ts';
+import type { Http, HttpRequest } from '../../extension/providers/http.ts';
+import { createOutlookProvider, OutlookSessions } from '../../extension/providers/outlook/index.ts';
+import type { CacheView, SourceContext, Step } from '../../extension/providers/provider.ts';
+import { Mailbox, Webmail } from '../webmail/index.ts';
+
+export type StepKind = 'backfill' | 'poll' | 'sweep';
+
+export const START = Date.UTC(2026, 0, 1);
+export const HOUR = 3_600_000;
+
+/** `count` messages an hour apart, oldest first, dealt round `folders`. */
+export function mailboxOf(count: number, folders = ['Inbox'], address = 'me@example.com') {
+  const mailbox = new Mailbox(address, 'Me');
+  for (let i = 0; i < count; i++) {
+    const fields = {
+      subject: `Mail ${i}`,
+      text: `Text ${i}`,
+      date: START + i * HOUR,
+      messageId: `${i}.${address}`,
+    };
+    mailbox.addParsed(fields, { labels: [folders[i % folders.length]], unread: i % 3 === 0 });
+  }
+  return mailbox;
+}
+
+export class Rig {
+  readonly webmail = new Webmail();
+  readonly sessions = new OutlookSessions();
+  readonly provider = createOutlookProvider(this.sessions);
+  readonly account;
+  source;
+  readonly messages = new Map<string, RemoteMessage>();
+  readonly sent: HttpRequest[] = [];
+  folders: Folder[] = [];
+  checkpoint: unknown = null;
+  notBefore: number | null = null;
+  mayFetchBodies = true;
+  hasTab = true;
+  /** Changes a reply's JSON on its way back. */
+  tamper?: (action: string, json: any, request: any) => void;
+  /** Answers in the stand-in's place. */
+  intercept?: (action: string, request: HttpRequest) => { status: number; body?: string } | undefined;
+
+  constructor(
+    readonly mailbox: Mailbox,
+    options: { personal?: boolean } = {},
+  ) {
+    this.account = this.webmail.addOutlook(mailbox, options);
+    this.source = this.provider.open(mailbox.address);
+    this.seePage();
+  }
+
+  seePage(account = this.account, tabId?: number) {
+    const { url, headers } = account.pageRequest();
+    this.sessions.observe(url, headers, { tabId });
+  }
+
+  /** As when the browser stops the background: what the provider held in memory is gone. */
+  restart() {
+    this.source = this.provider.open(this.mailbox.address);
+  }
+
+  readonly http: Http = async (request) => {
+    const { route, url } = request;
+    if (route === 'tab' && !this.hasTab) throw new ProviderError('no_tab', 'No tab.');
+    this.sent.push(request);
+    // The browser reports a request sent through a tab as if the page had made it.
+    if (route === 'tab') this.sessions.observe(url, request.headers ?? {});
+    const action = request.headers?.action ?? '';
+    const own = this.intercept?.(action, request);
+    if (own) return { status: own.status, url, headers: {}, body: Buffer.from(own.body ?? '') };
+    const origin = route === 'tab' ? new URL(url).origin : 'chrome-extension://mailsill';
+    const reply = await this.webmail
+      .handle({ ...request, headers: { ...request.headers, origin } })
+      .catch(() => Promise.reject(new ProviderError('network', 'No reply.')));
+    if (this.tamper && reply.status === 200) {
+      const json = JSON.parse(Buffer.from(reply.body).toString());
+      this.tamper(action, json, JSON.parse(request.body ?? '').Body);
+      reply.body = Buffer.from(JSON.stringify(json));
+    }
+    return { ...reply, url, status: reply.status === 302 ? 0 : reply.status };
+  };
+
+  get context(): SourceContext {
+    const where = (test: (message: RemoteMessage) => boolean) => [...this.messages.values()].filter(test);
+    const inFolder = (id: string) => where((message) => message.folderIds.includes(id));
+    const cache: CacheView = {
+      folders: () => this.folders,
+      lookup: async (ids) => ids.map((id) => this.messages.get(id)),
+      between: async (after, before) => where(({ receivedAt }) => receivedAt > after && receivedAt < before),
+      inThreads: async (ids) => where((message) => ids.includes(message.remoteThreadId)),
+      inFolder: async (id) => inFolder(id),
+      countIn: (id) => {
+        const all = inFolder(id);
+        return {
+          total: all.length,
+          unread: all.filter(({ keywords }) => !keywords.includes('$seen')).length,
+        };
+      },
+    };
+    const { http, notBefore, mayFetchBodies } = this;
+    return { http, cache, notBefore, mayFetchBodies, now: () => Date.UTC(2030, 0, 1) };
+  }
+
+  async step(kind: StepKind): Promise<Step> {
+    const step = await this.source[kind](this.checkpoint, this.context);
+    this.checkpoint = JSON.parse(JSON.stringify(step.checkpoint));
+    this.folders = step.folders ?? this.folders;
+    for (const message of step.messages ?? []) this.messages.set(message.remoteId, message);
+    for (const id of step.removed ?? []) this.messages.delete(id);
+    return step;
+  }
+
+  /** Takes steps until that kind is done, and gives the last. */
+  async run(...kinds: StepKind[]): Promise<Step> {
+    let step: Step | undefined;
+    for (const kind of kinds) {
+      let steps = 0;
+      do {
+        if (++steps > 2000) throw new Error(`The ${kind} does not end.`);
+        step = await this.step(kind);
+      } while (!step.done);
+    }
+    return step!;
+  }
+
+  /** The actions of the requests that `work` makes. */
+  async actionsOf(work: () => Promise<unknown>) {
+    const before = this.sent.length;
+    await work();
+    return this.sent.slice(before).map((request) => request.headers?.action);
+  }
+
+  bySubject(subject: string) {
+    return [...this.messages.values()].find((message) => message.headers.subject === subject)!;
+  }
+
+  /** The cache, in the form of `expected`. */
+  get cached() {
+    const paths = new Map(this.folders.map((folder) => [folder.id, folder.path]));
+    const messages = [...this.messages.values()].map(({ remoteId, headers, folderIds, keywords }) =>
+      line(
+        remoteId,
+        headers.subject,
+        paths.get(folderIds[0]),
+        !keywords.includes('$seen'),
+        keywords.includes('$flagged'),
+      ),
+    );
+    return { folders: [...paths.values()].sort(), messages: messages.sort() };
+  }
+
+  get expected() {
+    const view = this.mailbox.expected('outlook');
+    const messages = view.messages
+      .filter(({ date }) => date >= (this.notBefore ?? -Infinity))
+      .map(({ id, subject, folders, unread, starred }) => line(id, subject, folders[0], unread, starred));
+    return { folders: view.folders.map((folder) => folder.name).sort(), messages: messages.sort() };
+  }
+}
+
+const line = (...fields: unknown[]) => fields.join(' | ');
+
+/** A rig whose cache is full and whose feeds are live. */
+export async function syncedRig(mailbox: Mailbox, options: { personal?: boolean } = {}) {
+  const rig = new Rig(mailbox, options);
+  await rig.run('backfill', 'poll');
+  return rig;
+}
+
+/** The first response message of a reply. */
+export const firstMessage = (json: any) => json.Body.ResponseMessages.Items[0];
