@@ -14,6 +14,8 @@ export default defineConfig({
   publicDir: 'extension/public',
   manifestVersion: 3,
   imports: false,
+  // Only unpdf's code for Node uses this, and a worker's bundle cannot have it.
+  vite: () => ({ define: { 'import.meta.resolve': 'undefined' } }),
   manifest: ({ browser }) => ({
     name: 'Mailsill',
     description:

@@ -5,7 +5,7 @@ import { kindOf } from '../extraction/file-kind.ts';
 import { readPicture } from '../extraction/formats/picture.ts';
 
 export default defineUnlistedScript(() => {
-  self.onmessage = async ({ data: file }: MessageEvent<MailFile>) => {
-    self.postMessage(await (kindOf(file) === 'picture' ? readPicture(file) : extractText(file)));
+  self.onmessage = async ({ data: file, ports: [answers] }: MessageEvent<MailFile>) => {
+    answers?.postMessage(await (kindOf(file) === 'picture' ? readPicture(file) : extractText(file)));
   };
 });

@@ -6,6 +6,8 @@ export function extractInWorker(file: MailFile, signal: AbortSignal): Promise<Ex
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const worker = new Worker('/extraction-worker.js');
+    // PDF.js posts messages of its own from any worker that loads it, so the answer comes by another way.
+    const { port1: answers, port2 } = new MessageChannel();
     const timer = setTimeout(() => {
       end();
       resolve({
@@ -16,6 +18,7 @@ export function extractInWorker(file: MailFile, signal: AbortSignal): Promise<Ex
 
     function end(): void {
       worker.terminate();
+      answers.close();
       clearTimeout(timer);
       signal.removeEventListener('abort', abort);
     }
@@ -25,7 +28,7 @@ export function extractInWorker(file: MailFile, signal: AbortSignal): Promise<Ex
     }
 
     signal.addEventListener('abort', abort);
-    worker.onmessage = ({ data }: MessageEvent<Extraction>) => {
+    answers.onmessage = ({ data }: MessageEvent<Extraction>) => {
       end();
       resolve(data);
     };
@@ -33,6 +36,6 @@ export function extractInWorker(file: MailFile, signal: AbortSignal): Promise<Ex
       end();
       resolve({ kind: 'unavailable', reason: 'The file made its reader fail.' });
     };
-    worker.postMessage(file);
+    worker.postMessage(file, [port2]);
   });
 }
