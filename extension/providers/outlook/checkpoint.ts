@@ -52,6 +52,8 @@ const checkpointSchema = z.object({
   polls: z.number(),
   /** SyncFolderItems was refused, and is left alone until this many polls have been made. */
   feedOffUntil: z.number(),
+  /** Likewise for starting new feeds, after one took too long. */
+  primingOffUntil: z.number(),
   /** Messages that GetItem would not describe, and the poll at which each is tried again. */
   unreadable: z.array(z.object({ id: z.string(), tries: z.number(), dueAt: z.number() })),
   poll: z.object({ tasks: z.array(taskSchema), scanned: z.array(z.string()) }).optional(),
@@ -76,6 +78,7 @@ export function readCheckpoint(stored: unknown): Checkpoint {
       windowed: false,
       polls: 0,
       feedOffUntil: 0,
+      primingOffUntil: 0,
       unreadable: [],
     }
   );

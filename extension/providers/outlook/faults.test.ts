@@ -120,6 +120,26 @@ describe('fallbacks', () => {
     expect(await rig.actionsOf(() => rig.run('poll'))).toEqual(['FindFolder', 'SyncFolderItems']);
   });
 
+  it('polls by listing while a feed times out at its start', async () => {
+    const rig = new Rig(mailboxOf(3));
+    rig.webmail.faults.add('server-error', { ...ALWAYS, on: 'SyncFolderItems', status: 504 });
+    await rig.run('backfill', 'poll');
+    rig.mailbox.addParsed({ subject: 'New' });
+    expect(await rig.actionsOf(() => rig.run('poll'))).not.toContain('SyncFolderItems');
+    expect(rig.cached).toEqual(rig.expected);
+  });
+
+  it('syncs round a folder that is closed to the account, and counts its mail', async () => {
+    const rig = new Rig(mailboxOf(4, ['Inbox', 'Closed']));
+    const closed = rig.account.ids.folder(rig.mailbox.createFolder('Closed'));
+    rig.tamper = (action, json, request) => {
+      if (action !== 'FindItem' || request.ParentFolderIds[0].Id !== closed) return;
+      Object.assign(firstMessage(json), { ResponseClass: 'Error', ResponseCode: 'ErrorAccessDenied' });
+    };
+    expect((await rig.run('backfill', 'poll')).unreadable).toBe(2);
+    expect(rig.messages.size).toBe(2);
+  });
+
   it('sends one request at a time once too many were open', async () => {
     const rig = new Rig(mailboxOf(200));
     rig.webmail.faults.add('busy', { code: 'ErrorTooManyObjectsOpened' });

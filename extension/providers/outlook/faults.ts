@@ -18,6 +18,7 @@ export type Reason =
   | 'plain_500'
   | 'passing'
   | 'gone'
+  | 'denied'
   | 'dead_state'
   | 'other';
 
@@ -31,6 +32,7 @@ const FAULTS: Record<Reason, ProviderFault> = {
   plain_500: 'busy',
   passing: 'busy',
   gone: 'not_found',
+  denied: 'protocol',
   dead_state: 'protocol',
   other: 'protocol',
 };
@@ -42,6 +44,7 @@ const REASONS = new Map<string, Reason>([
   ['ErrorMailboxStoreUnavailable', 'passing'],
   ['ErrorConnectionFailed', 'passing'],
   ['ErrorTooManyObjectsOpened', 'too_parallel'],
+  ['ErrorAccessDenied', 'denied'],
   ['ErrorItemNotFound', 'gone'],
   ['ErrorFolderNotFound', 'gone'],
   ['ErrorSyncFolderNotFound', 'gone'],

@@ -53,3 +53,8 @@ export async function readFeed(
 /** True for a failure of the feed alone, which FindItem can make up for. */
 export const isFeedRefused = (error: unknown): boolean =>
   (error instanceof ProviderError && error.fault === 'protocol') || isRefusal(error, 'plain_500', 'cut_off');
+
+/** A refusal that asks for a pause is not one: that concerns the whole mailbox. */
+export const isTimeout = (error: unknown): boolean =>
+  (error instanceof ProviderError && error.fault === 'network') ||
+  (isRefusal(error, 'passing') && error.retryAfterMs === undefined);

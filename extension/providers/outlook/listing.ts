@@ -38,7 +38,7 @@ interface RawPage {
   isLast: boolean;
 }
 
-/** The page after `cursor`, or null if the folder is gone. */
+/** The page after `cursor`, or null if the folder is gone or closed to this account. */
 export async function listPage(
   client: Client,
   folderId: string,
@@ -61,7 +61,7 @@ export async function listPage(
     }
     return withCursors({ ...page, rows: page.rows.slice(anchorAt + 1) }, cursor, anchorAt >= 0);
   } catch (error) {
-    if (isRefusal(error, 'gone')) return null;
+    if (isRefusal(error, 'gone', 'denied')) return null;
     throw error;
   }
 }

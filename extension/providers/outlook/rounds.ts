@@ -76,8 +76,9 @@ function visit(checkpoint: Checkpoint, folder: CountedFolder, state: FolderState
   if (hasFeed && state.feed?.live) return [{ kind: 'feed', folderId }];
   const listing: Task = { kind: hasMoved && folder.total <= MAX_PAGE ? 'scan' : 'head', folderId };
   // One request lists a small folder whole, so a feed would only add its state to the checkpoint.
-  const needsFeed = hasFeed && (folder.role === 'inbox' || folder.total > HEAD_PAGE);
-  return needsFeed ? [listing, { kind: 'prime', folderId }] : [listing];
+  const needsFeed = folder.role === 'inbox' || folder.total > HEAD_PAGE;
+  const mayPrime = hasFeed && checkpoint.polls >= checkpoint.primingOffUntil;
+  return needsFeed && mayPrime ? [listing, { kind: 'prime', folderId }] : [listing];
 }
 
 const drains = (ledger: Ledger, tree: Tree): Task[] =>

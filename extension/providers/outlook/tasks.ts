@@ -2,7 +2,7 @@
 import type { CachedMessage } from '../provider.ts';
 import { END_OF_TIME, TOP, type Cursor, type FolderState, type Task } from './checkpoint.ts';
 import { isRefusal } from './faults.ts';
-import { isFeedRefused, readFeed, type FeedPage } from './feed.ts';
+import { isFeedRefused, isTimeout, readFeed, type FeedPage } from './feed.ts';
 import type { Ledger } from './ledger.ts';
 import { listPage, MAX_PAGE, type Page } from './listing.ts';
 
@@ -42,7 +42,7 @@ async function read(ledger: Ledger, task: Task, scanned: string[]): Promise<Sett
     case 'scan': {
       const size = task.kind === 'head' && !task.cursor ? HEAD_PAGE : MAX_PAGE;
       const page = await listPage(ledger.client, task.folderId, task.cursor ?? TOP, size, ledger.context);
-      // The next poll finds that the folder is gone.
+      // The next poll finds that the folder is gone, or counts its mail as unreadable.
       return page ? () => settleListing(ledger, task, page, scanned) : then();
     }
   }
@@ -74,10 +74,11 @@ async function readChanges(ledger: Ledger, task: Task, folder: FolderState): Pro
       delete folder.feed;
       return then({ kind: 'head', folderId }, { kind: 'prime', folderId });
     }
-    // Starting the feed of a huge folder can time out for ever, and polls can do without it.
-    const cannotStart = !folder.feed && isRefusal(error, 'passing');
-    if (!isFeedRefused(error) && !cannotStart) throw error;
-    checkpoint.feedOffUntil = checkpoint.polls + POLLS_WITHOUT_FEED;
+    if (isFeedRefused(error)) checkpoint.feedOffUntil = checkpoint.polls + POLLS_WITHOUT_FEED;
+    // Starting the feed of a huge folder can time out every time, and polls can do without it.
+    else if (!folder.feed && isTimeout(error))
+      checkpoint.primingOffUntil = checkpoint.polls + POLLS_WITHOUT_FEED;
+    else throw error;
     return instead;
   }
 }
