@@ -102,7 +102,7 @@ export async function walkSettings(chain: Chain, { gmail }: Stage, visit: Visit)
     ['agents', () => see(page, '[data-link]')],
     ['activity', () => click(page, '.entry summary')],
     ['advanced', () => see(page, '.fields')],
-    ['check', () => press(page, 'check').then(() => see(page, '[data-check]'))],
+    ['check', () => press(page, 'check').then(() => click(page, '.check summary'))],
     [
       'view',
       () =>

@@ -20,7 +20,10 @@ const shoot: Visit = async (scene, page) => {
       { name: 'prefers-color-scheme', value: scheme },
       { name: 'prefers-reduced-motion', value: 'reduce' },
     ]);
-    await page.screenshot({ path: join(OUTPUT, `${scene}-${scheme}.png`), fullPage: true });
+    await page.screenshot({
+      path: join(OUTPUT, `${scene}-${scheme}.png`),
+      fullPage: !scene.endsWith('confirm'),
+    });
   }
   // The stores take exactly 1280 by 800, which is the size of the window.
   const name = PUBLISHED[scene];

@@ -1,4 +1,5 @@
 import type { AccountPolicy, Pace, Status } from '../../extension/control/commands.ts';
+import { formatCount } from '../../extension/ui/format.ts';
 import type { Mode, ProviderKind } from '../../shared/account.ts';
 import type { Webmail } from '../webmail/index.ts';
 import { addAccount, changeMode, click, pair, press, see } from './clicks.ts';
@@ -86,6 +87,9 @@ export async function setUp(session: Session, pairingCode: string, wishes: Wishe
 
   const kept = before.accounts.filter((account) => holds(wanted, account));
   const fresh = wanted.filter((account) => !holds(kept, account));
+  for (const { address, messages } of kept) {
+    console.error(`Kept from the last run: ${address}, ${formatCount(messages, 'message')}.`);
+  }
   await untilFound(session, fresh);
 
   const page = await session.openPage('options');

@@ -36,6 +36,28 @@ async function showSync(chain: Chain): Promise<void> {
   throw new Error('The sync has stopped making progress.');
 }
 
+/** Fields that would bury the mail on a terminal. */
+const UNSHOWN = new Set(
+  `thread_id requested_id thread_chars keywords sent_at rfc_message_id in_reply_to references size web_url has_attachment
+  match_count last_from last_at quoted_included body_total_chars body_content_status inline content_type role`.split(
+    /\s+/,
+  ),
+);
+
+function abridge(answer: object): string {
+  const isEmpty = (value: unknown): boolean => value === null || (Array.isArray(value) && value.length === 0);
+  const kept: unknown = JSON.parse(JSON.stringify(answer), (key, value) =>
+    UNSHOWN.has(key) || isEmpty(value) ? undefined : value,
+  );
+  return inspect(kept, {
+    depth: null,
+    compact: 2,
+    breakLength: 120,
+    maxArrayLength: 3,
+    maxStringLength: 500,
+  });
+}
+
 /** Calls a tool and prints its answer, less what would only repeat or flood the terminal. */
 async function show(
   chain: Chain,
@@ -50,18 +72,12 @@ async function show(
     throw new Error(`${tool} answered ${JSON.stringify(answer.error ?? answer)}`);
   const took = `${Math.round(performance.now() - started)} ms`;
   const states = trust?.map(({ state }: { state: string }) => state).join(', ');
-  const text = inspect(answer, {
-    depth: null,
-    compact: 2,
-    breakLength: 110,
-    maxArrayLength: 4,
-    maxStringLength: 500,
-  });
+
   print(
     '',
     `── ${why}`,
     `${tool} ${JSON.stringify(args)}  (${took}${states ? `; sync_trust: ${states}` : ''})`,
-    ...text.split('\n'),
+    abridge(answer),
   );
   return answer;
 }
@@ -88,7 +104,7 @@ async function showCalls(chain: Chain, { mode, mailbox, provider }: Flags): Prom
     await show(chain, 'Its text was never stored', 'read_message', { message_id: first.id }, 'metadata_only');
     return;
   }
-  await show(chain, 'Read the conversation', 'read_thread', { message_id: first.id, max_messages: 2 });
+  await show(chain, 'Read the conversation', 'read_thread', { message_id: first.id });
   const [file] = results.flatMap((row: { attachments?: unknown[] }) => row.attachments ?? []);
   if (file && mailbox === undefined)
     await show(chain, 'Read an attachment', 'read_attachment', { attachment_ids: [file.attachment_id] });
@@ -114,7 +130,7 @@ export async function tour(flags: Flags, cleanup: Cleanup): Promise<void> {
   await showCalls(chain, flags);
   print(
     '',
-    'Long lists and texts are cut here; an agent gets them whole.',
+    'Some fields, and the ends of long lists and texts, are left out here. An agent gets them all.',
     'To point your own agent at this mail: npm run -s demo -- --mcp',
   );
   if (!headed) return;

@@ -21,7 +21,7 @@ export function AccountSettings({ account }: { account: AccountStatus }): VNode 
 
   async function apply(change: Partial<AccountPolicy>): Promise<boolean> {
     const question = questionFor(policy, change);
-    if (question && !(await confirm(question))) return false;
+    if (question && !(await confirm({ ...question, about: address }))) return false;
     await send('setPolicy', address, change);
     return true;
   }

@@ -58,7 +58,7 @@ function Progress({ phase, done, total, secondsLeft }: NonNullable<AccountStatus
       )}
       <p class="hint row spread">
         <span>
-          {what}: {formatNumber(done)}
+          {max === null && done === 0 ? `${what}…` : `${what}: ${formatNumber(done)}`}
           {max !== null && ` of ${formatNumber(max)}`}
         </span>
         {secondsLeft !== null && <span>{formatDuration(secondsLeft)} left</span>}

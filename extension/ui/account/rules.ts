@@ -1,6 +1,6 @@
 import type { HidingRule } from '../../control/commands.ts';
 
-const ADDRESS_OR_DOMAIN = /^(?:[^\s@<>,;*]+@)?[\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)*$/u;
+const ADDRESS_OR_DOMAIN = /^(?:[^\s@<>,;*]+@)?[\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)+$/u;
 
 /**
  * The rules in what a person typed or pasted. It throws on anything that would hide nothing,
@@ -26,7 +26,7 @@ function addressOrDomain(entry: string): string {
     .toLowerCase()
     .replace(/^https?:\/\/(?:www\.)?([^/]*).*$/, '$1')
     .replace(/^(?:mailto:|\*?@|\*?\.)/, '');
-  if (!ADDRESS_OR_DOMAIN.test(value) || !value.includes('.')) {
+  if (!ADDRESS_OR_DOMAIN.test(value)) {
     throw new Error(`“${entry}” is not an address or a domain. Try ada@example.org or example.org.`);
   }
   return value;

@@ -3,6 +3,8 @@ import { Button } from './button.tsx';
 
 export interface Question {
   title: string;
+  /** The account that it concerns. */
+  about?: string;
   body: string;
   /** The text of the button that goes ahead. */
   action: string;
@@ -11,13 +13,16 @@ export interface Question {
 }
 
 /** Asks in a modal dialog. Cancel has the focus, so a stray Enter changes nothing. */
-export function confirm({ title, body, action, destructive }: Question): Promise<boolean> {
+export function confirm({ title, about, body, action, destructive }: Question): Promise<boolean> {
   const dialog = document.body.appendChild(document.createElement('dialog'));
   dialog.setAttribute('aria-labelledby', 'question');
   dialog.setAttribute('aria-describedby', 'consequence');
   render(
     <div class="stack">
-      <h2 id="question">{title}</h2>
+      <div id="question">
+        <h2>{title}</h2>
+        {about && <p class="hint">{about}</p>}
+      </div>
       <p id="consequence">{body}</p>
       <div class="row end">
         <Button name="cancel" onClick={() => dialog.close()}>

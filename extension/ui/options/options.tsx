@@ -64,7 +64,7 @@ const SECTIONS: Section[] = [
     hash: '#activity',
     icon: 'clock',
     title: 'Activity',
-    lead: 'What agents asked for, and how much they got. The log holds no text of your mail.',
+    lead: 'What agents asked for, and how much they got. The log holds no message body or draft.',
     view: ({ status }) => <ActivityLog status={status} />,
   },
   {

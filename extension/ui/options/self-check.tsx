@@ -15,8 +15,7 @@ const VERDICTS: Record<CheckStep['status'], [label: string, tone: Tone]> = {
   skipped: ['Skipped', 'neutral'],
 };
 
-function summaryOf(sections: CheckSection[]): string {
-  const steps = sections.flatMap((section) => section.steps);
+function summaryOf(steps: CheckStep[]): string {
   const count = (wanted: CheckStep['status']): number =>
     steps.filter(({ status }) => status === wanted).length;
   return `${count('ok')} passed, ${count('failed')} failed, ${formatCount(count('warning'), 'warning')}.`;
@@ -44,21 +43,31 @@ export function SelfCheck(): VNode {
           Run the self-check
         </Button>
         {sections && <CopyButton text={reportOf(sections)}>Copy the report</CopyButton>}
-        <p role="status">{busy ? 'Checking, at the usual pace…' : sections && summaryOf(sections)}</p>
+        <p role="status">
+          {busy
+            ? 'Checking, at the usual pace…'
+            : sections && summaryOf(sections.flatMap(({ steps }) => steps))}
+        </p>
       </div>
       <ErrorText error={error} />
       <p class="hint">
         The report is made to be shared: it holds no address, id, token or text of your mail.
       </p>
       {sections?.map(({ title, steps }) => (
-        <section key={title} class="stack tight">
-          <h2>{title}</h2>
-          <ul class="card list">
+        <details
+          key={title}
+          class="card check"
+          open={steps.some(({ status }) => status === 'failed' || status === 'warning')}
+        >
+          <summary>
+            {title} <span class="hint">{summaryOf(steps)}</span>
+          </summary>
+          <ul class="list">
             {steps.map((step) => (
               <Step key={step.name} {...step} />
             ))}
           </ul>
-        </section>
+        </details>
       ))}
     </>
   );
@@ -67,7 +76,7 @@ export function SelfCheck(): VNode {
 function Step({ name, status, detail, remedy, shape }: CheckStep): VNode {
   const [label, tone] = VERDICTS[status];
   return (
-    <li class="row spread top" data-check={status}>
+    <li class="row spread top">
       <div class="grow">
         <strong>{name}</strong>
         <p class="hint">{detail}</p>

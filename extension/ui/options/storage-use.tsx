@@ -22,7 +22,8 @@ export function StorageUse({ status: { storage, accounts } }: { status: Status }
           </span>
         </div>
       ))}
-      {!storage.persistent && (
+      {/* Chrome reports no persistence, yet never evicts an extension that has `unlimitedStorage`. */}
+      {import.meta.env.FIREFOX && !storage.persistent && (
         <div class="row spread">
           <p class="hint grow">The browser has not promised to keep the cache when the disk runs low.</p>
           <ActionButton work={keepStorage}>Ask it to</ActionButton>

@@ -38,6 +38,7 @@ export function useStatus(): Reading {
       timer = window.setTimeout(() => void poll(), POLL_MS);
     };
     void poll();
+    document.onvisibilitychange = () => void (document.hidden || refreshStatus());
     return () => window.clearTimeout(timer);
   }, []);
   return reading;
