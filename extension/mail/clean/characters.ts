@@ -4,6 +4,8 @@ export interface VisibleText {
   hiddenText: boolean;
 }
 
+export const HAS_WORDS = /[\p{L}\p{N}]/u;
+
 /** Everything that `dropInvisible` may change, by UTF-16 unit, so that ordinary text costs one scan. */
 const SUSPECT =
   // eslint-disable-next-line no-control-regex, no-misleading-character-class

@@ -1,7 +1,7 @@
 import type { BodyPart } from '../model.ts';
-import { dropInvisible, trimBlankLines, type VisibleText } from './characters.ts';
+import type { VisibleText } from './characters.ts';
 import { convertHtml } from './html/to-text.ts';
-import { unwrapSafeLinks } from './links.ts';
+import { cleanPlainText } from './plain-text.ts';
 import { splitBody } from './quotes/split.ts';
 
 export { renderBody } from './render.ts';
@@ -25,11 +25,6 @@ export interface CleanedBody {
 export function htmlToText(html: string, css?: string): VisibleText {
   const { text, hiddenText } = convertHtml(html, css);
   return { text, hiddenText };
-}
-
-function cleanPlainText(source: string): VisibleText {
-  const { text, hiddenText } = dropInvisible(source.replace(/\r\n?|\f/g, '\n').replaceAll('\xa0', ' '));
-  return { text: unwrapSafeLinks(trimBlankLines(text)), hiddenText };
 }
 
 /** The HTML is what the person sees, so the plain part counts only where the HTML has no words. */

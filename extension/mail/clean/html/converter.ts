@@ -1,4 +1,4 @@
-import { dropInvisible } from '../characters.ts';
+import { dropInvisible, HAS_WORDS } from '../characters.ts';
 import type { Attributes, Tag } from './elements.ts';
 import { hiding } from './hiding.ts';
 import { LinkWriter } from './link-writer.ts';
@@ -34,7 +34,6 @@ export const ROOT: Context = {
 };
 
 const MAX_INDENT = 24;
-const HAS_WORDS = /[\p{L}\p{N}]/u;
 const PICTOGRAPH = /\p{Extended_Pictographic}/u;
 /** What is left of a preheader's filler once the invisible characters between its spaces are gone. */
 const FILLER = /[\s\u2800]{3,}/g;

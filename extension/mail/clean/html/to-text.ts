@@ -1,5 +1,7 @@
-import { trimBlankLines, type VisibleText } from '../characters.ts';
+import { HAS_WORDS, trimBlankLines, type VisibleText } from '../characters.ts';
 import { unwrapSafeLinks } from '../links.ts';
+import { cleanPlainText } from '../plain-text.ts';
+import { convertedText } from './converted-text.ts';
 import { Converter, ROOT } from './converter.ts';
 import { Sheet } from './sheet.ts';
 import { walk } from './walk.ts';
@@ -9,31 +11,20 @@ export interface HtmlText extends VisibleText {
   hasWords: boolean;
 }
 
-const OUTLOOK_PLAIN_TEXT = '<div class="PlainText">';
-const NOT_FROM_PLAIN_TEXT = /<(?!w?br>|a |\/(?:a|div|span|font|body|html)>)|\n(?<!(?:<br>|<\/\w{3,4}>)\r?\n)/;
+export function convertHtml(html: string, css = ''): HtmlText {
+  const plain = css === '' ? convertedText(html) : null;
+  if (plain !== null) {
+    const { text, hiddenText } = cleanPlainText(plain);
+    return { text, hiddenText, hasWords: HAS_WORDS.test(text) };
+  }
 
-/**
- * Whether a webmail made this HTML from plain text: it has only line breaks and links, and its source breaks
- * only where the text does. Its tabs and spaces are then the writer's own.
- */
-function isConvertedText(html: string): boolean {
-  const wrapper = html.slice(0, 1000).indexOf(OUTLOOK_PLAIN_TEXT);
-  const start =
-    wrapper >= 0 ? wrapper + OUTLOOK_PLAIN_TEXT.length : (/^<div[^>]{0,100}>/.exec(html)?.[0].length ?? 0);
-  return !NOT_FROM_PLAIN_TEXT.test(html.slice(start));
-}
-
-export function convertHtml(source: string, css = ''): HtmlText {
-  const preformatted = isConvertedText(source);
-  const html = preformatted ? source.replace(/\r?\n/g, '') : source;
-  const root = { ...ROOT, preformatted };
   const sheet = new Sheet();
   if (css !== '') sheet.add(css);
   let converter = new Converter(sheet, false);
-  walk(html, converter, root);
+  walk(html, converter, ROOT);
   if (converter.hasLateRules) {
     converter = new Converter(sheet, true);
-    walk(html, converter, root);
+    walk(html, converter, ROOT);
   }
   const { writer, hiddenText, hasWords } = converter;
   return { text: unwrapSafeLinks(trimBlankLines(writer.finish())), hiddenText, hasWords };

@@ -21,7 +21,7 @@ const DEVICE = new RegExp(
   anyOf(`iphone, ipad, ipod, android, blackberry, samsung, galaxy, huawei, xperia, pixel, nokia, htc, motorola, kindle, ios,
   windows, outlook, yahoo, gmail, aol, proton, thunderbird, airmail, mailbox, spark, superhuman, mailspring, nylas, sparrow,
   postbox, bluemail, typeapp, k-9, fastmail, tutanota, gmx, web\\.de, mail\\.ru, яндекс, mobil, móvil, móvel, cellul,
-  celular, ^cell$, phone, tablet, tel[eé]fo, téléphone, handy, portable, puhelim, мобильн, телефон, смартфон, apple`),
+  celular, \\bcell\\b, phone, tablet, tel[eé]fo, téléphone, handy, portable, puhelim, мобильн, телефон, смартфон, apple`),
   'i',
 );
 
@@ -41,7 +41,7 @@ const MAX_WORDS = 14;
 
 /** Whether the line is what a phone or an app signs with, such as "Sent from my iPhone", and nothing more. */
 export function isDeviceLine(line: string): boolean {
-  if (line.length > LONGEST) return false;
+  if (line.length > LONGEST || !(DEVICE.test(line) || line.length <= 30)) return false;
   if (line.length <= 30 && IN_EAST_ASIA.test(line) && /[a-z]{3}|手机|手機|邮箱|스마트폰/i.test(line))
     return true;
   const words = line

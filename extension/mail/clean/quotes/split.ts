@@ -89,7 +89,9 @@ function findCuts(lines: Lines, isReply: boolean): Cut[] {
 export function splitBody(text: string, subject: string): BodyPart[] {
   if (text === '') return [];
   const kind = subjectKind(subject, text);
-  const cuts = kind === 'forward' ? [] : findCuts(new Lines(text), kind === 'reply');
+  // Outside a reply, only lines with quote marks are ever cut.
+  const mayCut = kind === 'reply' || (kind === 'neither' && /\n[ \t]{0,3}>/.test(text));
+  const cuts = !mayCut ? [] : findCuts(new Lines(text), kind === 'reply');
 
   const parts: BodyPart[] = [];
   let done = 0;
