@@ -1,0 +1,203 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { startChain, type Chain } from '../demo/chain.ts';
+import { until } from '../demo/wait.ts';
+import * as files from '../files.ts';
+import { Mailbox, Webmail } from '../webmail/index.ts';
+
+const ACCOUNTS = ['me@example.com', 'me@example.net'];
+
+const FILES: Record<string, [type: string, content: Uint8Array | string]> = {
+  'report.pdf': ['application/pdf', files.makePdf(['Total 42.10', ''], { padding: 200_000 })],
+  'photo.png': ['image/png', files.makePng(840, 840)],
+  'wide.png': ['image/png', files.makePng(3000, 200)],
+  'icon.png': ['application/octet-stream', files.makePng(16, 16)],
+  'broken.png': ['image/png', files.makePng(16, 16).subarray(0, 40)],
+  'vast.png': ['image/png', files.makePng(1, 1, { width: 60_000, height: 60_000 })],
+  'archive.zip': ['application/zip', files.makeZip({ 'a.txt': 'a' })],
+  'damaged.pdf': ['application/pdf', files.makeDamagedPdf()],
+  'endless.pdf': ['application/pdf', files.makeEndlessPdf()],
+  'bomb.docx': ['application/octet-stream', files.makeZipBomb()],
+  'liar.docx': ['application/octet-stream', files.makeZipBomb(1000)],
+  'lease.pdf': ['application/pdf', files.libreOfficeFile('lease-restricted.pdf')],
+  'lease.docx': ['application/octet-stream', files.libreOfficeFile('lease.docx')],
+  'budget.xlsx': ['application/octet-stream', files.libreOfficeFile('budget.xlsx')],
+  'talk.pptx': ['application/octet-stream', files.libreOfficeFile('talk.pptx')],
+  'prices.csv': ['text/csv', Buffer.from('Zo\xeb;4 \x80', 'latin1')],
+  'page.html': ['text/html', '<p>Meet at <b>9</b></p>'],
+  'invite.ics': ['text/calendar', 'BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Plan\nEND:VEVENT\nEND:VCALENDAR'],
+  'code.eml': ['application/octet-stream', 'Subject: Welcome\r\n\r\nYour verification code is 482913.'],
+};
+
+function pdfPart(headers: string, text: string) {
+  const content = files.makePdf([text]).toString('base64').replace(/.{76}/g, '$&\r\n');
+  return `Content-Type: application/pdf${headers}\r\nContent-Transfer-Encoding: base64\r\n\r\n${content}`;
+}
+const multipart = (kind: string, parts: string[]) =>
+  `Content-Type: multipart/${kind}; boundary=${kind}\r\n\r\n${parts.map((part) => `--${kind}\r\n${part}\r\n`).join('')}--${kind}--`;
+const disposition = (name: string) => `\r\nContent-Disposition: attachment; ${name}`;
+
+const NAMES = [
+  'From: ada@example.org',
+  'Subject: Names',
+  'Date: Thu, 15 Jan 2026 10:00:00 +0000',
+  'MIME-Version: 1.0',
+  multipart('mixed', [
+    multipart('related', [
+      'Content-Type: text/html\r\n\r\n<p>See the files.</p>',
+      pdfPart('; name=related.pdf\r\nContent-ID: <related@example.org>', 'Related'),
+    ]),
+    pdfPart(disposition("filename*=UTF-8''Pr%C3%BCfung.pdf"), 'RFC 2231'),
+    pdfPart(disposition('filename="=?ISO-8859-1?Q?Pr=FCfung.pdf?="'), 'RFC 2047'),
+    pdfPart(disposition('filename=scan.pdf'), 'First scan'),
+    pdfPart(disposition('filename=scan.pdf'), 'Second scan'),
+  ]),
+].join('\r\n');
+
+async function mailboxOf(address: string) {
+  const mailbox = new Mailbox(address);
+  const attachments = Object.entries(FILES).map(([name, [type, content]]) => ({ name, type, content }));
+  mailbox.addParsed({ subject: 'Files', text: 'Attached.', attachments });
+  await mailbox.add(NAMES);
+  return mailbox;
+}
+
+describe.each(['chromium', 'firefox'] as const)('read_attachment in %s', (browser) => {
+  let chain: Chain;
+  let endless: Promise<any>;
+  let hasEndlessEnded = false;
+
+  async function listed(
+    account: string,
+    subject: string,
+  ): Promise<{ attachment_id: string; filename: string }[]> {
+    const { results } = await chain.call('search_emails', { account, subject });
+    return (await chain.call('read_message', { message_id: results[0].id })).message.attachments;
+  }
+  async function idsOf(account: string, names: string[], subject = 'Files') {
+    const attachments = await listed(account, subject);
+    return names.map((name) => attachments.find(({ filename }) => filename === name)?.attachment_id);
+  }
+  const read = async (account: string, names: string[], args = {}) =>
+    chain.call('read_attachment', { attachment_ids: await idsOf(account, names), ...args });
+
+  beforeAll(async () => {
+    const webmail = new Webmail();
+    const [gmail, outlook] = await Promise.all(ACCOUNTS.map(mailboxOf));
+    const content = files.makePdf(['At the limit'], { padding: 50 * 2 ** 20 - 2000 });
+    gmail.addParsed({ subject: 'Large', attachments: [{ name: 'large.pdf', content }] });
+    webmail.addGmail(gmail);
+    webmail.addOutlook(outlook);
+    chain = await startChain({ webmail, browser });
+    await chain.untilCurrent();
+    // It runs to its time limit while the other tests go on.
+    endless = read(ACCOUNTS[0], ['endless.pdf']).finally(() => (hasEndlessEnded = true));
+  });
+  afterAll(() => chain?.close());
+
+  it('reads a file while another one hangs', async () => {
+    const { attachments } = await read(ACCOUNTS[0], ['page.html']);
+    expect(attachments[0].text).toMatch(/^Meet at \**9/);
+    expect(hasEndlessEnded).toBe(false);
+  });
+
+  describe.each(ACCOUNTS)('of %s', (account) => {
+    it('gives the text of each format, in the order asked', async () => {
+      const expected = {
+        'report.pdf': 'Total 42.10',
+        'lease.pdf': 'Lease für Büro 4',
+        'lease.docx': '| Total | | 42.10 |',
+        'budget.xlsx': '"Desk, oak",2026-03-01',
+        'talk.pptx': 'Notes: Mention the budget.',
+        'prices.csv': 'Zoë;4 €',
+        'invite.ics': 'Event: Plan',
+        'code.eml': 'Your verification code is [redacted code].',
+      };
+      const { attachments } = await read(account, Object.keys(expected));
+      expect(attachments).toMatchObject(
+        Object.entries(expected).map(([filename, text]) => ({
+          filename,
+          text: expect.stringContaining(text),
+        })),
+      );
+      expect(attachments[0]).toMatchObject({
+        content_status: 'partial',
+        omissions: ['pages_without_text: 2'],
+      });
+      expect(attachments[7].omissions).toEqual(['redacted']);
+    });
+
+    it('says why a bad file gives nothing, and spoils no other', async () => {
+      const bad = ['archive.zip', 'damaged.pdf', 'broken.png', 'bomb.docx', 'liar.docx', 'vast.png'];
+      const unavailable = (reason: RegExp) => ({
+        content_status: 'unavailable',
+        reason: expect.stringMatching(reason),
+      });
+      expect((await read(account, [...bad, 'page.html'])).attachments).toMatchObject([
+        ...[/ZIP archive/, /PDF file is damaged/, /picture is damaged/].map(unavailable),
+        ...Array(3).fill({ error: { code: 'too_large' } }),
+        { content_status: 'complete' },
+      ]);
+    });
+
+    it.each([[['photo.png']], [['photo.png', 'wide.png', 'icon.png']]])(
+      'gives %j in under 1 MB',
+      async (names) => {
+        const result = await chain.callRaw('read_attachment', {
+          attachment_ids: await idsOf(account, names),
+        });
+        const jpeg = { type: 'image', mimeType: 'image/jpeg', data: expect.stringMatching(/^\/9j\//) };
+        const icon = { type: 'image', mimeType: 'image/png', data: files.makePng(16, 16).toString('base64') };
+        expect(result.content.slice(1)).toEqual(names.map((name) => (name === 'icon.png' ? icon : jpeg)));
+        expect(JSON.stringify(result).length).toBeLessThan(1_000_000);
+      },
+    );
+
+    it('opens the right bytes for each listed id, whatever the form of its name', async () => {
+      const attachment_ids = (await listed(account, 'Names')).map(({ attachment_id }) => attachment_id);
+      const { attachments } = await chain.call('read_attachment', { attachment_ids });
+      expect(attachments.map(({ filename, text }: any) => `${filename}: ${text}`).sort()).toEqual([
+        'Prüfung.pdf: RFC 2047',
+        'Prüfung.pdf: RFC 2231',
+        'related.pdf: Related',
+        'scan.pdf: First scan',
+        'scan.pdf: Second scan',
+      ]);
+    });
+
+    it('gives bytes in ranges that join up, but not those of mail while masking is on', async () => {
+      const ranges: string[] = [];
+      for (let offset = 0; offset !== null;) {
+        const [range] = (await read(account, ['photo.png'], { format: 'base64', offset })).attachments;
+        ranges.push(range.text);
+        offset = range.next_offset;
+      }
+      expect(ranges[0]).toHaveLength(500_000);
+      expect(Buffer.from(ranges.join(''), 'base64').equals(files.makePng(840, 840))).toBe(true);
+      expect((await read(account, ['code.eml'], { format: 'base64' })).error.code).toBe('not_permitted');
+    });
+  });
+
+  it('ends the reader of a file that hangs', async () => {
+    expect((await endless).attachments[0]).toMatchObject({
+      content_status: 'unavailable',
+      reason: 'Reading the file took more than 20 seconds.',
+    });
+  });
+
+  it('reads a file of almost 50 MiB', async () => {
+    const attachment_ids = await idsOf(ACCOUNTS[0], ['large.pdf'], 'Large');
+    expect(await chain.call('read_attachment', { attachment_ids })).toMatchObject({
+      attachments: [{ text: 'At the limit' }],
+    });
+  });
+
+  it.runIf(browser === 'chromium')(
+    'closes the offscreen document when idle, and opens it again',
+    async () => {
+      const isOpen = () => chain.browser.targets().some((target) => target.url().endsWith('/offscreen.html'));
+      expect(isOpen()).toBe(true);
+      await until('the offscreen document to close', async () => !isOpen());
+      expect((await read(ACCOUNTS[0], ['icon.png'])).attachments[0].content_status).toBe('complete');
+    },
+  );
+});
