@@ -14,6 +14,7 @@ export default defineConfig({
   publicDir: 'extension/public',
   manifestVersion: 3,
   imports: false,
+  zip: { excludeSources: ['dist/**'] },
   // Only unpdf's code for Node uses this, and a worker's bundle cannot have it.
   vite: () => ({ define: { 'import.meta.resolve': 'undefined' } }),
   manifest: ({ browser }) => ({

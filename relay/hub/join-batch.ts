@@ -12,86 +12,78 @@ export interface Target {
   browser: Browser;
 }
 
+/** Each browser keeps its own pictures under what clients take, but their sum may be over. */
+const MAX_IMAGE_CHARS = 930_000;
+
 type ListName = 'threads' | 'attachments';
 type Ask = (browser: Browser, ids: string[]) => Promise<ToolResult>;
-type Entry = { requested_id: string; same_thread_as?: string; thread?: unknown; error?: unknown };
+type Entry = { requested_id: string; same_thread_as?: string; image_block?: number; error?: unknown };
 type Batch = { sync_trust: SyncTrust[]; thread_chars?: number[] } & Partial<Record<ListName, Entry[]>>;
 
-interface Part {
-  trust: SyncTrust[];
-  images: ImageBlock[];
-  entries: { target: Target; entry: Entry; chars: number | undefined }[];
+interface Answer {
+  target: Target;
+  entry: Entry;
+  /** Of the whole part that it came in. */
+  batch?: Batch;
+  image?: ImageBlock;
 }
 
 /** Splits a batch of ids among their browsers, and joins the answers as one browser would have given them. */
 export async function joinBatch(name: ListName, targets: Target[], ask: Ask): Promise<ToolResult> {
-  const [first] = targets;
-  if (first && targets.every(({ browser, id, requested }) => browser === first.browser && id === requested)) {
-    return ask(first.browser, idsOf(targets));
+  const browsers = [...new Set(targets.map(({ browser }) => browser))];
+  const [first, second] = browsers;
+  if (first && !second && targets.every(({ id, requested }) => id === requested)) {
+    return ask(first, idsOf(targets));
   }
-  const parts = await Promise.all(split(name, targets).map((group) => askPart(name, group, ask)));
-  const entries = parts
-    .flatMap((part) => part.entries)
-    .sort((a, b) => targets.indexOf(a.target) - targets.indexOf(b.target));
-  const trust = new Map(parts.flatMap((part) => part.trust).map((row) => [row.account, row]));
-  const hasChars = entries.some(({ chars }) => chars !== undefined);
-  return jsonResult(
-    {
-      ...(hasChars && { thread_chars: entries.map(({ chars }) => chars ?? 0) }),
-      sync_trust: [...trust.values()],
-      [name]: entries.map(({ entry }) => entry),
-    },
-    parts.flatMap((part) => part.images),
+  const parts = await Promise.all(
+    browsers.map((browser) => {
+      const own = targets.filter((target) => target.browser === browser);
+      return answersFor(name, own, ask(browser, idsOf(own)));
+    }),
   );
+  const answers = parts.flat().sort((a, b) => targets.indexOf(a.target) - targets.indexOf(b.target));
+  const images: ImageBlock[] = [];
+  const entries = answers.map((answer) => placeImage(answer, images));
+  const trust = new Set(answers.flatMap(({ batch }) => batch?.sync_trust ?? []));
+  const hasSizes = answers.some(({ batch }) => batch?.thread_chars);
+  const sizes = hasSizes && { thread_chars: entries.map((entry) => codePoints(JSON.stringify(entry))) };
+  return jsonResult({ ...sizes, sync_trust: [...trust], [name]: entries }, images);
 }
 
 const idsOf = (targets: Target[]): string[] => [...new Set(targets.map(({ id }) => id))];
+const codePoints = (text: string): number => text.replace(/[\u{10000}-\u{10ffff}]/gu, ' ').length;
+const failure = ({ requested }: Target, error: ToolError): Entry => ({
+  requested_id: requested,
+  error: errorBody(error),
+});
 
-type Group = [Target, ...Target[]];
-
-/**
- * A browser gets all of its threads at once, to see which are the same. Attachments go in unbroken runs,
- * which keeps the image blocks in the order of their entries.
- */
-function split(name: ListName, targets: Target[]): Group[] {
-  const groups: Group[] = [];
-  for (const target of targets) {
-    const open = name === 'threads' ? groups : groups.slice(-1);
-    const group = open.find(([{ browser }]) => browser === target.browser);
-    if (group) group.push(target);
-    else groups.push([target]);
-  }
-  return groups;
-}
-
-async function askPart(name: ListName, group: Group, ask: Ask): Promise<Part> {
-  const ids = idsOf(group);
-  const firstWith = (id: string): Target => group.find((target) => target.id === id) ?? group[0];
+async function answersFor(name: ListName, targets: Target[], asked: Promise<ToolResult>): Promise<Answer[]> {
   try {
-    const result = await ask(group[0].browser, ids);
+    const result = await asked;
     const [, ...images] = result.content;
     const batch = valueOf<Batch>(result);
-    const entries = group.map((target) => {
-      const index = ids.indexOf(target.id);
-      const entry = { ...batch[name]?.[index], requested_id: target.requested };
-      const twin = firstWith(entry.same_thread_as ?? target.id);
-      return twin === target || entry.error
-        ? { target, entry, chars: batch.thread_chars?.[index] }
-        : {
-            target,
-            entry: { requested_id: target.requested, same_thread_as: twin.requested },
-            chars: undefined,
-          };
+    return targets.map((target) => {
+      const given = batch[name]?.find((entry) => entry.requested_id === target.id);
+      const twin = targets.find(({ id }) => id === (given?.same_thread_as ?? target.id)) ?? target;
+      const entry: Entry =
+        twin === target || given?.error
+          ? { ...given, requested_id: target.requested }
+          : { requested_id: target.requested, same_thread_as: twin.requested };
+      return { target, entry, batch, image: images[(entry.image_block ?? 0) - 1] };
     });
-    return { trust: batch.sync_trust, images, entries };
   } catch (error) {
     // One browser's failure never spoils the entries of another.
     if (!(error instanceof ToolError)) throw error;
-    const entries = group.map((target) => ({
-      target,
-      entry: { requested_id: target.requested, error: errorBody(error) },
-      chars: undefined,
-    }));
-    return { trust: [], images: [], entries };
+    return targets.map((target) => ({ target, entry: failure(target, error) }));
   }
+}
+
+/** Adds the entry's picture to `images`, and gives the entry with the number of its new block. */
+function placeImage({ target, entry, image }: Answer, images: ImageBlock[]): Entry {
+  if (!image) return entry;
+  if (images.reduce((sum, { data }) => sum + data.length, image.data.length) <= MAX_IMAGE_CHARS) {
+    return { ...entry, image_block: images.push(image) };
+  }
+  const message = 'With the pictures before it, this one would take the result over 1 MB.';
+  return failure(target, new ToolError('too_large', message, 'Ask for it in a call of its own.'));
 }

@@ -22,8 +22,15 @@ function extension(by: string, modes: Record<string, Mode>) {
     }
     if (args.attachment_ids) {
       const ids: string[] = args.attachment_ids;
-      const images = ids.map((id) => ({ type: 'image' as const, data: btoa(id), mimeType: 'image/png' }));
-      return jsonResult({ sync_trust, attachments: ids.map((id) => ({ requested_id: id, by })) }, images);
+      const images = ids.map((id) => ({
+        type: 'image' as const,
+        data: btoa(id.endsWith('-9') ? id.repeat(40_000) : id),
+        mimeType: 'image/png',
+      }));
+      return jsonResult(
+        { sync_trust, attachments: ids.map((id, index) => ({ requested_id: id, image_block: index + 1 })) },
+        images,
+      );
     }
     if (args.message_ids) {
       const ids: string[] = args.message_ids;
@@ -33,7 +40,7 @@ function extension(by: string, modes: Record<string, Mode>) {
         ...(index > 0 ? { same_thread_as: ids[0] } : { thread: { by } }),
       }));
       return jsonResult({
-        thread_chars: ids.map((_, index) => (index ? 0 : by.length)),
+        thread_chars: ids.map(() => 0),
         sync_trust,
         threads,
       });
@@ -90,8 +97,9 @@ test('list_folders has each account once, in its narrower mode', async () => {
 
 test('a batch of threads that spans browsers keeps its order and the ids as they were written', async () => {
   const message_ids = ['<work@x>', idIn(HOME), idIn(WORK, 2), idIn(HOME), idIn(WORK)];
-  expect(await relay.call('read_thread', { message_ids: JSON.stringify(message_ids) })).toMatchObject({
-    thread_chars: [7, 6, 0, 0],
+  const result = await relay.call('read_thread', { message_ids: JSON.stringify(message_ids) });
+  expect(result).toMatchObject({
+    thread_chars: result.threads.map((entry: object) => JSON.stringify(entry).length),
     threads: [
       { requested_id: '<work@x>', thread: { by: 'firefox' } },
       { requested_id: idIn(HOME), thread: { by: 'chrome' } },
@@ -113,8 +121,17 @@ test('pictures from two browsers come in the order of their entries', async () =
     arguments: { attachment_ids },
   });
   const [text, ...images] = result.content;
-  expect(JSON.parse(text.text).attachments.map((entry: any) => entry.requested_id)).toEqual(attachment_ids);
+  expect(JSON.parse(text.text).attachments).toEqual(
+    attachment_ids.map((id, index) => ({ requested_id: id, image_block: index + 1 })),
+  );
   expect(images.map((image: any) => atob(image.data))).toEqual(attachment_ids);
+});
+
+test('a picture that would take the joined result over 1 MB is named, not dropped', async () => {
+  const { attachments } = await relay.call('read_attachment', {
+    attachment_ids: [fileIn(HOME, 8), fileIn(WORK, 8)],
+  });
+  expect(attachments).toMatchObject([{ image_block: 1 }, { error: { code: 'too_large' } }]);
 });
 
 test('a new hub waits for both browsers before it lets either answer', async () => {

@@ -53,7 +53,7 @@ export async function route(
       browser.ask({ ...request, args: { ...args, [idArgument]: value } }, signal);
     const targets = await Promise.all(
       ids.map(async (requested): Promise<Target> => {
-        const id = await resolveId(owners, requested, request, signal);
+        const id = await resolveId(owners, requested, args.refresh === true, request, signal);
         // Any browser can say what is wrong with an id that none holds.
         return { requested, id, browser: owners.ofId(id) ?? first };
       }),
@@ -81,11 +81,17 @@ export async function route(
 async function resolveId(
   owners: Owners,
   id: string,
+  refresh: boolean,
   request: ToolRequest,
   signal: AbortSignal,
 ): Promise<string> {
   if (parseId(id)?.kind !== 'rfc') return id;
-  const lookup = { ...request, tool: 'get_email_metadata', args: { message_id: id }, repeatable: true };
+  const lookup = {
+    ...request,
+    tool: 'get_email_metadata',
+    args: { message_id: id, refresh },
+    repeatable: true,
+  };
   let refusal: ToolError | null = null;
   for (const browser of owners.browsers) {
     try {
