@@ -1,0 +1,41 @@
+import type { AccountCache } from '../extension/store/account-cache.ts';
+import { contentView, headerView } from '../extension/store/open-views.ts';
+import { searchEmails, searchEmailsMetadata } from '../extension/tools/search/index.ts';
+import type { SyncTrust } from '../shared/account.ts';
+import { searchInput } from '../shared/tools/inputs.ts';
+
+type Args = string | Record<string, unknown>;
+
+const argsOf = (args: Args) => searchInput.parse(typeof args === 'string' ? { query: args } : args);
+
+/** The two search tools over some caches, with no sync behind them. A string is a query. */
+export function searcher(caches: AccountCache[], unknownFields?: string[]) {
+  const trust = (): SyncTrust[] =>
+    caches.map(({ address, state }) => ({
+      account: address,
+      mode: state.policy.mode,
+      state: 'current',
+      last_synced_at: null,
+      complete_since: null,
+      bodies_pending: 0,
+      unknown_fields: unknownFields,
+    }));
+  const search = async (args: Args = {}): Promise<any> =>
+    (await searchEmails(caches.map(contentView), argsOf(args), trust())).value;
+  const searchHeaders = async (args: Args = {}): Promise<any> =>
+    (await searchEmailsMetadata(caches.map(headerView), argsOf(args), trust())).value;
+
+  /** Every page's rows. `between` runs after each page. */
+  async function pages(args: Record<string, unknown>, between?: () => Promise<void>): Promise<any[]> {
+    const rows = [];
+    let cursor: string | undefined;
+    do {
+      const page = await search({ ...args, cursor });
+      rows.push(...page.results);
+      cursor = page.next_cursor ?? undefined;
+      await between?.();
+    } while (cursor);
+    return rows;
+  }
+  return { search, searchHeaders, pages };
+}
