@@ -1,0 +1,210 @@
+import axe from 'axe-core';
+import type { Page } from 'puppeteer-core';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { startChain, type Chain } from '../demo/chain.ts';
+import { click, press, see, type } from '../demo/clicks.ts';
+import {
+  sampleStage,
+  walkGuide,
+  walkSettings,
+  walkTroubles,
+  type Stage,
+  type Visit,
+} from '../demo/scenes.ts';
+import { until } from '../demo/wait.ts';
+
+const MARKUP = '<img src="https://mail.google.com/seen" onerror="document.title=1"><b id="planted">bold</b>';
+
+const textOf = (page: Page, selector = 'main') => page.$eval(selector, (element) => element.textContent);
+
+async function faultsOn(page: Page) {
+  if (!(await page.evaluate('"axe" in window'))) await page.evaluate(`${axe.source}; undefined`);
+  const { violations } = JSON.parse(
+    (await page.evaluate(
+      'axe.run({ resultTypes: ["violations"], preload: false }).then(JSON.stringify)',
+    )) as string,
+  ) as axe.AxeResults;
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}
+
+/** Presses Tab until the element has the focus, which fails if the keyboard cannot reach it. */
+async function tabTo(page: Page, selector: string) {
+  await see(page, selector);
+  for (let presses = 0; presses < 40; presses++) {
+    if (await page.evaluate((wanted) => document.activeElement?.matches(wanted), selector)) return;
+    await page.keyboard.press('Tab');
+  }
+  throw new Error(`Tab does not reach ${selector}`);
+}
+
+describe.each(['chromium', 'firefox'] as const)('the pages in %s', (browser) => {
+  let stage: Stage;
+  let chain: Chain;
+  const texts = new Map<string, string>();
+  const account = async (address: string) =>
+    (await chain.command('status')).accounts.find((other) => other.address === address);
+
+  // Only Chromium's driver can switch the colour scheme, and both browsers have the same styles.
+  const audit: Visit = async (scene, page) => {
+    await page.bringToFront();
+    texts.set(scene, await textOf(page, 'body'));
+    if (browser !== 'chromium') return;
+    for (const value of ['dark', 'light']) {
+      await page.emulateMediaFeatures([
+        { name: 'prefers-color-scheme', value },
+        { name: 'prefers-reduced-motion', value: 'reduce' },
+      ]);
+      expect.soft(await faultsOn(page), `${scene}, ${value}`).toEqual([]);
+    }
+  };
+
+  beforeAll(async () => {
+    stage = await sampleStage();
+    chain = await startChain({ webmail: stage.webmail, browser, setUp: false });
+  });
+  afterAll(() => chain?.close());
+
+  test('the guide leads from a fresh profile to a successful call', async () => {
+    expect((await chain.call('list_folders')).error.code).toMatch(/not_paired|browser_not_connected/);
+    await walkGuide(chain, stage, async (scene, page) => {
+      if (scene === 'guide-privacy') expect(stage.webmail.requests.filter(({ own }) => !own)).toEqual([]);
+      if (scene === 'guide-accounts') {
+        expect(await page.$$eval('input:checked', (inputs) => inputs.map(({ value }) => value))).toEqual([
+          'metadata',
+          'metadata',
+        ]);
+      }
+      await audit(scene, page);
+    });
+    expect(texts.get('guide-privacy')).toMatch(/model provider.*private protocols.*employer/);
+
+    const { results, sync_trust } = await chain.call('search_emails', { query: 'boiler' });
+    expect(results.length).toBeGreaterThan(0);
+    expect(Object.fromEntries(sync_trust.map(({ account, mode }: any) => [account, mode]))).toEqual({
+      [stage.gmail.address]: 'full',
+      [stage.outlook.address]: 'metadata',
+    });
+  });
+
+  test('a rule typed in the guide holds, though its button was not pressed', async () => {
+    expect(await account(stage.outlook.address)).toMatchObject({
+      hiddenMessages: 1,
+      policy: { rules: [{ kind: 'folder', value: 'Personal' }] },
+    });
+    expect((await chain.call('search_emails_metadata', { query: 'salary' })).total).toBe(0);
+  });
+
+  test('the settings show what agents did and what they see', async () => {
+    await walkSettings(chain, stage, audit);
+    expect(texts.get('popup-current')).toMatch(/mailsill-demo read conversations/);
+    expect(texts.get('options-activity')).toMatch(/searched mail boiler.*Failed: not_found/s);
+    expect(texts.get('options-check')).toMatch(/passed, 0 failed/);
+    expect(texts.get('options-view')).toContain('Invoice 2026-0417');
+    // The walk began a switch to metadata, and cancelled it.
+    expect((await account(stage.gmail.address))?.policy.mode).toBe('full');
+  });
+
+  test('each problem is shown with its remedy', async () => {
+    await walkTroubles(chain, stage, audit);
+    expect(texts.get('popup-paused')).toMatch(/Resume.*No agent can read your mail/);
+    expect(texts.get('popup-signed-out')).toMatch(/Signed out.*Open Gmail/);
+    expect(texts.get('popup-locked-out')).toMatch(/Stopped.*Open Gmail/);
+  });
+
+  test('markup in mail, a label and a call stays text', async () => {
+    const label = '<i id="planted">';
+    stage.gmail.addParsed({
+      from: { name: MARKUP, address: 'x@example.net' },
+      subject: `hostile ${MARKUP}`,
+      text: MARKUP,
+      date: Date.now(),
+      labels: ['Inbox', label],
+    });
+    await until(
+      'the mail to arrive',
+      async () => (await chain.call('search_emails', { query: 'hostile' })).results[0]?.snippet,
+    );
+    await chain.call('search_emails', { query: MARKUP });
+
+    const page = await chain.openPage('options', '#activity');
+    const expectText = async (selector: string) => {
+      await see(page, selector);
+      expect(await textOf(page, selector)).toContain(MARKUP);
+      expect(await page.$('main img, #planted')).toBeNull();
+    };
+    await expectText('.entry code');
+    await click(page, 'nav a[href="#view"]');
+    await type(page, 'input[name="query"]', 'hostile\n');
+    await expectText('button.mail strong');
+    await click(page, 'button.mail');
+    await expectText('article .body');
+
+    await chain.command('setPolicy', stage.gmail.address, { rules: [{ kind: 'folder', value: label }] });
+    await click(page, 'nav a[href="#accounts"]');
+    await until('the rule to show', async () => (await textOf(page)).includes(label));
+    expect(await page.$('#planted')).toBeNull();
+    await page.close();
+  });
+
+  test('the keyboard alone changes a setting, and Escape leaves it alone', async () => {
+    const { address } = stage.gmail;
+    const card = `[data-account="${address}"]`;
+    const page = await chain.openPage('options');
+    await page.bringToFront();
+    await tabTo(page, `${card} summary`);
+    await page.keyboard.press('Enter');
+    await tabTo(page, `${card} input[name="masking"]`);
+    await page.keyboard.press(' ');
+    await see(page, 'dialog button[name="cancel"]:focus');
+    await page.keyboard.press('Escape');
+    await see(page, `${card}[aria-busy="false"] input[name="masking"]:checked:focus`);
+    expect((await account(address))?.policy.masking).toBe(true);
+
+    await page.keyboard.press(' ');
+    await tabTo(page, 'dialog button[name="confirm"]');
+    await page.keyboard.press('Enter');
+    await see(page, `${card}[aria-busy="false"] input[name="masking"]:not(:checked)`);
+    expect((await account(address))?.policy.masking).toBe(false);
+    await page.close();
+  });
+
+  test('narrowing the window, clearing the log, removing and unpairing each ask first', async () => {
+    const { address } = stage.gmail;
+    const card = `[data-account="${address}"]`;
+    stage.gmail.addParsed({ subject: 'ancient', text: 'old', date: '2001-01-01' });
+    const page = await chain.openPage('options');
+    const agreeTo = async (name: string, within = '') => {
+      await press(page, name, within);
+      await press(page, 'confirm');
+    };
+    const oldMail = async () => (await chain.call('search_emails', { query: 'ancient' })).total;
+    await until('the old mail', oldMail);
+    await click(page, `${card} summary`);
+    const start = await page.$eval(
+      `${card} select[name="window"] option:last-child`,
+      ({ value }: any) => value,
+    );
+    await page.select(`${card} select[name="window"]`, start);
+    await agreeTo('apply-window', card);
+    await until('the old mail to go', async () => (await oldMail()) === 0);
+    expect((await account(address))?.policy.notBefore).toBe(Number(start));
+
+    await agreeTo('remove', card);
+    await see(page, `[data-found="${address}"]`);
+    expect(await account(address)).toBeUndefined();
+
+    await click(page, 'nav a[href="#activity"]');
+    await agreeTo('clear');
+    await see(page, '.empty');
+    expect(await chain.command('activity', 10)).toEqual([]);
+
+    await click(page, 'nav a[href="#agents"]');
+    await agreeTo('unpair');
+    await type(page, '#code', 'not a code\n');
+    await see(page, '.error');
+    expect(await textOf(page, '.error')).toMatch(/not a pairing code/);
+    expect((await chain.command('status')).link.state).toBe('unpaired');
+  });
+});
