@@ -3,7 +3,7 @@ import { ensurePairing, resetPairing } from '../pairing/pairing-file.ts';
 import type { Options } from './options.ts';
 import { print, printJson } from './terminal.ts';
 
-export interface PairOptions extends Options {
+interface PairOptions extends Options {
   port?: number;
   reset?: boolean;
 }

@@ -5,7 +5,7 @@ import type { Options } from './options.ts';
 import { type Session, withSession } from './session.ts';
 import { print, printJson } from './terminal.ts';
 
-export interface ReadOptions extends Options {
+interface ReadOptions extends Options {
   thread?: boolean;
   quoted?: boolean;
 }

@@ -3,7 +3,7 @@ import type { Options } from './options.ts';
 import { withSession } from './session.ts';
 import { print, printJson } from './terminal.ts';
 
-export interface SearchOptions extends Options {
+interface SearchOptions extends Options {
   account?: string;
   limit?: string;
   cursor?: string;

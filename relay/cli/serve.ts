@@ -6,7 +6,7 @@ import { ensurePairing } from '../pairing/pairing-file.ts';
 import type { Options } from './options.ts';
 import { print, printJson } from './terminal.ts';
 
-export interface ServeOptions extends Options {
+interface ServeOptions extends Options {
   port?: number;
 }
 

@@ -12,7 +12,7 @@ import { printCode } from './pair.ts';
 import { type Session, withSession } from './session.ts';
 import { print } from './terminal.ts';
 
-export interface SetupOptions extends Options {
+interface SetupOptions extends Options {
   /** Whether --access was typed. If not, a server that was narrowed before stays narrow. */
   accessGiven: boolean;
   client?: ClientId[];

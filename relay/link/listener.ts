@@ -9,7 +9,7 @@ const MAX_STRANGER_BYTES = 16 * 1024;
 const MAX_STRANGERS = 128;
 
 /** Takes an accepted socket. `trust` lifts the limits on strangers; without it the socket is soon dropped. */
-export type SocketTaker = (socket: WebSocket, trust: () => void) => void;
+type SocketTaker = (socket: WebSocket, trust: () => void) => void;
 
 export interface Listener {
   close(): void;

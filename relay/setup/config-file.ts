@@ -18,7 +18,7 @@ interface Config {
 }
 
 /** A change to a config file that has been checked and not yet written. */
-export interface Edit {
+interface Edit {
   path: string;
   before: Buffer | null;
   after: string;

@@ -2,7 +2,7 @@ import { errorResult, type ToolResult } from '../result.ts';
 import type { Channel } from './channel.ts';
 import type { Frame, LinkRequest } from './messages.ts';
 
-export type RequestHandler = (request: LinkRequest, signal: AbortSignal) => Promise<ToolResult>;
+type RequestHandler = (request: LinkRequest, signal: AbortSignal) => Promise<ToolResult>;
 
 /** Answers the requests that arrive on a channel. Work stops when it is cancelled or the channel closes. */
 export class Answerer {

@@ -9,7 +9,7 @@ import type { Pairing } from './pairing-code.ts';
 export type Role = 'browser' | 'relay';
 
 /** `refused`: the other end speaks the protocol but has another secret. `failed`: it does not speak it. */
-export type HandshakeFailure = 'refused' | 'failed';
+type HandshakeFailure = 'refused' | 'failed';
 
 const toHex = (bytes: Uint8Array): string =>
   Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');

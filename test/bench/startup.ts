@@ -62,8 +62,9 @@ for (let run = 0; run < TAKEOVERS; run++) {
   await timed(takeovers, () => hub.kill().then(() => call(guest)));
   hub = guest;
 }
+const exits: number[] = [];
+await timed(exits, () => (hub.child.stdin.end(), hub.exited));
 link.setPairing(null);
-await hub.kill();
 rmSync(configDir, { recursive: true });
 
 const ms = (values: number[]) => `${median(values).toPrecision(3)} ms`;
@@ -72,4 +73,5 @@ Bare Node answers a line:      ${ms(bare)}
 The relay answers initialize:  ${ms(relay)} (${(median(relay) / median(bare)).toFixed(1)}× bare Node; the aim is 5× or less)
 A 15 kB result, from the hub:  ${ms(viaHub)}
 The same, from a second relay: ${ms(viaGuest)}
-Hub killed to next answer:     ${ms(takeovers)}`);
+Hub killed to next answer:     ${ms(takeovers)}
+End of stdin to exit (once):   ${ms(exits)}`);
