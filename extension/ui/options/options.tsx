@@ -7,7 +7,7 @@ import { FoundAccounts } from '../account/found-accounts.tsx';
 import { ActivityLog } from '../activity/activity-log.tsx';
 import { Heading } from '../kit/heading.tsx';
 import { Brand, Icon, type IconName } from '../kit/icon.tsx';
-import { Pairing } from '../link/pairing.tsx';
+import { Pairing } from '../pairing/pairing.tsx';
 import { HostAccessNotice } from '../status/host-access.tsx';
 import { PauseButton, PausedNotice } from '../status/pause.tsx';
 import { SetUpPrompt } from '../status/set-up-prompt.tsx';

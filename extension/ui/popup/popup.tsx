@@ -6,7 +6,7 @@ import { LastActivity } from '../activity/last-activity.tsx';
 import { formatCount } from '../format.ts';
 import { ActionButton, LinkButton } from '../kit/button.tsx';
 import { Brand, Icon } from '../kit/icon.tsx';
-import { LinkState, needsCode } from '../link/link-state.tsx';
+import { LinkState, needsCode } from '../pairing/link-state.tsx';
 import { HostAccessNotice } from '../status/host-access.tsx';
 import { PauseButton, PausedNotice } from '../status/pause.tsx';
 import { SetUpPrompt } from '../status/set-up-prompt.tsx';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Status } from '../../control/commands.ts';
 import { LastActivity } from '../activity/last-activity.tsx';
 import { CopyButton } from '../kit/button.tsx';
-import { LinkState } from '../link/link-state.tsx';
+import { LinkState } from '../pairing/link-state.tsx';
 
 export function FirstQuestion({ status }: { status: Status }): VNode {
   const question = status.accounts.some(({ policy }) => policy.mode === 'full')
