@@ -8,6 +8,7 @@ export default defineConfig({
           name: 'unit',
           include: ['{shared,extension,relay,scripts,test}/**/*.test.{ts,tsx}'],
           exclude: ['test/e2e/**'],
+          setupFiles: ['fake-indexeddb/auto'],
           testTimeout: 60_000,
           hookTimeout: 120_000,
         },

@@ -1,0 +1,169 @@
+import { describe, expect, it } from 'vitest';
+import type { HidingRule } from '../../extension/store/settings.ts';
+import { mailboxOf, MINUTE, PROVIDERS, Rig } from './rig.ts';
+import { storedText } from './stored.ts';
+
+const SECRETS = /qsecret|jclinic/;
+const FOLDER: HidingRule = { kind: 'folder', value: ' private ' };
+const DOMAIN: HidingRule = { kind: 'address', value: '@Hidden.example' };
+
+const mail = () =>
+  mailboxOf(
+    { subject: 'Shared', messageId: '<first@x>', from: 'jclinic@mail.hidden.example', text: 'qsecret one' },
+    {
+      subject: 'Re: Shared',
+      messageId: '<open@x>',
+      inReplyTo: '<first@x>',
+      text: 'Open words.\n\nOn 1 May 2026, Someone wrote:\n> earlier',
+    },
+    { subject: 'qsecret copy', messageId: '<cc@x>', cc: 'jclinic@hidden.example', text: 'qsecret two' },
+    { subject: 'qsecret filed', messageId: '<filed@x>', text: 'qsecret three', labels: ['Private/Health'] },
+    {
+      subject: 'Near miss',
+      messageId: '<near@x>',
+      from: 'a@unhidden.example',
+      text: 'plain',
+      labels: ['Privateer'],
+    },
+  );
+
+async function visible(rig: Rig) {
+  const { results } = await rig.call('search_emails', {
+    query: 'in:anywhere',
+    group: 'message',
+    sort: 'oldest',
+  });
+  return results.map((row: any) => row.subject);
+}
+
+describe.each(PROVIDERS)('hiding rules in %s', (provider) => {
+  it('keep mail out of every result, count and table, from the first request on', async () => {
+    const rig = new Rig();
+    rig.signIn(provider, mail());
+    await rig.start();
+    const leaks: string[] = [];
+    rig.webmail.onRequest = async () => leaks.push(...((await storedText()).match(SECRETS) ?? []));
+    await rig.add('me@example.com', { rules: [FOLDER, DOMAIN] });
+    await rig.catchUp();
+    expect(leaks).toEqual([]);
+    expect(await visible(rig)).toEqual(['Re: Shared', 'Near miss']);
+
+    const { accounts, sync_trust } = await rig.call('list_folders');
+    expect(sync_trust[0]).toMatchObject({ state: 'current', rules_active: true });
+    expect(accounts[0].folders.map((folder: any) => folder.path)).not.toContain('Private/Health');
+    expect(accounts[0].folders).toContainEqual({ path: 'Inbox', role: 'inbox', total: 1, unread: 0 });
+    const [{ thread }] = (await rig.call('read_thread', { message_id: '<open@x>' })).threads;
+    expect(thread).toMatchObject({ message_count: 1, messages: [{ body: 'Open words.' }] });
+    expect((await rig.call('read_message', { message_id: '<first@x>' })).error.code).toBe('not_found');
+    expect((await rig.call('search_emails', { folder: 'Private/Health' })).error.code).toBe('not_found');
+  });
+
+  it.each(['full', 'metadata'] as const)(
+    'purge when added and sync again when removed, in %s mode',
+    async (mode) => {
+      const rig = await Rig.synced(provider, mail(), { mode });
+      const id = await rig.idOf('qsecret filed');
+      const all = await visible(rig);
+      await rig.app.commands.clearActivity();
+      const rules = [FOLDER, DOMAIN, { kind: 'address', value: 'Doctor <JClinic@hidden.example>' } as const];
+      await rig.setPolicy({ rules });
+      // Gmail's lists do not name recipients, so in metadata mode a rule cannot see them.
+      const blind = provider === 'gmail' && mode === 'metadata';
+      expect(await storedText()).not.toMatch(blind ? /qsecret filed|jclinic@mail/ : /qsecret|jclinic@mail/);
+      expect(await visible(rig)).toHaveLength(blind ? 3 : 2);
+      expect((await rig.call('get_email_metadata', { message_id: id })).error.code).toBe('not_found');
+
+      await rig.setPolicy({ rules: [] });
+      await rig.untilCurrent();
+      expect(await visible(rig)).toEqual(all);
+      expect(await rig.idOf('qsecret filed')).toBe(id);
+    },
+  );
+
+  it('hold in the trash, through a rename, and when another rule goes', async () => {
+    const mailbox = mail();
+    mailbox.addParsed({ subject: 'qsecret stays', text: 'x', labels: ['Private'] });
+    const rig = await Rig.synced(provider, mailbox, {
+      rules: [FOLDER, DOMAIN, { kind: 'address', value: 'other.example' }],
+    });
+    mailbox.move(mailbox.get('<filed@x>')!, 'Trash');
+    mailbox.renameFolder('Private', 'Renamed');
+    await rig.catchUp();
+    await rig.setPolicy({ rules: [FOLDER, DOMAIN] });
+    await rig.app.commands.setPace(provider, { sweepMinutes: 5 });
+    await rig.pass(10 * MINUTE);
+    await rig.untilCurrent();
+    expect(await visible(rig)).toEqual(['Re: Shared', 'Near miss']);
+    expect(await storedText()).not.toMatch(SECRETS);
+    expect((await rig.call('list_folders')).sync_trust[0].state).toBe('current');
+  });
+
+  it('follow mail that is moved into a hidden folder and out of it', async () => {
+    const mailbox = mail();
+    const rig = await Rig.synced(provider, mailbox, { rules: [FOLDER] });
+    mailbox.move(mailbox.get('<near@x>')!, 'Private');
+    mailbox.move(mailbox.get('<filed@x>')!, 'Inbox');
+    await rig.catchUp();
+    expect(await storedText()).not.toMatch(/near miss|unhidden/);
+    expect((await rig.call('read_message', { message_id: '<filed@x>' })).message.body).toBe('qsecret three');
+  });
+});
+
+it('refuses a rule that could match nothing, and changes nothing', async () => {
+  const rig = await Rig.synced('gmail', mail());
+  for (const value of ['', 'clinic', 'a@b.org, c@d.org', 'https://b.org/']) {
+    await expect(rig.setPolicy({ rules: [{ kind: 'address', value }] })).rejects.toThrow(/address or domain/);
+  }
+  expect(await visible(rig)).toHaveLength(5);
+});
+
+describe.each(PROVIDERS)('masking in %s', (provider) => {
+  const CODES = /482913|771204|zztoken/;
+  const coded = () =>
+    mailboxOf({
+      subject: '482913 is your verification code',
+      messageId: '<code@x>',
+      text: 'Your verification code is 482913.\nReset your password: https://example.org/reset-password?token=zztoken1234567890abcdef\nOrder 55012345 came to 42.10.',
+      attachments: [{ name: 'code.txt', type: 'text/plain', content: 'Your one-time code is 771204' }],
+    });
+  async function everything(rig: Rig) {
+    const { message } = await rig.call('read_message', { message_id: '<code@x>' });
+    const attachment_ids = [message.attachments[0].attachment_id];
+    const [file] = (await rig.call('read_attachment', { attachment_ids })).attachments;
+    return { message, file, raw: await rig.call('read_attachment', { attachment_ids, format: 'base64' }) };
+  }
+
+  it('is on by default, covers subjects and files, and leaves nothing to probe', async () => {
+    const mailbox = coded();
+    const rig = await Rig.synced(provider, mailbox, { allowDrafts: true });
+    const { message, file, raw } = await everything(rig);
+    expect(message).toMatchObject({
+      body_omissions: ['redacted'],
+      body: expect.stringContaining('Order 55012345 came to 42.10.'),
+    });
+    expect(file.omissions).toEqual(['redacted']);
+    expect(raw.error.code).toBe('not_permitted');
+    const reply = await rig.call('draft_reply', { message_id: '<code@x>', body: 'Thanks', save: true });
+    expect(JSON.stringify([message, file, reply]) + (await storedText())).not.toMatch(CODES);
+    expect(mailbox.drafts[0]).toMatchObject({
+      subject: expect.stringContaining('482913'),
+      html: expect.stringContaining('482913'),
+    });
+    // The saved draft comes back through sync, masked like any other mail.
+    await rig.catchUp();
+    expect(await storedText()).not.toMatch(CODES);
+    expect((await rig.call('search_emails', { query: '482913 OR 4829*' })).total).toBe(0);
+  });
+
+  it('can be switched off and on again', async () => {
+    const rig = await Rig.synced(provider, coded());
+    await everything(rig);
+    await rig.setPolicy({ masking: false });
+    await rig.untilCurrent();
+    const { message, file, raw } = await everything(rig);
+    expect(message).toMatchObject({ subject: expect.stringContaining('482913'), body_omissions: [] });
+    expect([file.text, atob(raw.attachments[0].text)]).toEqual(Array(2).fill('Your one-time code is 771204'));
+    await rig.setPolicy({ masking: true });
+    expect(await storedText()).not.toMatch(CODES);
+  });
+});

@@ -1,0 +1,125 @@
+import { describe, expect, it } from 'vitest';
+import { HOUR, mailboxOf, MINUTE, PROVIDERS, Rig } from './rig.ts';
+
+const topics = (count: number, text = 'Words') =>
+  Array.from({ length: count }, (_, index) => ({
+    subject: `Topic ${index}`,
+    text,
+    attachments: [{ name: 'a.txt', content: `File ${index}` }],
+  }));
+const gaps = (requests: { time: number }[]) =>
+  requests.slice(1).map(({ time }, index) => time - requests[index]!.time);
+
+describe('the default pace', () => {
+  it.each([
+    ['gmail', 1, 2000],
+    ['outlook', 2, 400],
+  ] as const)('holds in %s whatever agents ask, through restarts', async (provider, concurrency, gapMs) => {
+    const rig = new Rig();
+    rig.signIn(provider, mailboxOf(...topics(600)));
+    let inFlight = 0;
+    let most = 0;
+    rig.webmail.onRequest = async ({ account }) => {
+      if (!account) return;
+      most = Math.max(most, ++inFlight);
+      await rig.clock.sleep(900);
+      inFlight--;
+    };
+    await rig.start();
+    await rig.add('me@example.com');
+    await rig.until(() => rig.account.cache.tally.visible > 0);
+    for (let round = 0; round < 3; round++) {
+      const { results } = await rig.call('search_emails', { sort: 'oldest', limit: 30 });
+      const calls = results.flatMap(({ id }: any) => [
+        rig.app.commands.tryTool('read_message', { message_id: id, refresh: true }),
+        rig.app.commands.tryTool('read_attachment', { attachment_ids: [`a${id.slice(1)}-1`] }),
+      ]);
+      await rig.finish(Promise.all([...calls, rig.app.commands.selfCheck(), rig.app.commands.discover()]));
+      await rig.until(() => inFlight === 0);
+      await rig.start();
+    }
+    await rig.untilCurrent();
+    // The browser follows a download's redirect by itself, as part of the same request.
+    const sent = rig.requests.filter(({ kind, account }) => kind !== 'download' && account);
+    expect(sent.length).toBeGreaterThan(90);
+    expect(Math.min(...gaps(sent))).toBeGreaterThanOrEqual(gapMs);
+    expect(most).toBe(concurrency);
+  });
+
+  it('costs a quiet Gmail mailbox at most two small requests a poll', async () => {
+    const rig = await Rig.synced('gmail', mailboxOf(...topics(300)));
+    await rig.catchUp();
+    const before = rig.requests.length;
+    await rig.pass(HOUR);
+    const sent = rig.requests.slice(before);
+    expect(sent.length).toBeGreaterThanOrEqual(50);
+    expect(sent.length).toBeLessThanOrEqual(120);
+    expect(Math.max(...sent.map(({ bytes }) => bytes))).toBeLessThan(5000);
+  });
+});
+
+describe.each(PROVIDERS)('restraint in %s', (provider) => {
+  it('stops the backlog at four fifths of a stored budget, and keeps the rest for agents and polls', async () => {
+    const rig = new Rig();
+    const budget = provider === 'gmail' ? 3 : 5;
+    const mailbox = mailboxOf(...topics(1500, 'long words '.repeat(100)));
+    rig.signIn(provider, mailbox);
+    await rig.start();
+    await rig.app.commands.setPace(provider, { megabytesPerDay: budget });
+    await rig.add('me@example.com');
+    await rig.pass(HOUR);
+    await rig.start();
+    mailbox.addParsed({ subject: 'Fresh', text: 'Just in', date: rig.clock.now() });
+    await rig.pass(10 * MINUTE);
+    const { message, sync_trust } = await rig.call('read_message', { message_id: await rig.idOf('Fresh') });
+    expect(message.body).toBe('Just in');
+    expect(sync_trust[0]).toMatchObject({ state: 'paused', hint: expect.stringContaining('budget') });
+    expect(rig.requests.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThan(budget * 1e6);
+    await rig.app.commands.setPace(provider, { pollSeconds: 3600 });
+    await rig.until(() => rig.account.cache.tally.pending === 0, 96 * HOUR);
+  });
+
+  it('waits out Retry-After, even across a restart and against an agent', async () => {
+    const rig = await Rig.synced(provider, mailboxOf(...topics(3)));
+    const fault = rig.webmail.faults.add('throttle', { retryAfter: 600.5 });
+    await rig.until(() => fault.hits > 0);
+    const refused = rig.requests.find(({ status }) => status === 429)!;
+    await rig.start();
+    await rig.app.commands.retry('me@example.com');
+    expect((await rig.call('list_folders', { refresh: true })).error.code).toBe('provider_unavailable');
+    await rig.catchUp();
+    expect(rig.requests.find(({ time }) => time > refused.time)!.time - refused.time).toBeGreaterThanOrEqual(
+      600_500,
+    );
+  });
+
+  it('backs off from a failing server, up to five minutes', async () => {
+    const rig = await Rig.synced(provider, mailboxOf(...topics(3)));
+    rig.webmail.faults.add('server-error', { times: Infinity, status: 503 });
+    const before = rig.requests.length;
+    await rig.pass(HOUR);
+    expect(rig.requests.length - before).toBeLessThan(45);
+    expect(Math.max(...gaps(rig.requests.slice(before)))).toBeLessThan(6 * MINUTE);
+  });
+});
+
+it.each(['locked-out', 'challenge'] as const)(
+  'a %s page stops everything for an hour, with a message',
+  async (type) => {
+    const rig = await Rig.synced('gmail', mailboxOf(...topics(3)));
+    const fault = rig.webmail.faults.add(type);
+    await rig.until(() => fault.hits > 0);
+    const sent = rig.requests.length;
+    await rig.start();
+    await rig.app.commands.status();
+    await rig.finish(rig.app.commands.selfCheck());
+    expect((await rig.call('list_folders', { refresh: true })).error.code).toBe('provider_unavailable');
+    await rig.pass(55 * MINUTE);
+    expect(rig.requests).toHaveLength(sent);
+    expect((await rig.call('search_emails')).sync_trust[0]).toMatchObject({
+      state: 'error',
+      hint: expect.stringContaining('an hour'),
+    });
+    await rig.untilCurrent();
+  },
+);

@@ -1,0 +1,24 @@
+import Dexie from 'dexie';
+
+/** Every row of every database, by database and table. */
+export async function storedRows() {
+  const all: Record<string, Record<string, [unknown, unknown][]>> = {};
+  for (const { name } of await Dexie.dependencies.indexedDB.databases()) {
+    const database = await new Dexie(name!).open();
+    all[name!] = {};
+    for (const table of database.tables) {
+      const [keys, rows] = await Promise.all([table.toCollection().primaryKeys(), table.toArray()]);
+      all[name!]![table.name] = rows.map((row, index) => [keys[index], row]);
+    }
+    database.close();
+  }
+  return all;
+}
+
+/** All that is stored, the indexes' bytes included, as lower-case text to look for words in. */
+export async function storedText() {
+  const text = JSON.stringify(await storedRows(), (_, value) =>
+    ArrayBuffer.isView(value) ? Buffer.from(value as Uint8Array).toString('latin1') : value,
+  );
+  return text.toLowerCase();
+}

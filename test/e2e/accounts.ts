@@ -1,0 +1,31 @@
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { corpusFiles } from '../corpus.ts';
+import { Mailbox, Webmail } from '../webmail/index.ts';
+
+export const BROWSERS = ['chromium', 'firefox'] as const;
+export const ACCOUNTS = { gmail: 'me@example.com', outlook: 'me@example.org' };
+
+/** One Gmail and one Outlook account in the same browser, each filled by `fill`. */
+export async function bothProviders(fill: (mailbox: Mailbox) => unknown, { personal = false } = {}) {
+  const webmail = new Webmail();
+  const mailboxes = { gmail: new Mailbox(ACCOUNTS.gmail), outlook: new Mailbox(ACCOUNTS.outlook) };
+  for (const mailbox of Object.values(mailboxes)) await fill(mailbox);
+  webmail.addGmail(mailboxes.gmail);
+  webmail.addOutlook(mailboxes.outlook, { personal });
+  return { webmail, mailboxes };
+}
+
+/** The 4,150 real messages, with a folder for each of the corpus's three groups. */
+export async function addCorpus(mailbox: Mailbox) {
+  const folders = {
+    'easy-ham-1': ['Inbox'],
+    'easy-ham-2': ['Lists/2002', 'Unread'],
+    'hard-ham-1': ['Newsletters'],
+  };
+  for (const [group, labels] of Object.entries(folders)) {
+    for (const file of await corpusFiles([group as keyof typeof folders])) {
+      await mailbox.add(await readFile(file), { labels, key: `${group}/${basename(file)}` });
+    }
+  }
+}
