@@ -33,7 +33,7 @@ export interface Chain extends Workspace {
   closeMailTabs(): Promise<void>;
   /** Waits until the extension calls every account current. It may not have seen a change made just now. */
   untilCurrent(timeoutMs?: number): Promise<Status>;
-  /** It starts again at its next alarm, or at once on any `command`. */
+  /** It starts again at its next alarm, on any `command`, or on the next request of an open Outlook tab. */
   stopBackground(): Promise<void>;
   killBrowser(): Promise<void>;
   closeBrowser(): Promise<void>;

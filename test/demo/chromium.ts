@@ -1,3 +1,5 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { launch } from 'puppeteer-core';
 import { commonLaunchOptions, type Driver, type LaunchRequest } from './driver.ts';
 import { isRoot } from './find-browser.ts';
@@ -9,6 +11,8 @@ export async function launchChromium(request: LaunchRequest): Promise<Driver> {
     'MAP * ~NOTFOUND',
     'EXCLUDE 127.0.0.1',
   ];
+  // While the version is the same, Chromium would go on running the background of an older build.
+  await rm(join(request.userDataDir, 'Default', 'Service Worker'), { recursive: true, force: true });
   const browser = await launch({
     ...commonLaunchOptions(request),
     pipe: true,
