@@ -101,7 +101,7 @@ export class Evaluation {
     if ('children' in query) {
       if (query.kind === 'and') return this.narrow(this.visible, query.children);
       return this.combine(
-        this.visible.map(({ length }) => new Uint8Array(length)),
+        this.visible.map(({ length }) => masks.emptyMask(length)),
         query.children,
         masks.unite,
       );
@@ -121,7 +121,7 @@ export class Evaluation {
 const total = (all: Mask[]): number => all.reduce((sum, mask) => sum + masks.countOf(mask), 0);
 
 function addScores(scores: Uint32Array, impacts: Uint32Array, weight: number): void {
-  for (let key = 0; key < scores.length; key++)
+  for (let key = 0; key < impacts.length; key++)
     scores[key] = (scores[key] ?? 0) + (impacts[key] ?? 0) * weight;
 }
 
@@ -162,7 +162,7 @@ async function filterMask(source: Searchable, filter: Exclude<Filter, TextFilter
     case 'folder':
       return masks.inFolders(columns, foldersNamed(folders, filter.name));
     case 'anywhere':
-      return new Uint8Array(columns.count).fill(1);
+      return masks.emptyMask(columns.count).fill(1);
     case 'category':
       return filter.category === 'primary'
         ? masks.invert(

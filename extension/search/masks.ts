@@ -8,22 +8,32 @@ import { Flag, type AccountFacts, type ColumnsView } from './source.ts';
  */
 export type Mask = Uint8Array;
 
+/** Padded, so that masks can be combined four keys at a time. The padding is never a visible message. */
+export const emptyMask = (count: number): Mask => new Uint8Array(Math.ceil(count / 4) * 4);
+const wordsOf = (mask: Mask): Int32Array => new Int32Array(mask.buffer);
+const ONES = 0x01010101;
+
 export function intersect(mask: Mask, other: Mask): void {
-  for (let key = 0; key < mask.length; key++) mask[key] = (mask[key] ?? 0) & (other[key] ?? 0);
+  const [words, others] = [wordsOf(mask), wordsOf(other)];
+  for (let i = 0; i < words.length; i++) words[i] = (words[i] ?? 0) & (others[i] ?? 0);
 }
 
 export function unite(mask: Mask, other: Mask): void {
-  for (let key = 0; key < mask.length; key++) mask[key] = (mask[key] ?? 0) | (other[key] ?? 0);
+  const [words, others] = [wordsOf(mask), wordsOf(other)];
+  for (let i = 0; i < words.length; i++) words[i] = (words[i] ?? 0) | (others[i] ?? 0);
 }
 
 export function invert(mask: Mask): Mask {
-  for (let key = 0; key < mask.length; key++) mask[key] = (mask[key] ?? 0) ^ 1;
+  const words = wordsOf(mask);
+  for (let i = 0; i < words.length; i++) words[i] = (words[i] ?? 0) ^ ONES;
   return mask;
 }
 
 export function countOf(mask: Mask): number {
+  const words = wordsOf(mask);
   let count = 0;
-  for (let key = 0; key < mask.length; key++) count += mask[key] ?? 0;
+  // The product has the sum of the four bytes in its highest.
+  for (let i = 0; i < words.length; i++) count += Math.imul(words[i] ?? 0, ONES) >>> 24;
   return count;
 }
 
@@ -37,26 +47,26 @@ export function keysOf(mask: Mask): Uint32Array {
 }
 
 export function withImpact(impacts: Uint32Array): Mask {
-  const mask = new Uint8Array(impacts.length);
-  for (let key = 0; key < mask.length; key++) if (impacts[key] !== 0) mask[key] = 1;
+  const mask = emptyMask(impacts.length);
+  for (let key = 0; key < impacts.length; key++) if (impacts[key] !== 0) mask[key] = 1;
   return mask;
 }
 
 export function withFlag({ count, flags }: ColumnsView, flag: number, set: boolean): Mask {
-  const mask = new Uint8Array(count);
+  const mask = emptyMask(count);
   const wanted = set ? flag : 0;
   for (let key = 0; key < count; key++) if (((flags[key] ?? 0) & flag) === wanted) mask[key] = 1;
   return mask;
 }
 
 export function receivedSince({ count, receivedAt }: ColumnsView, time: number): Mask {
-  const mask = new Uint8Array(count);
+  const mask = emptyMask(count);
   for (let key = 0; key < count; key++) if ((receivedAt[key] ?? 0) >= time) mask[key] = 1;
   return mask;
 }
 
 export function inFolders({ count, folderSet, folderSets }: ColumnsView, folders: Folder[]): Mask {
-  const mask = new Uint8Array(count);
+  const mask = emptyMask(count);
   if (folders.length === 0) return mask;
   const ids = new Set(folders.map(({ id }) => id));
   const inSet = Uint8Array.from(folderSets, (set) => (set.some((id) => ids.has(id)) ? 1 : 0));
@@ -65,7 +75,7 @@ export function inFolders({ count, folderSet, folderSets }: ColumnsView, folders
 }
 
 export function withHashOf(count: number, hashes: Float64Array, texts: string[]): Mask {
-  const mask = new Uint8Array(count);
+  const mask = emptyMask(count);
   for (const hash of texts.map(hash53)) {
     for (let key = 0; key < count; key++) if (hashes[key] === hash) mask[key] = 1;
   }
@@ -75,7 +85,7 @@ export function withHashOf(count: number, hashes: Float64Array, texts: string[])
 /** Both ends are left out. The content's size stands in for one that is not known, if it may be used. */
 export function sizedBetween(columns: ColumnsView, low: number, high: number, content: boolean): Mask {
   const { count, size, contentSize } = columns;
-  const mask = new Uint8Array(count);
+  const mask = emptyMask(count);
   for (let key = 0; key < count; key++) {
     const given = size[key] ?? -1;
     const bytes = given < 0 && content ? (contentSize[key] ?? -1) : given;
@@ -99,5 +109,10 @@ export async function lastFromMe(account: AccountFacts): Promise<Mask> {
     const rival = newest[thread[key] ?? 0] ?? -1;
     if (rival < 0 || (receivedAt[key] ?? 0) >= (receivedAt[rival] ?? 0)) newest[thread[key] ?? 0] = key;
   }
-  return mine.map((_, key) => mine[newest[thread[key] ?? 0] ?? -1] ?? 0);
+  const mask = emptyMask(count);
+  for (let key = 0; key < count; key++) {
+    const last = newest[thread[key] ?? 0] ?? -1;
+    if (last >= 0) mask[key] = mine[last] ?? 0;
+  }
+  return mask;
 }

@@ -68,14 +68,15 @@ export function firstHits(
     }
   }
 
-  const { after, count, group, sort } = ordering;
+  const { after, count, group } = ordering;
   const ceiling = after?.rank ?? Infinity;
   let floor = -Infinity;
   let hits: Hit[] = [];
   const trim = (): Hit[] => hits.sort(comparePlaces).slice(0, count);
+  // Keys follow dates more or less, one way or the other. The sooner the best are met, the fewer are kept.
+  const backwards = (ranks[keys.length >> 2] ?? 0) < (ranks[(keys.length * 3) >> 2] ?? 0);
   for (let step = 0; step < keys.length; step++) {
-    // Mail is mostly stored newest first, and the sooner the best are met, the fewer are kept.
-    const i = sort === 'oldest' ? keys.length - 1 - step : step;
+    const i = backwards ? keys.length - 1 - step : step;
     const rank = ranks[i] ?? 0;
     if (rank < floor || rank > ceiling) continue;
     const key = keys[i] ?? 0;

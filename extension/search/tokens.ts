@@ -5,8 +5,7 @@ import { hash53 } from '../../shared/ids.ts';
 /** A longer term is cut here and ends in a hash of the whole, so a prefix can be no longer. */
 export const MAX_TERM_LENGTH = 64;
 
-/** `start` is where the run of letters that holds the term begins in the text. */
-export type TokenSink = (term: string, start: number) => void;
+type TokenSink = (term: string) => void;
 
 const WORD_CHARACTER = /[\p{L}\p{N}\p{M}\u00ad\u200b-\u200d\u2060\ufeff]/u;
 const EMOJI = /\p{Emoji_Presentation}/u;
@@ -40,6 +39,7 @@ const NON_ASCII = /[^\0-\x7f]/;
 export function fold(text: string): string {
   if (!NON_ASCII.test(text)) return text.toLowerCase();
   return text
+    .replaceAll('™', ' ')
     .normalize('NFKD')
     .toLowerCase()
     .replace(IGNORED, '')
@@ -75,6 +75,10 @@ function kindOf(codePoint: number): number {
 
 const kindAt = (text: string, at: number): number => kindOf(text.codePointAt(at) ?? 0);
 const isLetter = (kind: number): boolean => kind >= LOWER && kind <= UNSPACED_LETTER;
+export const isLetterAt = (text: string, at: number): boolean => isLetter(kindAt(text, at));
+/** A letter or digit of a script with spaces: no word begins or ends beside one. */
+export const joinsWordAt = (text: string, at: number): boolean =>
+  isLetterAt(text, at) && kindAt(text, at) !== UNSPACED_LETTER;
 const isDigit = (unit: number): boolean => unit >= 0x30 && unit <= 0x39;
 
 /** Gives each term of the text, in order. */
@@ -99,15 +103,15 @@ export function tokenize(text: string, sink: TokenSink): void {
       }
     }
     if (at === start) {
-      if (kindOf(codePoint) === PICTURE) sink(String.fromCodePoint(codePoint), start);
+      if (kindOf(codePoint) === PICTURE) sink(String.fromCodePoint(codePoint));
       at += codePoint > 0xffff ? 2 : 1;
       continue;
     }
     const run = text.slice(start, at);
-    if (widest > UPPER) tokenizeRun(run, start, sink);
-    else sink(boundedTerm(widest === UPPER ? run.toLowerCase() : run), start);
+    if (widest > UPPER) tokenizeRun(run, sink);
+    else sink(boundedTerm(widest === UPPER ? run.toLowerCase() : run));
     const sign = signAfterWord(text, at, codePoint);
-    if (sign !== '') sink(sign, at);
+    if (sign !== '') sink(sign);
   }
 }
 
@@ -123,22 +127,22 @@ function signAfterWord(text: string, at: number, sign: number): string {
     return isDigit(text.charCodeAt(at - 1)) && isDigit(text.charCodeAt(at + 1)) ? '.' : '';
   }
   if (sign === 0x2b) return text[at + 1] === '+' ? '++' : '';
-  return sign === 0x23 && !isLetter(kindAt(text, at + 1)) ? '#' : '';
+  return sign === 0x23 && !isLetterAt(text, at + 1) ? '#' : '';
 }
 
 /** In an unspaced script, each character starts a term of two; the last stands alone. */
-function tokenizeRun(run: string, start: number, sink: TokenSink): void {
+function tokenizeRun(run: string, sink: TokenSink): void {
   for (const [piece, unspaced] of fold(run.replace(/[\r\n]/g, '')).matchAll(PIECES)) {
     if (unspaced === undefined) {
-      sink(boundedTerm(piece), start);
+      sink(boundedTerm(piece));
       continue;
     }
     let previous = '';
     for (const character of unspaced) {
-      if (previous !== '') sink(previous + character, start);
+      if (previous !== '') sink(previous + character);
       previous = character;
     }
-    sink(previous, start);
+    sink(previous);
   }
 }
 

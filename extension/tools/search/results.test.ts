@@ -119,6 +119,8 @@ describe('rows', () => {
     ],
     ['"red fox"', `fox red ${'x '.repeat(200)}red\nfox`, /red fox$/],
     ['阿里云', `${'欢迎使用'.repeat(600)}阿里云${'服务'.repeat(300)}`, /^….{30,60}阿里云.+…$/],
+    ['42.10', `${'Größe\u0301 … '.repeat(90)}42 10 ${'x '.repeat(90)}is $42.10`, /is \$42.10$/],
+    ['会議', `${'東京'.repeat(200)}会\n議`, /会 議$/],
     ['otter', reply('An otter, yes', 'otter otter'), /^An otter, yes$/],
     ['otter', reply('Yes', 'the otter'), /> the otter$/],
     ['subject:topic', reply('Opening words', 'topic'), /^Opening words$/],

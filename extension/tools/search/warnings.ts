@@ -55,10 +55,10 @@ function fieldsOf(filter: Filter): string[] {
 }
 
 function bodyWarnings({ view, candidates }: Searched): string[] {
-  const { flags } = view.columns;
+  const { flags, count } = view.columns;
   let missing = 0;
   let partial = 0;
-  for (let key = 0; key < candidates.length; key++) {
+  for (let key = 0; key < count; key++) {
     const state = (flags[key] ?? 0) & (Flag.bodyStored | Flag.bodyPartial);
     if (state === Flag.bodyStored || candidates[key] === 0) continue;
     if (state === 0) missing++;

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
-import { readdir, stat } from 'node:fs/promises';
+import { mkdir, readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { Browser, CDPSession } from 'puppeteer-core';
 
@@ -28,14 +29,47 @@ export async function heapMegabytes(session: CDPSession): Promise<number> {
   return (usedSize + backingStorageSize + embedderHeapUsedSize) / MB;
 }
 
-/** Resident in Chromium's process for the extension, the browser's own code included. */
-export async function processMegabytes(browser: Browser): Promise<number> {
-  const { stdout } = await promisify(execFile)('ps', ['-A', '-ww', '-o', 'pgid=,rss=,args=']);
+/** Resident in each of Chromium's processes for extensions, by process id. It includes the browser's own code. */
+async function extensionProcesses(browser: Browser): Promise<Map<string, number>> {
+  const { stdout } = await promisify(execFile)('ps', ['-A', '-ww', '-o', 'pgid=,rss=,pid=,args=']);
   const own = stdout.split('\n').map((line) => line.trim().split(/\s+/));
   const sizes = own.filter(
     ([group, , ...args]) => Number(group) === browser.process()?.pid && args.includes('--extension-process'),
   );
-  return (Math.max(...sizes.map(([, kilobytes]) => Number(kilobytes))) * 1024) / MB;
+  return new Map(sizes.map(([, kilobytes, pid]) => [pid!, (Number(kilobytes) * 1024) / MB]));
+}
+
+export const processMegabytes = async (browser: Browser) =>
+  Math.max(...(await extensionProcesses(browser)).values());
+
+/** What Chromium itself takes to wake a background, and to hold one: the figures of an extension that does nothing. */
+export async function measureEmptyExtension(browser: Browser, dir: string, stop: () => Promise<void>) {
+  const manifest = {
+    manifest_version: 3,
+    name: 'Empty',
+    version: '1',
+    background: { service_worker: 'worker.js' },
+  };
+  await mkdir(dir);
+  await writeFile(join(dir, 'manifest.json'), JSON.stringify(manifest));
+  await writeFile(
+    join(dir, 'worker.js'),
+    'chrome.runtime.onMessage.addListener((_, __, reply) => reply(1));',
+  );
+  const others = await extensionProcesses(browser);
+  const id = await browser.installExtension(dir);
+  const page = await browser.newPage();
+  await page.goto(`chrome-extension://${id}/manifest.json`);
+  const wakes: number[] = [];
+  while (wakes.length < 10) {
+    await stop();
+    await sleep(1000);
+    const start = performance.now();
+    await page.evaluate('chrome.runtime.sendMessage(1)');
+    wakes.push(performance.now() - start);
+  }
+  const own = [...(await extensionProcesses(browser))].find(([pid]) => !others.has(pid));
+  return { wakes, process: own?.[1] ?? NaN };
 }
 
 /** The lengths of the files whose paths fit. */

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
+import { hash53 } from '../../../shared/ids.ts';
 import { corpusFiles } from '../../corpus.ts';
-import { hash32 } from '../../webmail/model/hash.ts';
 import { rawOf } from '../../webmail/model/make-mail.ts';
 import { parseMail } from '../../webmail/model/parse-mail.ts';
 import type { Address, Mail } from '../../webmail/model/types.ts';
@@ -12,7 +12,7 @@ export const SPAN = 5 * 365 * DAY;
 const HTML_SHARE = 0.6;
 
 /** A number from 0 to 1 that depends on nothing but the text. */
-export const chance = (text: string) => (hash32(text) >>> 0) / 2 ** 32;
+export const chance = (text: string) => hash53(text) / 2 ** 53;
 export const shuffled = <Item>(items: Item[], nameOf: (item: Item) => string) =>
   items
     .map((item) => ({ item, place: chance(nameOf(item)) }))
@@ -37,7 +37,7 @@ export async function loadCorpus(): Promise<Corpus> {
   const mails = [...byId.values()].sort((a, b) => a.date - b.date);
   const spread = new Map<string, number>();
   for (const { subject, text, html } of mails) {
-    for (const word of new Set(wordsOf(`${subject} ${text ?? html}`)))
+    for (const word of new Set(wordsOf(`${subject} ${text ?? html?.replace(/<[^>]*>/g, ' ')}`)))
       spread.set(word, (spread.get(word) ?? 0) + 1);
   }
   return { mails, spread };
@@ -66,7 +66,7 @@ export function* mailOfSize({ mails, spread }: Corpus, size: number): Generator<
     const suffix = `q${copy.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[Number(digit)]!)}`;
     const renamed = (name: string, share: number) => copy > 0 && chance(`${copy} ${name}`) < share;
     const reword = (text: string) =>
-      text.replace(/(?<![<&/\w])[a-z]{5,}/gi, (word) =>
+      text.replace(/(?<![<&/\w])[a-z]{5,}(?![\w=:])/gi, (word) =>
         (spread.get(word.toLowerCase()) ?? Infinity) <= 5 && renamed(word.toLowerCase(), 1 / 4)
           ? word + suffix
           : word,

@@ -7,7 +7,13 @@ import type { Cleanup } from '../../demo/cleanup.ts';
 import type { BrowserKind } from '../../demo/find-browser.ts';
 import { until } from '../../demo/wait.ts';
 import { Mailbox, Webmail } from '../../webmail/index.ts';
-import { diskMegabytes, heapMegabytes, inspectBackground, processMegabytes } from './background.ts';
+import {
+  diskMegabytes,
+  heapMegabytes,
+  inspectBackground,
+  measureEmptyExtension,
+  processMegabytes,
+} from './background.ts';
 import { fileOf, mailOfSize, shuffled, type Corpus } from './mail.ts';
 import { Notmuch } from './notmuch.ts';
 import { queryRounds, type QueryPair } from './queries.ts';
@@ -107,21 +113,15 @@ async function measureThreads(chain: Chain, notmuch: Notmuch, mailbox: Mailbox) 
   return sets;
 }
 
-/** From the event that wakes the background to the answer. `wake` is the part before its script has loaded. */
-async function measureRestarts(chain: Chain, { browser }: Setting, queries: QueryPair[]) {
+/** From the event that wakes the background to the answer. */
+async function measureRestarts(chain: Chain, queries: QueryPair[]) {
   const restarts = [];
   for (const query of queries) {
     await chain.stopBackground();
     await sleep(1000);
     const start = performance.now();
     await Promise.all([chain.command('activity', 1), timeSearch(chain, query)]);
-    const ms = performance.now() - start;
-    const startedAt = async () =>
-      inspectBackground(chain.browser, async (session) => {
-        const { result } = await session.send('Runtime.evaluate', { expression: 'performance.timeOrigin' });
-        return result.value - performance.timeOrigin;
-      });
-    restarts.push({ ms, wake: browser === 'firefox' ? 0 : (await startedAt()) - start });
+    restarts.push(performance.now() - start);
   }
   return restarts;
 }
@@ -178,7 +178,9 @@ export async function measure(corpus: Corpus, setting: Setting, cleanup: Cleanup
           return { heap: await heapMegabytes(session), process: await processMegabytes(chain.browser) };
         });
   progress('Restarting the background');
-  const restarts = await measureRestarts(chain, setting, afterRestart);
+  const restarts = await measureRestarts(chain, afterRestart);
+  const empty =
+    idle && (await measureEmptyExtension(chain.browser, join(dir, 'empty'), chain.stopBackground));
   const disk = {
     ours: await diskMegabytes(chain.profileDir, /IndexedDB|moz-extension.*idb/),
     theirIndex: await diskMegabytes(notmuch.mailDir, /^\.notmuch/),
@@ -193,6 +195,7 @@ export async function measure(corpus: Corpus, setting: Setting, cleanup: Cleanup
     threads,
     idle,
     restarts,
+    empty,
     disk,
   };
 }

@@ -37,7 +37,7 @@ function searchTable({ searches }: Figures): string {
 }
 
 function targetTable(figures: Figures): string {
-  const { size, searches, threads, sync, theirSeconds, restarts, idle, disk } = figures;
+  const { size, searches, threads, sync, theirSeconds, restarts, idle, empty, disk } = figures;
   const warm = warmOf(figures);
   const theirWarm = median(searches.map(({ theirFirst }) => theirFirst));
   const slower = searches.filter(({ first, theirFirst }) => first > theirFirst).length;
@@ -45,12 +45,12 @@ function targetTable(figures: Figures): string {
     median(threads.map(({ ours }) => ours)),
     median(threads.map(({ theirs }) => theirs)),
   ];
-  const [cold, wake] = [median(restarts.map((one) => one.ms)), median(restarts.map((one) => one.wake))];
+  const [cold, wake] = [median(restarts), empty ? median(empty.wakes) : 0];
   const busy = quantile(sync.searches, 0.95);
   const theirDisk = disk.theirIndex + disk.mail;
   const memory = (name: string, used: { heap: number; process: number }, limit: number) => [
     name,
-    `${round(used.heap)} MB (its whole process: ${round(used.process)} MB)`,
+    `${round(used.heap)} MB (its whole process: ${round(used.process)} MB; an empty extension's: ${round(empty?.process ?? NaN)} MB)`,
     '',
     `under ${limit} MB`,
     verdict(used.heap < limit),
@@ -81,7 +81,7 @@ function targetTable(figures: Figures): string {
     ],
     [
       'First answer after a restart',
-      `${ms(cold)}${wake > 0 ? `, of which ${ms(wake)} until the worker exists` : ''}`,
+      `${ms(cold)}${wake > 0 ? ` (an empty extension wakes in ${ms(wake)})` : ''}`,
       '',
       '10× a warm one, and the wake-up',
       `${times((cold - wake) / warm)}, ${verdict(cold - wake <= warm * 10)}`,
