@@ -56,7 +56,7 @@ function choice(
 
 /** Exits after `--help`, and with a message on a bad flag. */
 export function parseFlags(): Flags {
-  return new Command('npm run demo --')
+  const command = new Command('npm run demo --')
     .description(
       'Runs Mailsill in a real browser against a stand-in webmail on this computer. No account is needed.',
     )
@@ -89,6 +89,10 @@ export function parseFlags(): Flags {
     )
     .option('--headed', 'show the browser, and stay open')
     .showHelpAfterError('Run `npm run demo -- --help` for the flags.')
-    .parse()
-    .opts<Flags>();
+    .parse();
+  const flags = command.opts<Flags>();
+  if (flags.headed && process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+    command.error('error: --headed needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set.');
+  }
+  return flags;
 }

@@ -140,7 +140,10 @@ export async function walkTroubles(chain: Chain, { webmail, gmail }: Stage, visi
     await visit(`options-${type}`, options);
     await options.close();
     fault.clear();
-    await chain.command('retry', gmail.address);
+    if (type === 'locked-out') {
+      await press(popup, 'retry');
+      await press(popup, 'confirm');
+    } else await chain.command('retry', gmail.address); // Its button goes if the sync resumes by itself first.
   }
   await chain.untilCurrent();
   await popup.close();

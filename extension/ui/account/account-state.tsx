@@ -11,7 +11,9 @@ import {
   PROVIDER_NAMES,
 } from '../format.ts';
 import { ActionButton, LinkButton } from '../kit/button.tsx';
+import { confirm } from '../kit/confirm.tsx';
 import { Badge, Notice, type Tone } from '../kit/notice.tsx';
+import { lockOutQuestion } from './questions.ts';
 
 const STATES: Record<SyncState, [label: string, tone: Tone]> = {
   syncing: ['Syncing', 'neutral'],
@@ -81,6 +83,12 @@ function Totals({ account }: { account: AccountStatus }): VNode {
 function ProblemNotice({ account, problem }: { account: AccountStatus; problem: Problem }): VNode {
   const { kind, message, remedy, needsPerson, retryAt } = problem;
   const wait = retryAt === null ? 0 : (retryAt - Date.now()) / 1000;
+
+  async function retry(): Promise<void> {
+    if (kind === 'locked_out' && !(await confirm(lockOutQuestion(account.address)))) return;
+    await send('retry', account.address);
+  }
+
   return (
     <Notice tone={needsPerson ? 'danger' : 'warning'} title={message}>
       <p>
@@ -94,7 +102,7 @@ function ProblemNotice({ account, problem }: { account: AccountStatus; problem: 
         {kind === 'protocol' && <LinkButton href="/options.html#check">Self-check</LinkButton>}
         {kind === 'budget' && <LinkButton href="/options.html#advanced">Daily limit</LinkButton>}
         {needsPerson && (
-          <ActionButton name="retry" work={() => send('retry', account.address)}>
+          <ActionButton name="retry" work={retry}>
             Try again
           </ActionButton>
         )}

@@ -72,3 +72,11 @@ export const removalQuestion = (address: string): Question =>
     'Its cached mail and its settings are deleted from this browser.',
     'Remove account',
   );
+
+export const lockOutQuestion = (address: string): Question => ({
+  title: 'Does the webmail open again?',
+  about: address,
+  body: 'Requests to an account that is still locked may keep it locked for longer.',
+  action: 'Yes, try again',
+  destructive: false,
+});

@@ -11,12 +11,12 @@ import { ErrorText, Notice } from '../kit/notice.tsx';
 import { useAction } from '../status/use-action.ts';
 
 /** `faster` is the direction in which a value asks more of the webmail. */
-const FIELDS: { key: keyof Pace; label: string; min: number; faster: 1 | -1 }[] = [
-  { key: 'concurrency', label: 'Requests at once', min: 1, faster: 1 },
-  { key: 'gapMs', label: 'Between requests (ms)', min: 0, faster: -1 },
+const FIELDS: { key: keyof Pace; label: string; min: number; max?: number; faster: 1 | -1 }[] = [
+  { key: 'concurrency', label: 'Requests at once', min: 1, max: 8, faster: 1 },
+  { key: 'gapMs', label: 'Between requests (ms)', min: 0, max: 60_000, faster: -1 },
   { key: 'megabytesPerDay', label: 'Daily limit (MB)', min: 1, faster: 1 },
-  { key: 'pollSeconds', label: 'New mail check (s)', min: 1, faster: -1 },
-  { key: 'sweepMinutes', label: 'Full check (min)', min: 0, faster: -1 },
+  { key: 'pollSeconds', label: 'New mail check (s)', min: 1, max: 86_400, faster: -1 },
+  { key: 'sweepMinutes', label: 'Full check (min)', min: 0.1, faster: -1 },
 ];
 
 export function PaceSettings({ pace, defaults }: Record<'pace' | 'defaults', Status['pace']>): VNode {
@@ -72,7 +72,7 @@ function PaceForm({
       <fieldset name={provider}>
         <legend>{PROVIDER_NAMES[provider]}</legend>
         <div class="fields">
-          {FIELDS.map(({ key, label, min }) => (
+          {FIELDS.map(({ key, label, min, max }) => (
             <label key={key}>
               {label}
               <input
@@ -80,6 +80,7 @@ function PaceForm({
                 name={key}
                 required
                 min={min}
+                max={max}
                 step={key === 'sweepMinutes' ? 'any' : 1}
                 value={typed[key] ?? saved[key]}
                 onInput={(event) => setTyped({ ...typed, [key]: event.currentTarget.value })}
