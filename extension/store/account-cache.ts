@@ -9,7 +9,7 @@ import { chunkBytes, chunkFrom } from './column-chunk.ts';
 import { Columns } from './columns.ts';
 import { ReadWriteLock } from './lock.ts';
 import { freshSync, type AccountState, type ExtractRow, type MarkerRow, type Restraint } from './records.ts';
-import { accountDatabase, type AccountDatabase, type AccountEntry } from './schema.ts';
+import { accountDatabase, openKnownVersion, type AccountDatabase, type AccountEntry } from './schema.ts';
 import { DEFAULT_POLICY, type AccountPolicy } from './settings.ts';
 import { tallyOf, type Tally } from './tally.ts';
 import type { ContentRow, HeaderRow } from './views.ts';
@@ -55,6 +55,7 @@ export class AccountCache {
     policy: AccountPolicy = DEFAULT_POLICY,
   ): Promise<AccountCache> {
     const database = accountDatabase(entry.address);
+    await openKnownVersion(database);
     const [stored, restraint, chunks, headerIndex, contentIndex] = await Promise.all([
       database.state.get('state'),
       database.restraint.get('restraint'),

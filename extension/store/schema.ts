@@ -5,7 +5,7 @@ import type { ActivityEntry, Settings } from './settings.ts';
 import type { ContentRow, HeaderRow } from './views.ts';
 
 // docs/storage.md describes these databases. A released version is never edited: add `.version(n + 1)` with an
-// upgrade, and keep upgrade.test.ts opening what each earlier version stored.
+// upgrade, and keep test/upgrade opening what each earlier version stored.
 
 export interface AccountEntry {
   address: string;
@@ -53,6 +53,16 @@ export function accountDatabase(address: string): AccountDatabase {
     extracts: '[key+index]',
   });
   return database as AccountDatabase;
+}
+
+/** Dexie opens a database of a later version as if it were its own, and writing to that could spoil it. */
+export async function openKnownVersion(database: Dexie): Promise<void> {
+  const known = database.verno;
+  await database.open();
+  // Dexie's versions are tenths of IndexedDB's.
+  if (database.backendDB().version < (known + 1) * 10) return;
+  database.close();
+  throw new Error('It was written by a newer release of Mailsill.');
 }
 
 export function isDiskFull(error: unknown): boolean {

@@ -1,13 +1,12 @@
+import { toBase64 } from '../../shared/base64.ts';
 import { ToolError } from '../../shared/errors.ts';
 import type { ImageBlock } from '../../shared/result.ts';
 import { isTextual } from '../extraction/file-kind.ts';
+import { MAX_FILE_BYTES } from '../extraction/limits.ts';
 import type { AttachmentInfo } from '../mail/model.ts';
 import { admitExtract } from '../policy/intake.ts';
 import type { HeaderRow } from '../store/views.ts';
 import type { FullContext, FullMailbox } from './context.ts';
-import { toBase64 } from '../../shared/base64.ts';
-
-const MAX_FILE_BYTES = 50 * 2 ** 20;
 
 export interface Located {
   mailbox: FullMailbox;

@@ -9,6 +9,7 @@ import { keyOf, notFound, requireFullMode, requireMailbox } from './locate.ts';
 import { mapLimited } from './map-limited.ts';
 import { rangeOf } from './range.ts';
 
+const FILES_AT_ONCE = 4;
 const BASE64_CHARS = 500_000;
 /** For all the pictures of a result, which base64 makes a third larger and which must stay under 1 MB. */
 const IMAGE_BYTES = 690_000;
@@ -21,7 +22,7 @@ export async function readAttachment(args: Args, context: FullContext): Promise<
   const places = await Promise.allSettled(ids.map((id) => locate(id, context)));
   const pictures = places.filter((place) => place.status === 'fulfilled' && mayBePicture(place.value)).length;
   const maxImageBytes = Math.floor(IMAGE_BYTES / Math.max(1, pictures));
-  const outcomes = await mapLimited([...ids.entries()], 2, async ([index, id]): Promise<Outcome> => {
+  const outcomes = await mapLimited([...ids.entries()], FILES_AT_ONCE, async ([index, id]): Promise<Outcome> => {
     const place = places[index];
     if (place?.status !== 'fulfilled') return { id, error: place?.reason };
     return contentOf(place.value, args.format, maxImageBytes, context).then(
@@ -45,7 +46,7 @@ export async function readAttachment(args: Args, context: FullContext): Promise<
         if (!view || keyOf(view, id) === undefined) throw notFound(id);
         requireFullMode(view);
         const entry = { requested_id: id, ...describe(located, content, args, images.length) };
-        if (content.image) images.push(content.image);
+        if (content.image) addImage(images, content.image);
         messageIds.add(messageId(view.tag, view.columns.idHash[located.row.key] ?? 0));
         return entry;
       } catch (error) {
@@ -90,6 +91,15 @@ function readableKey(mailbox: FullMailbox, id: string): Promise<number> {
 
 function mayBePicture({ info }: Located): boolean {
   return /^image\/|octet-stream/i.test(info.contentType);
+}
+
+/** A picture under another label was not given its share of the room. */
+function addImage(images: ImageBlock[], image: ImageBlock): void {
+  const base64Chars = [...images, image].reduce((sum, { data }) => sum + data.length - 3, 0);
+  if (base64Chars > (IMAGE_BYTES * 4) / 3) {
+    throw new ToolError('too_large', 'This picture does not fit beside the others.', 'Read it in a call of its own.');
+  }
+  images.push(image);
 }
 
 function describe({ info }: Located, content: AttachmentContent, args: Args, imagesBefore: number): object {

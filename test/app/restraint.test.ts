@@ -65,7 +65,7 @@ describe.each(PROVIDERS)('restraint in %s', (provider) => {
     const mailbox = mailboxOf(...topics(1500, 'long words '.repeat(100)));
     rig.signIn(provider, mailbox);
     await rig.start();
-    await rig.app.commands.setPace(provider, { megabytesPerDay: budget });
+    await rig.app.commands.setPace(provider, { megabytesPerDay: budget, pollSeconds: 480 });
     await rig.add('me@example.com');
     await rig.pass(HOUR);
     await rig.start();
