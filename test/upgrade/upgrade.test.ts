@@ -1,0 +1,58 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import Dexie from 'dexie';
+import { describe, expect, it } from 'vitest';
+import { accountDatabase, profileDatabase } from '../../extension/store/schema.ts';
+import { Rig } from '../app/rig.ts';
+import { fromJson, restoreDatabases } from './dump.ts';
+import { answersOf, signInToScene } from './scene.ts';
+
+const FORMATS = new URL('formats/', import.meta.url);
+const recorded = (file: string) => JSON.parse(readFileSync(new URL(file, FORMATS), 'utf8'), fromJson);
+
+it('has a recording of the present format', () => {
+  const version = Math.max(profileDatabase().verno, accountDatabase('any').verno);
+  expect(readdirSync(FORMATS)).toContain(`${version}.json`);
+});
+
+describe.each(readdirSync(FORMATS))('what format %s stored', (file) => {
+  it('opens whole, answers as it did, and syncs on without fetching a body again', async () => {
+    const { at, databases, answers, activity, pace, policies } = recorded(file);
+    const rig = new Rig();
+    const { gmail, outlook } = signInToScene(rig);
+    await restoreDatabases(databases);
+    await rig.pass(at - rig.clock.now());
+    await rig.start();
+    expect(await rig.app.commands.activity(100)).toMatchObject(activity);
+    expect(await rig.app.commands.status()).toMatchObject({
+      consented: true,
+      pace,
+      accounts: policies.map((policy: object) => ({ policy })),
+    });
+    expect(await answersOf(rig)).toMatchObject(answers);
+    await rig.catchUp();
+    expect(rig.requests.filter(({ askedForBody }) => askedForBody)).toEqual([]);
+
+    for (const mailbox of [gmail, outlook])
+      mailbox.addParsed({ subject: 'Next plan', text: 'New', date: rig.clock.now() });
+    await rig.catchUp();
+    expect((await rig.call('search_emails', { query: 'plan', group: 'message' })).total).toBe(5);
+  });
+});
+
+it('leaves a cache that it cannot read untouched, and says so', async () => {
+  const rig = new Rig();
+  const { databases } = recorded('1.json');
+  const account = databases.find(({ name }: any) => name === 'mailsill:me@example.com');
+  account.version = 99;
+  await restoreDatabases(databases);
+  await rig.start();
+  expect((await rig.call('search_emails')).error.message).toMatch(/me@example.com cannot be opened.*newer/);
+  expect((await rig.app.commands.status()).accounts).toContainEqual(
+    expect.objectContaining({ address: 'me@example.com', state: 'error' }),
+  );
+  const untouched = await new Dexie(account.name).open();
+  expect([untouched.verno, await untouched.table('headers').count()]).toEqual([99, 4]);
+  untouched.close();
+  await rig.app.commands.removeAccount('me@example.com');
+  expect((await rig.call('search_emails')).total).toBe(1);
+});
