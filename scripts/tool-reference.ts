@@ -30,10 +30,22 @@ function typeOf({ type, enum: values, minimum, maximum, maxItems }: Property): s
 
 function section({ name, description, inputSchema: { properties, required = [] } }: ListedTool): string {
   const rows = Object.entries(properties).map(([argument, property]) => {
-    const fallback = required.includes(argument) ? 'required' : 'default' in property ? code(property.default) : '';
+    const fallback = required.includes(argument)
+      ? 'required'
+      : 'default' in property
+        ? code(property.default)
+        : '';
     return `| ${code(argument)} | ${typeOf(property)} | ${fallback} | ${escaped(property.description ?? '')} |`;
   });
-  return [`## ${name}`, '', escaped(description), '', '| Argument | Type | Default | Meaning |', '|---|---|---|---|', ...rows].join('\n');
+  return [
+    `## ${name}`,
+    '',
+    escaped(description),
+    '',
+    '| Argument | Type | Default | Meaning |',
+    '|---|---|---|---|',
+    ...rows,
+  ].join('\n');
 }
 
 /** The text of docs/tools.md. */
@@ -52,7 +64,11 @@ export function toolReference(): string {
     ...tools.map(section),
     '## Errors',
     'A failed call has `isError: true` and `{"error": {"code", "message", "hint"}}`. The hint says what would mend it.',
-    ['| Code | When |', '|---|---|', ...ERROR_CODES.map((each) => `| ${code(each)} | ${ERRORS[each]} |`)].join('\n'),
+    [
+      '| Code | When |',
+      '|---|---|',
+      ...ERROR_CODES.map((each) => `| ${code(each)} | ${ERRORS[each]} |`),
+    ].join('\n'),
     "## The server's instructions",
     INSTRUCTIONS.replace(/^/gm, '> ').replaceAll('\n', '\n>\n'),
   ];

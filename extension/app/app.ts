@@ -44,7 +44,7 @@ export class App {
   ) {
     this.accounts = new Accounts(profile, platform);
     this.log = new ActivityLog(profile);
-    this.calls = new Calls(profile, this.accounts, this.log, platform.extract);
+    this.calls = new Calls(profile, this.accounts, this.log, platform);
     this.discovery = new Discovery(platform.providers, this.accounts);
     this.link = platform.createLink({
       call: (request, signal) => this.calls.answer(request, signal),
@@ -73,6 +73,13 @@ export class App {
   wake(): void {
     this.link.wake();
     for (const { sync } of this.accounts.all) sync.wake();
+  }
+
+  /** A webmail's page has loaded, which is how a sign-in ends. */
+  mailPageLoaded(): void {
+    for (const { sync } of this.accounts.all) {
+      if (sync.problem?.kind === 'signed_out' || sync.problem?.kind === 'no_tab') sync.retry();
+    }
   }
 
   outlookSessionChanged(): void {

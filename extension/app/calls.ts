@@ -5,6 +5,7 @@ import { errorResult, jsonResult, type ToolResult } from '../../shared/result.ts
 import { parseCall, type ToolCall } from '../../shared/tools/index.ts';
 import type { Profile } from '../store/profile.ts';
 import type { ActivityEntry } from '../store/settings.ts';
+import type { Clock } from '../sync/clock.ts';
 import { toolErrorFrom } from '../sync/trouble.ts';
 import type { Answer, FullContext } from '../tools/context.ts';
 import { dispatch } from '../tools/dispatch.ts';
@@ -29,12 +30,12 @@ export class Calls {
     private readonly profile: Profile,
     private readonly accounts: Accounts,
     private readonly log: ActivityLog,
-    private readonly extract: FullContext['extract'],
+    private readonly platform: { clock: Clock; extract: FullContext['extract'] },
   ) {}
 
   async answer({ tool, args, access, client }: CallRequest, cancelled: AbortSignal): Promise<ToolResult> {
     const entry: ActivityEntry = {
-      at: Date.now(),
+      at: this.platform.clock.now(),
       client: client.slice(0, 100),
       tool: tool.slice(0, 100),
       // Arguments that do not parse are not logged, since a draft's text could be under any name.
@@ -92,12 +93,14 @@ export class Calls {
       : 'Requests to the webmail are paced. Try again, or ask for less at once.';
     const requests = new AbortController();
     const answer = new AbortController();
-    const endAfter = (controller: AbortController, ms: number): ReturnType<typeof setTimeout> =>
-      setTimeout(
-        () => controller.abort(new ToolError('timeout', 'The call did not finish in time.', hint)),
-        ms,
-      );
-    const timers = [endAfter(requests, LAST_REQUEST_MS), endAfter(answer, LAST_ANSWER_MS)];
+    const finished = new AbortController();
+    const endAfter = async (controller: AbortController, ms: number): Promise<void> => {
+      await this.platform.clock.sleep(ms, finished.signal);
+      if (!finished.signal.aborted)
+        controller.abort(new ToolError('timeout', 'The call did not finish in time.', hint));
+    };
+    void endAfter(requests, LAST_REQUEST_MS);
+    void endAfter(answer, LAST_ANSWER_MS);
     const cancel = (): void => requests.abort(new ToolError('timeout', 'The call was cancelled.', hint));
     if (cancelled.aborted) cancel();
     cancelled.addEventListener('abort', cancel);
@@ -105,11 +108,11 @@ export class Calls {
       const { all } = this.accounts;
       for (const { sync } of all) sync.pollIfOverdue();
       return await abortable(
-        dispatch(call, all, { signal: requests.signal, extract: this.extract }),
+        dispatch(call, all, { signal: requests.signal, extract: this.platform.extract }),
         answer.signal,
       );
     } finally {
-      timers.forEach(clearTimeout);
+      finished.abort();
       cancelled.removeEventListener('abort', cancel);
     }
   }

@@ -18,6 +18,11 @@ export default defineBackground(() => {
   sessions.onChange(() => void app.then((started) => started.outlookSessionChanged()));
   serveCommands(app.then((started) => started.commands));
   browser.alarms.onAlarm.addListener(wake);
+  // The browser gives a tab's URL only for the hosts that the extension has access to.
+  browser.tabs.onUpdated.addListener((_id, { status }, { url }) => {
+    if (status === 'complete' && url?.startsWith('https:'))
+      void app.then((started) => started.mailPageLoaded());
+  });
   browser.runtime.onStartup.addListener(wake);
   browser.runtime.onInstalled.addListener(({ reason }) => {
     if (reason === 'install') void browser.tabs.create({ url: '/welcome.html' });

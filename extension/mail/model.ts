@@ -61,7 +61,7 @@ export interface RemoteMessage extends MessageRef {
   headers: Headers;
   /** False for a Gmail list row, which lacks recipients, Reply-To, Message-ID, References and its own subject. */
   headersComplete: boolean;
-  /** People who may be on an incomplete message. Hiding rules see them; they are never stored. */
+  /** People who may be on an incomplete message. Only hiding rules see them. */
   possibleRecipients?: Address[];
   /** Only from a request for content. */
   content?: RemoteContent;

@@ -28,7 +28,7 @@ export function changePolicy(
       batch.state.policy = policy;
       const { unsettled } = batch.state;
       batch.state.unsettled = {
-        hiding: (unsettled?.hiding ?? false) || hidingOf(before) !== hidingOf(policy),
+        hiding: (unsettled?.hiding ?? false) || rulesOf(before) !== rulesOf(policy),
         masking: (unsettled?.masking ?? false) || before.masking !== policy.masking,
       };
       batch.state.hiddenFolders = hiddenFoldersOf(
@@ -36,7 +36,7 @@ export function changePolicy(
         policy.rules,
         batch.state.hiddenFolders,
       );
-      if (needsNewListing(before, policy)) batch.state.sync = freshSync(now);
+      if (needsNewListing(cache, before, policy)) batch.state.sync = freshSync(now);
       if (policy.masking !== before.masking) batch.clearsExtracts = true;
       if (policy.mode === 'metadata' && before.mode === 'full') batch.dropAllContent();
       await writer.commit(batch);
@@ -59,17 +59,16 @@ export async function purgeIndexes(writer: Writer): Promise<void> {
   await writer.commit(batch);
 }
 
-const hidingOf = (policy: AccountPolicy): string =>
-  JSON.stringify([policy.rules, waitsForRecipients(policy)]);
+const rulesOf = (policy: AccountPolicy): string => JSON.stringify([policy.rules, waitsForRecipients(policy)]);
 
 /** Whether mail that was left out has to be found again by listing. Where details may be fetched, ids suffice. */
-function needsNewListing(before: AccountPolicy, after: AccountPolicy): boolean {
+function needsNewListing(cache: AccountCache, before: AccountPolicy, after: AccountPolicy): boolean {
   const widened = (after.notBefore ?? -Infinity) < (before.notBefore ?? -Infinity);
   const rules = after.rules.map(ruleId);
   const uncovered =
     before.rules.some((rule) => !rules.includes(ruleId(rule))) ||
     (before.masking && !after.masking) ||
-    waitsForRecipients(before);
+    cache.tally.newestWaiting !== null;
   return widened || (uncovered && !mayFetchBodies(after));
 }
 

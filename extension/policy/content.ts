@@ -21,9 +21,15 @@ export function cleanedContent(key: number, subject: string | null, content: Rem
 /** Returns the same row when there is nothing to mask. */
 export function maskedContent(row: ContentRow, subject: string | null): ContentRow {
   const masked = row.parts.map((part) => ({ part, ...maskSecrets(part.text, subject ?? '') }));
-  if (!masked.some(({ redacted }) => redacted)) return row;
-  const parts = masked.map(({ part, text }) => ({ ...part, text }));
-  return { ...row, parts, omissions: [...new Set([...row.omissions, 'redacted' as const])] };
+  // Outlook names attached mail after its subject.
+  const names = row.attachments.map((file) => ({ file, ...maskSecrets(file.filename) }));
+  if (![...masked, ...names].some(({ redacted }) => redacted)) return row;
+  return {
+    key: row.key,
+    parts: masked.map(({ part, text }) => ({ ...part, text })),
+    attachments: names.map(({ file, text }) => ({ ...file, filename: text })),
+    omissions: [...new Set([...row.omissions, 'redacted' as const])],
+  };
 }
 
 /** Returns the same row when there is nothing to mask. The body has no say, or headers would tell of it. */

@@ -5,7 +5,7 @@ import { isMarker, type MarkerRow } from '../store/records.ts';
 import type { HeaderRow } from '../store/views.ts';
 import { maskedHeader } from './content.ts';
 import { updatePending, waitsForRecipients } from './mode.ts';
-import { participantsOf, rulesHiding } from './rules.ts';
+import { hidingOf, NOT_HIDDEN, participantsOf, type Hiding } from './rules.ts';
 
 export type StoredRow = HeaderRow | MarkerRow;
 
@@ -13,11 +13,27 @@ export type StoredRow = HeaderRow | MarkerRow;
 export const UNKNOWN_VERSION = '';
 
 /** Keeps only a message's ids. With no rule to hide it, it waits for its details and is judged then. */
-function fileMarker(batch: Batch, row: Omit<MarkerRow, 'hiddenBy'>, hiddenBy: string[]): void {
+function fileMarker(batch: Batch, row: StoredRow, hiding: Hiding): void {
   const { key, remoteId, remoteThreadId, handle } = row;
-  const version = hiddenBy.length ? row.version : UNKNOWN_VERSION;
-  batch.putMarker({ key, remoteId, remoteThreadId, handle, version, hiddenBy });
-  batch.setFlag(key, Flag.pending, hiddenBy.length === 0);
+  const waits = hiding.hiddenBy.length === 0;
+  batch.putMarker({
+    key,
+    remoteId,
+    remoteThreadId,
+    handle,
+    version: waits ? UNKNOWN_VERSION : row.version,
+    ...hiding,
+  });
+  batch.setFlag(key, Flag.pending, waits);
+}
+
+function judge(batch: Batch, row: StoredRow, before: StoredRow | undefined): Hiding {
+  // A guess from the thread serves only where the real recipients will never be known.
+  const guessed =
+    isMarker(row) || waitsForRecipients(batch.state.policy) ? [] : (row.possibleRecipients ?? []);
+  const participants = isMarker(row) ? [] : [...participantsOf(row.headers), ...guessed];
+  const earlier = before && isMarker(before) ? before : NOT_HIDDEN;
+  return hidingOf(batch.state, { folderIds: batch.folderIdsOf(row.key), participants }, earlier);
 }
 
 /** Stores a message's headers, or its marker, under a key whose folders are already set. Returns the visible row. */
@@ -46,18 +62,11 @@ export function fileMessage(
     headers,
     redacted,
   };
+  if (!complete && message.possibleRecipients?.length) plain.possibleRecipients = message.possibleRecipients;
 
-  const hiddenBy = rulesHiding(batch.state, {
-    folderIds: batch.folderIdsOf(key),
-    participants: [
-      ...participantsOf(headers),
-      // A guess from the thread serves only where the real recipients will never be known.
-      ...(complete || waitsForRecipients(policy) ? [] : (message.possibleRecipients ?? [])),
-    ],
-    hiddenBy: stored && isMarker(stored) ? stored.hiddenBy : [],
-  });
-  if (hiddenBy.length || (!complete && waitsForRecipients(policy))) {
-    fileMarker(batch, plain, hiddenBy);
+  const hiding = judge(batch, plain, stored);
+  if (hiding.hiddenBy.length || (!complete && waitsForRecipients(policy))) {
+    fileMarker(batch, plain, hiding);
     return null;
   }
 
@@ -73,17 +82,10 @@ export function fileMessage(
 
 /** Judges a stored message again, after it has moved or the rules have changed. */
 export function refile(batch: Batch, row: StoredRow): void {
-  const hiddenBy = rulesHiding(batch.state, {
-    folderIds: batch.folderIdsOf(row.key),
-    participants: isMarker(row) ? [] : participantsOf(row.headers),
-    hiddenBy: isMarker(row) ? row.hiddenBy : [],
-  });
-  if (isMarker(row)) {
-    if (hiddenBy.join('\n') !== row.hiddenBy.join('\n')) fileMarker(batch, row, hiddenBy);
-  } else if (
-    hiddenBy.length ||
-    (waitsForRecipients(batch.state.policy) && !batch.has(row.key, Flag.headersComplete))
-  ) {
-    fileMarker(batch, row, hiddenBy);
-  }
+  const hiding = judge(batch, row, row);
+  const waits = waitsForRecipients(batch.state.policy) && !batch.has(row.key, Flag.headersComplete);
+  const changes = isMarker(row)
+    ? JSON.stringify([row.hiddenBy, row.hiddenIn]) !== JSON.stringify([hiding.hiddenBy, hiding.hiddenIn])
+    : hiding.hiddenBy.length > 0 || waits;
+  if (changes) fileMarker(batch, row, hiding);
 }

@@ -91,7 +91,12 @@ export async function admitWholeContent(
   content: RemoteContent,
 ): Promise<void> {
   const current = await unchangedContent(cache, seen);
-  if (current) fileContent(batch, seen, { ...content, attachments: current.attachments });
+  if (!current) return;
+  fileContent(batch, seen, { ...content, attachments: current.attachments });
+  // The file names are masked already, so only the earlier row can tell that they were.
+  const whole = batch.contents.get(seen.key);
+  if (whole && current.omissions.includes('redacted') && !whole.omissions.includes('redacted'))
+    whole.omissions.push('redacted');
 }
 
 /** Returns the text as an agent may see it, or null when the message may no longer be read. */

@@ -1,5 +1,5 @@
 import type { Address, Folder, Headers } from '../mail/model.ts';
-import type { AccountState } from '../store/records.ts';
+import type { AccountState, MarkerRow } from '../store/records.ts';
 import type { HidingRule } from '../store/settings.ts';
 
 const fold = (text: string): string => text.normalize('NFC').toLowerCase();
@@ -55,26 +55,30 @@ function covers(value: string, email: string): boolean {
   return email === value || email.replace(/\+[^@+]*@/, '@') === value;
 }
 
-/** The rules that hide a message now, given those that hid it before. */
-export function rulesHiding(
+export type Hiding = Pick<MarkerRow, 'hiddenBy' | 'hiddenIn'>;
+
+export const NOT_HIDDEN: Hiding = { hiddenBy: [], hiddenIn: [] };
+
+/** What hides a message now, given what hid it before. */
+export function hidingOf(
   { policy, folders, hiddenFolders }: AccountState,
-  message: { folderIds: string[]; participants: Address[]; hiddenBy: string[] },
-): string[] {
-  if (!policy.rules.length) return [];
-  const emails = message.participants.map(({ email }) => fold(email));
-  // Deleting a message takes it out of the hidden folder without being a wish to show it.
-  const discarded = folders.some(
-    ({ id, role }) => (role === 'trash' || role === 'junk') && message.folderIds.includes(id),
-  );
-  return policy.rules
+  { folderIds, participants }: { folderIds: string[]; participants: Address[] },
+  before: Hiding,
+): Hiding {
+  if (!policy.rules.length) return NOT_HIDDEN;
+  const emails = participants.map(({ email }) => fold(email));
+  // Deleting a message, or its label, takes it out of the hidden folder without being a wish to show it.
+  const discarded =
+    folders.some(({ id, role }) => (role === 'trash' || role === 'junk') && folderIds.includes(id)) ||
+    before.hiddenIn.some((hiddenId) => !folders.some(({ id }) => id === hiddenId));
+  const hiddenNow = folderIds.filter((id) => Object.hasOwn(hiddenFolders, id));
+  const hiddenBy = policy.rules
     .filter((rule) => {
       const id = ruleId(rule);
-      const hidBefore = message.hiddenBy.includes(id);
+      const hidBefore = before.hiddenBy.includes(id);
       if (rule.kind === 'address') return hidBefore || emails.some((email) => covers(rule.value, email));
-      return (
-        (hidBefore && discarded) ||
-        message.folderIds.some((folderId) => hiddenFolders[folderId]?.includes(id))
-      );
+      return (hidBefore && discarded) || hiddenNow.some((folderId) => hiddenFolders[folderId]?.includes(id));
     })
     .map(ruleId);
+  return { hiddenBy, hiddenIn: [...new Set([...(discarded ? before.hiddenIn : []), ...hiddenNow])] };
 }

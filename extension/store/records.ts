@@ -8,6 +8,8 @@ export interface MarkerRow extends MessageRef {
   version: string;
   /** The rules that hide it. Empty while it waits for its recipients to be known. */
   hiddenBy: string[];
+  /** The ids of the hidden folders that it is in, or was last in. */
+  hiddenIn: string[];
 }
 
 export function isMarker(row: HeaderRow | MarkerRow): row is MarkerRow {
@@ -32,6 +34,8 @@ export interface SyncRecord {
   estimatedTotal: number | null;
   unreadable: number;
   lastPollAt: number | null;
+  /** When the poll that is under way began. It is as fresh as that, however much later it ends. */
+  pollStartedAt: number | null;
   lastSweepAt: number | null;
   /** A `needed` sweep follows a disagreement with the mailbox, so the cache is not current until it ends. */
   sweep: 'none' | 'routine' | 'needed';
@@ -45,6 +49,7 @@ export function freshSync(now: number): SyncRecord {
     estimatedTotal: null,
     unreadable: 0,
     lastPollAt: null,
+    pollStartedAt: null,
     lastSweepAt: null,
     sweep: 'none',
   };

@@ -12,6 +12,8 @@ export interface Tally {
   hidden: number;
   /** Messages that wait for their details. */
   pending: number;
+  /** The time of the newest of those that cannot be seen until then. */
+  newestWaiting: number | null;
   /** Visible messages that lack some headers. */
   incomplete: number;
   /** By folder id: what agents see, and what the webmail holds. */
@@ -19,11 +21,12 @@ export interface Tally {
   allIn: Map<string, FolderCount>;
 }
 
-export function tallyOf({ flags, folderSet, folderSets, count }: Columns): Tally {
+export function tallyOf({ flags, receivedAt, folderSet, folderSets, count }: Columns): Tally {
   const tally: Tally = {
     visible: 0,
     hidden: 0,
     pending: 0,
+    newestWaiting: null,
     incomplete: 0,
     visibleIn: new Map(),
     allIn: new Map(),
@@ -37,6 +40,8 @@ export function tallyOf({ flags, folderSet, folderSets, count }: Columns): Tally
     if (bits & Flag.pending) tally.pending++;
     else if (!visible) tally.hidden++;
     if (visible) tally.visible++;
+    else if (bits & Flag.pending)
+      tally.newestWaiting = Math.max(tally.newestWaiting ?? 0, receivedAt[key] ?? 0);
     if (visible && !(bits & Flag.headersComplete)) tally.incomplete++;
     const counter = (folderSet[key] ?? 0) * 4 + (visible ? 2 : 0) + (bits & Flag.seen ? 1 : 0);
     counters[counter] = (counters[counter] ?? 0) + 1;

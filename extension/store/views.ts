@@ -1,5 +1,5 @@
 import type { Mode } from '../../shared/account.ts';
-import type { AttachmentInfo, BodyPart, Headers, MessageRef } from '../mail/model.ts';
+import type { Address, AttachmentInfo, BodyPart, Headers, MessageRef } from '../mail/model.ts';
 import type { AccountFacts, ColumnsView } from '../search/source.ts';
 import type { TextIndex } from '../search/text-index.ts';
 
@@ -9,6 +9,8 @@ export interface HeaderRow extends MessageRef {
   version: string;
   contentVersion: string;
   headers: Headers;
+  /** For hiding rules alone, while the real recipients are not known. */
+  possibleRecipients?: Address[];
   /** Masking changed the subject. */
   redacted: boolean;
 }

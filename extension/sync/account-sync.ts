@@ -13,7 +13,6 @@ type Job = StepKind | 'details' | 'upkeep';
 
 interface Setback {
   problem: Problem;
-  failures: number;
   until: number;
 }
 
@@ -26,12 +25,15 @@ const LONGEST_SLEEP = 20 * SECOND;
 export class AccountSync {
   readonly details: DetailQueue;
   private readonly setbacks = new Map<Job | 'account', Setback>();
+  /** In a row, for each job: that another succeeds meanwhile says nothing about this one. */
+  private readonly failures = new Map<Job, number>();
   private nextPollAt: number | null = null;
   private tidiedRevision = -1;
   /** Calls that wait for a poll that has yet to start, and for the one under way. */
   private wantPoll: Waiter[] = [];
   private awaitPoll: Waiter[] = [];
-  private polling = false;
+  /** The poll under way has stood still at some point, so another must follow it at once. */
+  private pollWasBroken = true;
   private alarm = new AbortController();
 
   constructor(
@@ -63,9 +65,11 @@ export class AccountSync {
     if (!job) return this.idleTime();
     try {
       await this.perform(job);
+      this.failures.delete(job);
       this.setbacks.delete(job);
       if (job !== 'upkeep') this.setbacks.delete('account');
     } catch (error) {
+      this.pollWasBroken = true;
       if (!(error instanceof Interrupted)) this.recordSetback(job, error);
     }
     return 0;
@@ -96,7 +100,8 @@ export class AccountSync {
   }
 
   private nextJob(): Job | undefined {
-    const { checkpoint, listed } = this.connection.cache.state.sync;
+    const { state, tally } = this.connection.cache;
+    const { checkpoint, listed } = state.sync;
     const now = this.connection.clock.now();
     const isFree = (job: Job | 'account'): boolean => (this.setbacks.get(job)?.until ?? 0) <= now;
     // An agent's refresh does not wait out a back-off, but passes the same pace and holds as any request.
@@ -105,19 +110,19 @@ export class AccountSync {
       return asked || (isFree('account') && isFree('backfill')) ? 'backfill' : undefined;
     if (asked) return 'poll';
     if (!isFree('account')) return undefined;
-    return (['poll', 'upkeep', 'backfill', 'details', 'sweep'] as const).find(
-      (job) => isFree(job) && this.wants(job),
-    );
+    // Mail that waits for its recipients cannot be seen at all, so it goes before the listing of older mail.
+    const backlog: Job[] = tally.newestWaiting === null ? ['backfill', 'details'] : ['details', 'backfill'];
+    return (['poll', 'upkeep', ...backlog, 'sweep'] as const).find((job) => isFree(job) && this.wants(job));
   }
 
   private wants(job: Job | 'account'): boolean {
     const { cache, clock } = this.connection;
-    const { listed, sweep, lastSweepAt } = cache.state.sync;
+    const { listed, sweep, lastSweepAt, pollStartedAt } = cache.state.sync;
     switch (job) {
       case 'account':
         return true;
       case 'poll':
-        return this.polling || this.setbacks.has('poll') || this.pollDueAt() <= clock.now();
+        return pollStartedAt !== null || this.failures.has('poll') || this.pollDueAt() <= clock.now();
       case 'backfill':
         return !listed;
       case 'details':
@@ -137,13 +142,23 @@ export class AccountSync {
   private async perform(job: Job): Promise<void> {
     if (job === 'details') return this.details.fetchNext();
     if (job === 'upkeep') return this.tidy();
-    if (job !== 'poll') return void (await takeStep(this.connection, job, 'backlog'));
-    if (!this.polling) this.awaitPoll.push(...this.wantPoll.splice(0));
-    this.polling = true;
-    if (!(await takeStep(this.connection, 'poll', this.awaitPoll.length ? 'agent' : 'poll'))) return;
-    this.polling = false;
-    this.nextPollAt = this.connection.clock.now() + this.pace().pollSeconds * SECOND;
+    if (job === 'poll') return this.poll();
+    await takeStep(this.connection, job, 'backlog');
+  }
+
+  private async poll(): Promise<void> {
+    const { cache, clock } = this.connection;
+    if (cache.state.sync.pollStartedAt === null) {
+      this.pollWasBroken = false;
+      this.awaitPoll.push(...this.wantPoll.splice(0));
+    }
+    const asked = this.wantPoll.length + this.awaitPoll.length > 0;
+    if (!(await takeStep(this.connection, 'poll', asked ? 'agent' : 'poll'))) return;
+    this.nextPollAt = this.pollWasBroken ? 0 : clock.now() + this.pace().pollSeconds * SECOND;
     for (const { resolve } of this.awaitPoll.splice(0)) resolve();
+    // New mail gets its body from the part of the budget that is kept for polls.
+    const budgetHolds = this.setbacks.get('details');
+    if (budgetHolds?.problem.kind === 'budget') budgetHolds.until = 0;
   }
 
   /** One merge a turn, so that polls and agents' writes get their turns between merges. */
@@ -160,15 +175,15 @@ export class AccountSync {
   private recordSetback(job: Job, error: unknown): void {
     const found = problemFrom(error);
     const scope = PROBLEMS_OF_ONE_JOB.includes(found.kind) ? job : 'account';
-    const failures = (this.setbacks.get(scope)?.failures ?? 0) + 1;
+    const failures = (this.failures.get(job) ?? 0) + 1;
+    this.failures.set(job, failures);
     const { clock, restrainer } = this.connection;
-    // The person may sign in or open the tab at any moment, and expects sync to notice within a poll.
-    const longest =
-      found.kind === 'signed_out' || found.kind === 'no_tab' ? this.pace().pollSeconds * SECOND : Infinity;
+    // The person may sign in or open the tab at any moment, and expects sync to notice within a few polls.
+    const awaitsPerson = found.kind === 'signed_out' || found.kind === 'no_tab';
+    const longest = awaitsPerson ? 5 * this.pace().pollSeconds * SECOND : Infinity;
     const until =
       restrainer.hold?.until ?? found.retryAt ?? clock.now() + Math.min(backOff(failures), longest);
-    this.setbacks.set(scope, { problem: found, failures, until });
-    if (scope === 'account') this.nextPollAt = 0;
+    this.setbacks.set(scope, { problem: found, until });
     if (job === 'poll' || scope === 'account' || this.connection.cache.state.sync.checkpoint === null) {
       for (const { reject } of [...this.awaitPoll.splice(0), ...this.wantPoll.splice(0)]) reject(error);
     }

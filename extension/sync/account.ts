@@ -44,6 +44,7 @@ export class Account {
   /** `onTurn` is called whenever the account's health may have changed. */
   start(onTurn: () => void): void {
     if (this.running) return;
+    this.connection.setOpen(true);
     const { signal } = (this.running = new AbortController());
     this.ended = this.ended.then(() => this.sync.run(signal, onTurn));
   }
@@ -52,7 +53,7 @@ export class Account {
   stop(): void {
     this.running?.abort();
     this.running = null;
-    this.connection.interrupt();
+    this.connection.setOpen(false);
     this.sync.wake();
   }
 

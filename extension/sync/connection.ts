@@ -17,6 +17,7 @@ export class Interrupted extends Error {
 /** The way between one account's webmail and its cache, for sync and for agents alike. */
 export class Connection {
   private epoch = new AbortController();
+  private isOpen = true;
 
   constructor(
     readonly cache: AccountCache,
@@ -38,7 +39,14 @@ export class Connection {
   /** No request that was planned before this is sent after it. */
   interrupt(): void {
     this.epoch.abort(new Interrupted());
-    this.epoch = new AbortController();
+    if (this.isOpen) this.epoch = new AbortController();
+  }
+
+  /** While it is closed no request is sent, not even by a call that is already under way. */
+  setOpen(isOpen: boolean): void {
+    if (isOpen === this.isOpen) return;
+    this.isOpen = isOpen;
+    this.interrupt();
   }
 
   ask<T>(

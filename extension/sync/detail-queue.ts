@@ -1,10 +1,11 @@
 import { admitDetails } from '../policy/intake.ts';
-import { ProviderError } from '../providers/errors.ts';
+import { ProviderError, type ProviderFault } from '../providers/errors.ts';
 import { Flag } from '../search/source.ts';
 import { cachedMessages } from './cache-view.ts';
 import { HOUR, MINUTE } from './clock.ts';
 import type { Connection } from './connection.ts';
 import type { Purpose } from './pacer.ts';
+import { HeldError } from './restraint.ts';
 
 /** Fetches the details of these messages in one call, and stores them. */
 export async function fetchDetails(
@@ -75,16 +76,12 @@ export class DetailQueue {
   }
 
   async fetchNext(): Promise<void> {
-    const keys = this.nextBatch();
+    const { keys, purpose } = this.nextBatch();
     try {
-      await fetchDetails(this.connection, keys, 'backlog');
+      await fetchDetails(this.connection, keys, purpose);
       this.share = Math.min(1, this.share * 2);
     } catch (error) {
-      const { threadHash } = this.connection.cache.columns;
-      const unreadable =
-        error instanceof ProviderError && ['protocol', 'too_large', 'not_found'].includes(error.fault);
-      if (unreadable && new Set(keys.map((key) => threadHash[key])).size === 1) this.putAside(keys);
-      else if (unreadable) this.share /= 2;
+      if (error instanceof ProviderError && !(error instanceof HeldError)) this.narrowDown(keys, error.fault);
       this.queue.push(...keys.reverse());
       throw error;
     }
@@ -95,18 +92,33 @@ export class DetailQueue {
     this.setAside.clear();
   }
 
-  private nextBatch(): number[] {
-    const { cache, clock } = this.connection;
+  /** One message can make a reply unreadable, and can equally make it time out or fail at the server. */
+  private narrowDown(keys: number[], fault: ProviderFault): void {
+    const unreadable = ['protocol', 'too_large', 'not_found'].includes(fault);
+    if (!unreadable && fault !== 'network' && fault !== 'busy') return;
+    const { threadHash } = this.connection.cache.columns;
+    const alone = new Set(keys.map((key) => threadHash[key])).size === 1;
+    if (alone && (unreadable || this.share < 1)) this.putAside(keys);
+    else this.share /= 2;
+  }
+
+  private nextBatch(): { keys: number[]; purpose: Purpose } {
+    const { cache, clock, restrainer } = this.connection;
     const { columns } = cache;
+    const timeOf = (key: number): number => columns.receivedAt[key] ?? 0;
     const waits = (key: number): boolean =>
       this.isPending(key) && (this.setAside.get(key)?.until ?? 0) <= clock.now();
-    const batch =
-      this.queuedUpTo === columns.count ? takeBatch(this.connection, this.queue, waits, this.share) : [];
-    if (batch.length) return batch;
-    const { receivedAt } = columns;
-    this.queue = columns.keysWhere(waits).sort((a, b) => (receivedAt[a] ?? 0) - (receivedAt[b] ?? 0));
-    this.queuedUpTo = columns.count;
-    return takeBatch(this.connection, this.queue, waits, this.share);
+    if (this.queuedUpTo !== columns.count || this.queue.findLast(waits) === undefined) {
+      this.queue = columns.keysWhere(waits).sort((a, b) => timeOf(a) - timeOf(b));
+      this.queuedUpTo = columns.count;
+    }
+    // With the backlog's budget spent, the last day's mail still gets its bodies, from what is kept for polls.
+    const isNew = (key: number): boolean => waits(key) && timeOf(key) > clock.now() - 24 * HOUR;
+    const newMail = restrainer.mayBacklog
+      ? []
+      : takeBatch(this.connection, this.queue.filter(isNew), isNew, this.share);
+    if (newMail.length) return { keys: newMail, purpose: 'poll' };
+    return { keys: takeBatch(this.connection, this.queue, waits, this.share), purpose: 'backlog' };
   }
 
   private putAside(keys: number[]): void {

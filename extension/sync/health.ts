@@ -32,12 +32,16 @@ export function healthOf(sync: AccountSync): Health {
   const { cache, source } = sync.connection;
   const { policy, sync: record } = cache.state;
   const { always, incomplete } = source.unknownFields;
-  const listedSince = record.listed ? null : record.completeSince;
+  const { newestWaiting } = cache.tally;
+  const gaps = [
+    record.listed ? null : record.completeSince,
+    policy.notBefore,
+    newestWaiting === null ? null : newestWaiting + SECOND,
+  ].filter((time) => time !== null);
   return {
     ...stateOf(sync),
     lastSyncedAt: record.lastPollAt,
-    completeSince:
-      policy.notBefore === null ? listedSince : Math.max(policy.notBefore, listedSince ?? -Infinity),
+    completeSince: gaps.length ? Math.max(...gaps) : null,
     bodiesPending: policy.mode === 'full' ? cache.tally.pending : 0,
     unknownFields: cache.tally.incomplete ? [...always, ...incomplete] : always,
   };

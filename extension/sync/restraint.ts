@@ -10,6 +10,7 @@ export const MEGABYTE = 1_000_000;
 const BACKLOG_SHARE = 0.8;
 /** A request waits out a hold this short, and fails at once under a longer one. */
 const SHORT_HOLD = 10 * SECOND;
+const CALM = 2 * MINUTE;
 
 export const backOff = (failures: number): number => Math.min(2 * SECOND * 2 ** (failures - 1), 5 * MINUTE);
 
@@ -43,6 +44,10 @@ export class Restrainer {
     return this.lastDay().reduce((sum, [, bytes]) => sum + bytes, 0);
   }
 
+  get mayBacklog(): boolean {
+    return this.bytesToday < this.budget('backlog');
+  }
+
   http(purpose: Purpose, signal: AbortSignal): Http {
     return async (request) => {
       for (;;) {
@@ -51,7 +56,11 @@ export class Restrainer {
         // While it waits for its turn, another request may be refused or may use up the budget.
         const reply = await this.pacer.run(purpose, signal, async () => {
           if (this.check(purpose)) return null;
-          const received = await this.transport(request);
+          const received = await this.transport(request).catch((error: unknown) => {
+            if (error instanceof ProviderError && error.fault === 'too_large')
+              this.spend(request.maxBytes ?? 0);
+            throw error;
+          });
           this.spend(received.body.length);
           return received;
         });
@@ -63,9 +72,7 @@ export class Restrainer {
   /** Runs a provider's operation, and holds the account back if it ends in a complaint. */
   async guard<T>(operation: () => Promise<T>): Promise<T> {
     try {
-      const result = await operation();
-      this.complaints = 0;
-      return result;
+      return await operation();
     } catch (error) {
       if (error instanceof ProviderError && !(error instanceof HeldError)) await this.heed(error);
       throw error;
@@ -79,6 +86,8 @@ export class Restrainer {
 
   private async heed({ fault, message, retryAfterMs = 0 }: ProviderError): Promise<void> {
     if (fault !== 'busy' && fault !== 'locked_out') return;
+    // Only time forgives: one kind of request may pass while another is refused again and again.
+    if (this.clock.now() - (this.cache.restraint.hold?.until ?? 0) > CALM) this.complaints = 0;
     const least = fault === 'busy' ? backOff(++this.complaints) : HOUR;
     const until = this.clock.now() + Math.min(Math.max(least, retryAfterMs), 24 * HOUR);
     if (until > (this.hold?.until ?? 0)) await this.save({ hold: { fault, message, until } });
@@ -86,8 +95,7 @@ export class Restrainer {
 
   /** Throws when the request may not go, and returns how long it has to wait. */
   private check(purpose: Purpose): number {
-    const budget = this.pace().megabytesPerDay * MEGABYTE * (purpose === 'backlog' ? BACKLOG_SHARE : 1);
-    let excess = this.bytesToday - budget;
+    let excess = this.bytesToday - this.budget(purpose);
     if (excess >= 0) {
       const [hour] = this.lastDay().find(([, bytes]) => (excess -= bytes) < 0) ?? [this.hour()];
       throw new BudgetError((hour + 25) * HOUR);
@@ -97,6 +105,10 @@ export class Restrainer {
     if (hold && (hold.fault === 'locked_out' || wait > SHORT_HOLD))
       throw new HeldError(hold.fault, hold.message, wait);
     return Math.max(wait, 0);
+  }
+
+  private budget(purpose: Purpose): number {
+    return this.pace().megabytesPerDay * MEGABYTE * (purpose === 'backlog' ? BACKLOG_SHARE : 1);
   }
 
   private spend(bytes: number): void {

@@ -27,9 +27,13 @@ function advanced(before: SyncRecord, kind: StepKind, step: Step, startedAt: num
     completeSince: step.completeSince === undefined ? before.completeSince : step.completeSince,
     estimatedTotal: step.estimatedTotal ?? before.estimatedTotal,
     unreadable: step.unreadable ?? before.unreadable,
-    // The first page of a listing is as fresh as a poll.
-    lastPollAt: (kind === 'poll' && step.done) || before.checkpoint === null ? startedAt : before.lastPollAt,
   };
+  // The first page of a listing is as fresh as a poll.
+  if (before.checkpoint === null) sync.lastPollAt = startedAt;
+  if (kind === 'poll') {
+    const pollStartedAt = before.pollStartedAt ?? startedAt;
+    Object.assign(sync, step.done ? { lastPollAt: pollStartedAt, pollStartedAt: null } : { pollStartedAt });
+  }
   if (kind === 'backfill' && step.done) Object.assign(sync, { listed: true, lastSweepAt: startedAt });
   if (kind === 'sweep' && step.done) Object.assign(sync, { sweep: 'none', lastSweepAt: startedAt });
   else if (kind === 'sweep' && sync.sweep === 'none') sync.sweep = 'routine';

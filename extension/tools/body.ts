@@ -1,3 +1,4 @@
+import { abortable } from '../../shared/abortable.ts';
 import { errorBody } from '../../shared/errors.ts';
 import { renderBody } from '../mail/clean/index.ts';
 import type { ContentRow, ContentView, HeaderRow } from '../store/views.ts';
@@ -8,7 +9,6 @@ import { rangeOf } from './range.ts';
 
 export interface BodyOptions {
   includeQuoted: boolean;
-  wroteEarlier?: (quotedSender: string) => boolean;
   offset: number;
   maxChars: number | undefined;
   /** What `completeBodies` returned. */
@@ -40,8 +40,9 @@ export async function completeBodies(
   signal: AbortSignal,
 ): Promise<string | null> {
   try {
-    await account.onDemand.fetchMissing(keys, signal);
-    await account.onDemand.fetchClipped(keys, signal);
+    // A reply that is slow to come is still stored, but the call does not wait for it.
+    await abortable(account.onDemand.fetchMissing(keys, signal), signal);
+    await abortable(account.onDemand.fetchClipped(keys, signal), signal);
     return null;
   } catch (error) {
     const { message, hint } = errorBody(toolErrorFrom(error));

@@ -1,3 +1,4 @@
+import { abortable } from '../../shared/abortable.ts';
 import { errorBody, ToolError } from '../../shared/errors.ts';
 import { messageId, parseId } from '../../shared/ids.ts';
 import type { ImageBlock } from '../../shared/result.ts';
@@ -22,14 +23,18 @@ export async function readAttachment(args: Args, context: FullContext): Promise<
   const places = await Promise.allSettled(ids.map((id) => locate(id, context)));
   const pictures = places.filter((place) => place.status === 'fulfilled' && mayBePicture(place.value)).length;
   const maxImageBytes = Math.floor(IMAGE_BYTES / Math.max(1, pictures));
-  const outcomes = await mapLimited([...ids.entries()], FILES_AT_ONCE, async ([index, id]): Promise<Outcome> => {
-    const place = places[index];
-    if (place?.status !== 'fulfilled') return { id, error: place?.reason };
-    return contentOf(place.value, args.format, maxImageBytes, context).then(
-      (content) => ({ id, located: place.value, content }),
-      (error: unknown) => ({ id, error }),
-    );
-  });
+  const outcomes = await mapLimited(
+    [...ids.entries()],
+    FILES_AT_ONCE,
+    async ([index, id]): Promise<Outcome> => {
+      const place = places[index];
+      if (place?.status !== 'fulfilled') return { id, error: place?.reason };
+      return abortable(contentOf(place.value, args.format, maxImageBytes, context), context.signal).then(
+        (content) => ({ id, located: place.value, content }),
+        (error: unknown) => ({ id, error }),
+      );
+    },
+  );
 
   const covered = context.mailboxes.filter(({ tag }) =>
     ids.some((id) => id.toLowerCase().includes(`a${tag}-`)),
@@ -97,7 +102,11 @@ function mayBePicture({ info }: Located): boolean {
 function addImage(images: ImageBlock[], image: ImageBlock): void {
   const base64Chars = [...images, image].reduce((sum, { data }) => sum + data.length - 3, 0);
   if (base64Chars > (IMAGE_BYTES * 4) / 3) {
-    throw new ToolError('too_large', 'This picture does not fit beside the others.', 'Read it in a call of its own.');
+    throw new ToolError(
+      'too_large',
+      'This picture does not fit beside the others.',
+      'Read it in a call of its own.',
+    );
   }
   images.push(image);
 }

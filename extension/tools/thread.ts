@@ -89,9 +89,13 @@ async function renderThread(
     const wroteEarlier = (sender: string): boolean =>
       page.followsHidden ||
       [...earlier, ...rows.slice(0, index)].some(({ headers }) => isNamed(headers.from, sender));
+    // A quoted sender who wrote nothing earlier may be in no other message. The quotes are then kept whole, so that
+    // `read_message` can go on from the same offsets.
+    const onlyCopy = contents[index]?.parts.some(
+      ({ quotedSender }) => quotedSender !== undefined && !wroteEarlier(quotedSender),
+    );
     const body = bodyFields(mailbox, view, row, contents[index], {
-      includeQuoted: args.include_quoted || opensThread,
-      wroteEarlier,
+      includeQuoted: args.include_quoted || opensThread || onlyCopy === true,
       offset: 0,
       maxChars: args.max_body_chars,
       fetchFailure,

@@ -217,3 +217,25 @@ describe('several accounts', () => {
     },
   );
 });
+
+it.each(PROVIDERS)('a poll of %s that a stop broke off is not taken for a fresh one', async (provider) => {
+  const mailbox = mailboxOf(...topics(150));
+  const rig = await Rig.synced(provider, mailbox);
+  await rig.catchUp();
+  const { source } = rig.account.connection;
+  const poll = source.poll.bind(source);
+  let stopped = false;
+  source.poll = async (...args) => {
+    if (rig.account.cache.state.sync.pollStartedAt === null) return poll(...args);
+    stopped = true;
+    rig.stop();
+    throw new Error('Stopped');
+  };
+  mailbox.addParsed({ subject: 'Before', date: rig.clock.now() });
+  await rig.until(() => stopped);
+  await rig.pass(10 * HOUR);
+  mailbox.addParsed({ subject: 'After', date: rig.clock.now() });
+  await rig.start();
+  await rig.untilCurrent();
+  expect((await rig.call('search_emails', { subject: 'After' })).total).toBe(1);
+});

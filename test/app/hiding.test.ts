@@ -124,7 +124,13 @@ describe.each(PROVIDERS)('masking in %s', (provider) => {
       subject: '482913 is your verification code',
       messageId: '<code@x>',
       text: 'Your verification code is 482913.\nReset your password: https://example.org/reset-password?token=zztoken1234567890abcdef\nOrder 55012345 came to 42.10.',
-      attachments: [{ name: 'code.txt', type: 'text/plain', content: 'Your one-time code is 771204' }],
+      attachments: [
+        {
+          name: '771204 is your login code.txt',
+          type: 'text/plain',
+          content: 'Your one-time code is 771204',
+        },
+      ],
     });
   async function everything(rig: Rig) {
     const { message } = await rig.call('read_message', { message_id: '<code@x>' });
@@ -165,5 +171,53 @@ describe.each(PROVIDERS)('masking in %s', (provider) => {
     expect([file.text, atob(raw.attachments[0].text)]).toEqual(Array(2).fill('Your one-time code is 771204'));
     await rig.setPolicy({ masking: true });
     expect(await storedText()).not.toMatch(CODES);
+  });
+});
+
+describe("hiding rules and Gmail's lists", () => {
+  it('a rule added later covers mail that the person sent, in metadata mode', async () => {
+    const mailbox = mailboxOf(
+      { subject: 'qsecret', from: 'me@example.com', to: 'jclinic@hidden.example', labels: ['Sent'] },
+      { subject: 'Open' },
+    );
+    const rig = await Rig.synced('gmail', mailbox, { mode: 'metadata' });
+    await rig.setPolicy({ rules: [DOMAIN] });
+    expect(await visible(rig)).toEqual(['Open']);
+    expect(await storedText()).not.toMatch(SECRETS);
+  });
+
+  it('mail that waits for its recipients counts as missing, and comes before older listing', async () => {
+    const rig = new Rig();
+    rig.signIn(
+      'gmail',
+      mailboxOf(...Array.from({ length: 300 }, (_, index) => ({ subject: `S${index}`, text: 'x' }))),
+    );
+    await rig.start();
+    await rig.add('me@example.com', { rules: [DOMAIN] });
+    await rig.until(() => rig.account.cache.tally.visible > 0);
+    expect(rig.account.cache.state.sync.listed).toBe(false);
+    await rig.until(() => rig.account.cache.state.sync.listed);
+    const { total, results, sync_trust } = await rig.call('search_emails', { sort: 'oldest' });
+    expect(total).toBeLessThan(300);
+    expect(Date.parse(sync_trust[0].complete_since)).toBeGreaterThan(
+      Date.parse(results[0].received_at) - MINUTE,
+    );
+  });
+
+  it('a label that is deleted does not uncover its mail', async () => {
+    const mailbox = mail();
+    const rig = await Rig.synced('gmail', mailbox, { rules: [FOLDER, DOMAIN] });
+    mailbox.removeFolder('Private/Health');
+    await rig.app.commands.setPace('gmail', { sweepMinutes: 2 });
+    await rig.catchUp();
+    expect(await visible(rig)).toEqual(['Re: Shared', 'Near miss']);
+  });
+
+  it('uncovered mail comes back even if the mode narrows before it has', async () => {
+    const rig = await Rig.synced('gmail', mail(), { rules: [FOLDER] });
+    await rig.setPolicy({ rules: [] });
+    await rig.setPolicy({ mode: 'metadata' });
+    await rig.catchUp();
+    expect(await visible(rig)).toHaveLength(5);
   });
 });

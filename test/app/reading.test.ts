@@ -205,7 +205,7 @@ describe.each(PROVIDERS)('reading %s', (provider) => {
   it('keeps an Outlook block whose sender wrote nothing earlier', async () => {
     const [, second, third] = (await thread({ message_id: '<r1@x>' })).messages;
     expect(second.body).toBe('Noted.');
-    expect(third.body).toContain('It costs 900.');
+    expect(third).toMatchObject({ body: expect.stringContaining('It costs 900.'), quoted_included: true });
     expect((await read('<r3@x>')).body).toBe('Agreed.');
   });
 
@@ -409,5 +409,19 @@ describe('a body that the cache lacks', () => {
       body_content_status: 'unavailable',
       body_omissions: ['not_synced'],
     });
+  });
+});
+
+it.each(PROVIDERS)('names an encrypted body in %s', async (provider) => {
+  const mailbox = mailboxOf();
+  await mailbox.add(
+    'Subject: Sealed\r\nContent-Type: application/pkcs7-mime; smime-type=enveloped-data; name=smime.p7m\r\nContent-Transfer-Encoding: base64\r\n\r\nMIAGCSqGSIb3DQEHA6CA',
+  );
+  const rig = await Rig.synced(provider, mailbox);
+  const { message } = await rig.call('read_message', { message_id: await rig.idOf('Sealed') });
+  expect(message).toMatchObject({
+    body: '',
+    body_content_status: 'unavailable',
+    body_omissions: ['encrypted'],
   });
 });

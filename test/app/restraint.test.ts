@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { ProviderError } from '../../extension/providers/errors.ts';
 import { HOUR, mailboxOf, MINUTE, PROVIDERS, Rig } from './rig.ts';
 
 const topics = (count: number, text = 'Words') =>
@@ -71,8 +72,9 @@ describe.each(PROVIDERS)('restraint in %s', (provider) => {
     await rig.start();
     mailbox.addParsed({ subject: 'Fresh', text: 'Just in', date: rig.clock.now() });
     await rig.pass(10 * MINUTE);
-    const { message, sync_trust } = await rig.call('read_message', { message_id: await rig.idOf('Fresh') });
-    expect(message.body).toBe('Just in');
+    expect((await rig.call('search_emails', { query: '"just in"' })).total).toBe(1);
+    const { message, sync_trust } = await rig.call('read_message', { message_id: await rig.idOf('Topic 0') });
+    expect(message.body).toContain('long words');
     expect(sync_trust[0]).toMatchObject({ state: 'paused', hint: expect.stringContaining('budget') });
     expect(rig.requests.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThan(budget * 1e6);
     await rig.app.commands.setPace(provider, { pollSeconds: 3600 });
@@ -123,3 +125,69 @@ it.each(['locked-out', 'challenge'] as const)(
     await rig.untilCurrent();
   },
 );
+
+describe.each(PROVIDERS)('when only the requests for bodies fail in %s', (provider) => {
+  it.each(['throttle', 'network-error'] as const)(
+    'a %s is backed off from, though polls succeed',
+    async (type) => {
+      const rig = new Rig();
+      rig.signIn(provider, mailboxOf(...topics(150)));
+      await rig.start();
+      await rig.add('me@example.com', { mode: 'metadata' });
+      await rig.untilCurrent();
+      const fault = rig.webmail.faults.add(type, { times: Infinity, on: ['fd', 'GetItem'] });
+      await rig.setPolicy({ mode: 'full' });
+      await rig.pass(20 * MINUTE);
+      expect(fault.hits).toBeGreaterThan(3);
+      expect(fault.hits).toBeLessThan(45);
+    },
+  );
+
+  it('one message that always times out does not hold back the others', async () => {
+    const rig = new Rig();
+    const mailbox = mailboxOf(...topics(100));
+    rig.signIn(provider, mailbox);
+    await rig.start();
+    await rig.add('me@example.com');
+    const { source } = rig.account.connection;
+    const details = source.details.bind(source);
+    const spoilt = mailbox.expected(provider).messages[3]!.id;
+    source.details = (refs, ...rest) =>
+      refs.some(({ remoteId }) => remoteId === spoilt)
+        ? Promise.reject(new ProviderError('network', 'No reply.'))
+        : details(refs, ...rest);
+    await rig.pass(HOUR);
+    expect(await rig.call('search_emails', { query: 'words' })).toMatchObject({
+      total: 99,
+      sync_trust: [{ state: 'stale', bodies_pending: 1 }],
+    });
+  });
+});
+
+describe.each(PROVIDERS)('a call that waits for %s', (provider) => {
+  async function tenFiles() {
+    const rig = await Rig.synced(provider, mailboxOf(...topics(10)));
+    const { results } = await rig.call('search_emails');
+    return { rig, attachment_ids: results.map(({ attachments }: any) => attachments[0].attachment_id) };
+  }
+
+  it('sends nothing more once the person pauses', async () => {
+    const { rig, attachment_ids } = await tenFiles();
+    const before = rig.requests.length;
+    rig.webmail.onRequest = () => rig.app.commands.setPaused(true);
+    expect((await rig.call('read_attachment', { attachment_ids })).error.code).toBe('not_permitted');
+    await rig.pass(HOUR);
+    expect(rig.requests.slice(before).filter(({ kind }) => kind !== 'download')).toHaveLength(1);
+  });
+
+  it('answers within 45 s with what it has', async () => {
+    const { rig, attachment_ids } = await tenFiles();
+    await rig.call('read_attachment', { attachment_ids: attachment_ids.slice(0, 1) });
+    rig.webmail.onRequest = () => rig.clock.sleep(HOUR);
+    const start = rig.clock.now();
+    const { attachments } = await rig.call('read_attachment', { attachment_ids: attachment_ids.slice(0, 2) });
+    expect(attachments).toMatchObject([{ text: 'File 9' }, { error: { code: 'timeout' } }]);
+    expect(rig.clock.now() - start).toBeLessThan(45_000);
+    expect((await rig.call('list_folders', { refresh: true })).error.code).toBe('timeout');
+  });
+});
