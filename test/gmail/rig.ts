@@ -1,13 +1,12 @@
-import { ProviderError } from '../../extension/providers/errors.ts';
 import { createGmailProvider } from '../../extension/providers/gmail/index.ts';
 import type { Http, HttpReply, HttpRequest } from '../../extension/providers/http.ts';
 import type { SourceContext, Step } from '../../extension/providers/provider.ts';
 import type { Folder, RemoteMessage } from '../../extension/mail/model.ts';
+import { inProcessHttp } from '../in-process-http.ts';
 import { Mailbox, Webmail, type MailFields } from '../webmail/index.ts';
 
 export const START = Date.UTC(2026, 2, 1);
 export const HOUR = 3_600_000;
-const GMAIL = 'https://mail.google.com';
 
 /** Adds `count` threads of one message, an hour apart, the first being the newest. */
 export const fill = (mailbox: Mailbox, count: number, fields: (index: number) => MailFields = () => ({})) =>
@@ -57,31 +56,7 @@ export class GmailRig {
 
   readonly http: Http = (request) => this.rewrite(request, this.fetch);
 
-  /** As a browser would: with cookies, and unable to read any host but Gmail's two. */
-  private readonly fetch: Http = async ({
-    route,
-    method,
-    url,
-    headers,
-    body,
-    followRedirects,
-  }): Promise<HttpReply> => {
-    if (route === 'tab' && !this.hasTab) throw new ProviderError('no_tab', 'No tab.');
-    const origin = route === 'tab' ? GMAIL : 'chrome-extension://abc';
-    for (;;) {
-      const reply = await this.webmail
-        .handle({ method, url, body, headers: { ...headers, origin, cookie: this.webmail.cookie(url) } })
-        .catch((error) => {
-          throw error instanceof TypeError ? new ProviderError('network', 'No reply.') : error;
-        });
-      if (!reply.headers.location) return { ...reply, url };
-      if (!followRedirects) return { status: 0, url, headers: {}, body: new Uint8Array() };
-      url = new URL(reply.headers.location, url).href;
-      const readable =
-        url.startsWith(GMAIL) || (route === 'background' && url.startsWith('https://mail-attachment.'));
-      if (!readable) throw new ProviderError('network', 'No reply.');
-    }
-  };
+  private readonly fetch = inProcessHttp(this.webmail, () => this.hasTab);
 
   get context(): SourceContext {
     const where = (test: (message: RemoteMessage) => boolean) => [...this.messages.values()].filter(test);

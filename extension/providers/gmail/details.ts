@@ -18,10 +18,12 @@ async function confirmGone(visit: Visit, remoteIds: string[]): Promise<string[]>
 
 export async function details(visit: Visit, refs: MessageRef[], withContent: boolean): Promise<Details> {
   const rowIds = [...new Set(refs.map((ref) => handleOf(ref).rowId))];
+  const wanted = new Set(refs.map(({ remoteId }) => remoteId));
   const found = new Map<string, RemoteMessage>();
   const named = new Set<string>();
   for (let start = 0; start < rowIds.length; start += THREADS_PER_REQUEST) {
-    for (const thread of await visit.threads(rowIds.slice(start, start + THREADS_PER_REQUEST))) {
+    const threads = await visit.threads(rowIds.slice(start, start + THREADS_PER_REQUEST));
+    for (const thread of await visit.completed(threads, wanted)) {
       for (const message of thread.messages) {
         if (!message.labels) continue;
         named.add(message.id);
@@ -33,6 +35,6 @@ export async function details(visit: Visit, refs: MessageRef[], withContent: boo
       }
     }
   }
-  const missing = refs.map(({ remoteId }) => remoteId).filter((remoteId) => !named.has(remoteId));
+  const missing = [...wanted].filter((remoteId) => !named.has(remoteId));
   return { found: [...found.values()], gone: await confirmGone(visit, missing) };
 }

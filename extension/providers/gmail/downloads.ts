@@ -8,6 +8,9 @@ import { handleOf, isEncrypted } from './messages.ts';
 import { attachmentRequest, sourceRequest } from './transport/requests.ts';
 import type { Visit } from './transport/visit.ts';
 
+/** A header line; or, for mail that Gmail keeps without any, an empty line that no markup follows. */
+const START_OF_MAIL = /^\s*(From |[!-9;=?-~]+[ \t]*:)|^\r?\n(?!\s*<)/;
+
 /** The message as Gmail has it now. */
 async function lookAt(visit: Visit, message: MessageRef): Promise<{ unread: boolean } | null> {
   const threads = await visit.threads([handleOf(message).rowId]);
@@ -19,7 +22,7 @@ export async function fetchSource(visit: Visit, message: MessageRef): Promise<Ui
   const source = await visit.download('message source', (session) =>
     sourceRequest(session, handleOf(message).hexId),
   );
-  if (!/^\s*(From |[!-9;=?-~]+[ \t]*:)/.test(new TextDecoder().decode(source.subarray(0, 1000)))) {
+  if (!START_OF_MAIL.test(new TextDecoder().decode(source.subarray(0, 1000)))) {
     throw new ProviderError('protocol', 'message source reply: expected a header line, found something else');
   }
   return source;

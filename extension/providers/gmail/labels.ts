@@ -13,7 +13,6 @@ export const UNREAD = '^u';
 /** Not a label: Gmail's own `^a` is missing from much archived mail. */
 const ARCHIVE = '^mailsill_archive';
 
-/** Each message is in at least one of these. */
 const PLACES: Folder[] = [
   { id: INBOX, path: 'Inbox', role: 'inbox' },
   { id: SENT, path: 'Sent', role: 'sent' },
@@ -22,6 +21,14 @@ const PLACES: Folder[] = [
   { id: SPAM, path: 'Spam', role: 'junk' },
   { id: TRASH, path: 'Trash', role: 'trash' },
 ];
+
+/** Each message is in one of these or of PLACES. Many mailboxes never use them, so they are listed only once used. */
+const RARE_PLACES: Folder[] = [
+  { id: '^t_z', path: 'Snoozed', role: null },
+  { id: '^scheduled', path: 'Scheduled', role: null },
+  { id: '^b', path: 'Chats', role: null },
+];
+const KEPT_IN = [INBOX, SENT, DRAFTS, ...RARE_PLACES.map(({ id }) => id)];
 
 const TABS: Folder[] = [
   { id: '^smartlabel_social', path: 'Category/Social', role: null, category: 'social' },
@@ -43,7 +50,7 @@ const isUserLabel = (id: string): boolean => id.startsWith('^x_') || !id.startsW
 /** Trash and spam leave Inbox, Sent and Drafts, but keep their labels and tab, by which a rule may hide them. */
 export function folderIdsOf(labels: string[]): string[] {
   const discarded = [TRASH, SPAM].find((id) => labels.includes(id));
-  const places = discarded ? [discarded] : [INBOX, SENT, DRAFTS].filter((id) => labels.includes(id));
+  const places = discarded ? [discarded] : KEPT_IN.filter((id) => labels.includes(id));
   const others = labels.filter((id) => TAB_IDS.has(id) || isUserLabel(id)).sort();
   return [...(places.length > 0 ? places : [ARCHIVE]), ...others];
 }
@@ -55,7 +62,7 @@ export function keywordsOf(labels: string[]): Keyword[] {
 
 /** About how many messages the cache holds. */
 export const cacheSize = (cache: CacheView): number =>
-  PLACES.reduce((sum, { id }) => sum + cache.countIn(id).total, 0);
+  [...PLACES, ...RARE_PLACES].reduce((sum, { id }) => sum + cache.countIn(id).total, 0);
 
 /**
  * The whole folder list. `defined` is Gmail's list of labels, where it came; without it the cached names stay.
@@ -64,7 +71,7 @@ export const cacheSize = (cache: CacheView): number =>
 export function folderList(
   cache: CacheView,
   defined: LabelDefinition[] | null,
-  usedIds: Iterable<string>,
+  usedIds: Set<string>,
 ): Folder[] {
   const names = new Map<string, string>();
   for (const id of usedIds) names.set(id, id);
@@ -73,5 +80,6 @@ export function folderList(
   }
   for (const { id, name } of defined ?? []) names.set(id, name);
   const own = [...names].filter(([id]) => isUserLabel(id)).map(([id, path]) => ({ id, path, role: null }));
-  return [...PLACES, ...TABS, ...own];
+  const rare = RARE_PLACES.filter(({ id }) => usedIds.has(id) || cache.countIn(id).total > 0);
+  return [...PLACES, ...rare, ...TABS, ...own];
 }

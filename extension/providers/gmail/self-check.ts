@@ -12,7 +12,7 @@ import { PAGE_SIZE, queryBefore, secondAfter, withLabels } from './sync/windows.
 import type { Visit } from './transport/visit.ts';
 
 const skipped = (detail: string): CheckOutcome => ({ status: 'skipped', detail });
-const warning = (detail: string): CheckOutcome => ({
+const warning = (detail: string): Omit<CheckStep, 'name'> => ({
   status: 'warning',
   detail,
   remedy: 'Sync may be slower or less complete. Share this report in a bug report: it holds no mail.',
@@ -103,6 +103,11 @@ export function selfCheck(
     const messages = messagesOf(listed.threads);
     const view = listed.threads.some(({ id }) => id.includes('|')) ? 'off' : 'on';
     const detail = `${listed.threads.length} threads, ${messages.length} messages, from the ${visit.route}; conversation view is ${view}.`;
+    const [odd] = listed.oddRows;
+    if (odd) {
+      const seen = `${listed.oddRows.length} rows were not understood. ${odd.error.message}`;
+      return { ...warning(`${detail} ${seen}`), shape: odd.error.shape };
+    }
     const noSenders = messages.length > 0 && messages.every(({ headers }) => !headers.from);
     return noSenders ? warning(`${detail} bv reply: no sender at [2][0][0][4][0][1].`) : detail;
   };

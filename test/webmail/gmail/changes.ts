@@ -39,12 +39,13 @@ function changedSince(account: GmailAccount, position: number): Message[] {
 
 /** `/i/s` */
 export function syncChanges(account: GmailAccount, request: unknown, exchange: Exchange): unknown[] {
-  const [, writes, poll] = check(syncRequest, request, malformed);
+  const [, writes, poll, timing] = check(syncRequest, request, malformed);
   const { mailbox } = account;
   const since = (poll?.[1] ?? account.version) - account.firstVersion;
   const results = writes?.[0].map(([operation, [threadId, payload]]) => {
     exchange.record.ids.push(threadId);
-    if (!exchange.fault('ignored-save')) applyWrite(account, threadId, payload, exchange.record.time);
+    if (!exchange.fault('ignored-save'))
+      applyWrite(account, threadId, payload, exchange.record.time, timing?.[3] === 1);
     return [operation, 0, null, account.version];
   });
   const first = poll?.[1] === null;

@@ -23,8 +23,9 @@ const FLAGS: Record<string, string> = { unread: '^u', read: '^o', starred: '^t',
 const has = (text: string, part: string): boolean => text.toLowerCase().includes(part);
 const people = (list: (Address | undefined)[]): string =>
   list.map((who) => (who ? formatAddress(who) : '')).join();
+/** Only numbers of nine digits or more are known to be taken for seconds. */
 const timeOf = (value: string): number =>
-  /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(`${value.replaceAll('-', '/')} UTC`);
+  /^\d{9,}$/.test(value) ? Number(value) * 1000 : Date.parse(`${value.replaceAll('-', '/')} UTC`);
 
 function labelTerm(mailbox: Mailbox, value: string): Term {
   if (value === 'anywhere') return { test: () => true, withBins: true };

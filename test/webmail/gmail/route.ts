@@ -92,8 +92,10 @@ function answerSync(
   if (!exchange.header('content-type')?.startsWith('application/json'))
     throw malformed('Content-Type is not JSON');
   if (exchange.param('rt') !== 'r' || exchange.param('pt') !== 'ji') throw malformed('rt=r&pt=ji is missing');
+  // No request from an extension's background is known to work without it.
+  if ((kind === 'token' || origin?.includes('-extension:')) && exchange.header('x-same-domain') !== '1')
+    throw malformed('X-Same-Domain is missing');
   if (kind === 'token') {
-    if (exchange.header('x-same-domain') !== '1') throw malformed('X-Same-Domain is missing');
     return { headers: { 'content-type': 'text/plain; charset=utf-8' }, body: account.token };
   }
   const expiry = exchange.fault('expired-token');

@@ -38,8 +38,14 @@ const payloadRecord = positions({
   13: positions({ 0: draftRecord }).nullish(),
 });
 
-/** Saves a new draft, a reply or an update. With the labels of sent mail, the same request sends. */
-export function applyWrite(account: GmailAccount, rowId: string, payload: unknown, now: number): void {
+/** Saves a new draft, a reply or an update. With the labels or the mark of a send, the same request sends. */
+export function applyWrite(
+  account: GmailAccount,
+  rowId: string,
+  payload: unknown,
+  now: number,
+  markedAsSend: boolean,
+): void {
   const { mailbox } = account;
   const { 1: reply, 2: fresh, 13: update } = check(payloadRecord, payload, malformed);
   const draft = (reply ?? update)?.[0] ?? fresh?.[0][4][0];
@@ -47,7 +53,7 @@ export function applyWrite(account: GmailAccount, rowId: string, payload: unknow
   const [threadId] = rowId.split('|');
   const answered = reply ? mailbox.get(reply[1]) : undefined;
   const previous = mailbox.get(draft[0]);
-  const sends = draft[10].some((label) => SENDING_LABELS.includes(label));
+  const sends = markedAsSend || draft[10].some((label) => SENDING_LABELS.includes(label));
   if (reply && answered?.thread.webId !== threadId)
     throw malformed('The answered message is not in that thread');
   if (fresh && fresh[0][3] !== threadId) throw malformed('The new thread has two ids');

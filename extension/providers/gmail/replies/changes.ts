@@ -7,6 +7,7 @@ import {
   listOf,
   message,
   positions,
+  success,
   threadId,
   threadRow,
   type LabelDefinition,
@@ -58,6 +59,7 @@ const change: z.ZodType<Change> = positions({
 const frame = positions({
   0: positions({ 0: listOf(positions({ 0: z.number(), 1: z.number() })) }).nullable(),
   1: positions({
+    0: success.nullable(),
     2: listOf(labelDefinition),
     5: listOf(change),
     6: z.number().nullable(),

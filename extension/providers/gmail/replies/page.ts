@@ -70,13 +70,14 @@ export function parsePage(html: string): Page {
     ik: values[9],
     buildNumber: values[2],
     buildLabel: values[3],
-    token: token ? parseReply('Gmail page (w43KIf)', tokenRow, token)[1] : null,
-    accounts: accounts
-      ? parseReply('Gmail page (mla)', accountsRow, accounts)[1].flatMap(
-          ({ 0: address, 3: slot, 4: name }) =>
-            slot === null ? [] : [{ address: address.toLowerCase(), name: name ?? '', slot }],
-        )
-      : null,
+    // Both can be had in another way, so an unknown shape need not stop anything.
+    token: tokenRow.safeParse(token).data?.[1] ?? null,
+    accounts:
+      accountsRow
+        .safeParse(accounts)
+        .data?.[1].flatMap(({ 0: address, 3: slot, 4: name }) =>
+          slot === null ? [] : [{ address: address.toLowerCase(), name: name ?? '', slot }],
+        ) ?? null,
   };
 }
 

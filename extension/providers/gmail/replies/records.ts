@@ -121,25 +121,31 @@ const recipients = listOf(
 );
 
 /** `[Thread, threadVersion]`. */
-export const threadRow: z.ZodType<WireThread> = positions({
-  0: positions({
-    0: text,
-    2: z.number(),
-    3: threadId,
-    4: listOf(message),
-    14: positions({ 0: recipients, 1: recipients }).nullable(),
-    19: hexId,
-  }),
-  1: z.number().nullable(),
-}).transform(({ 0: thread, 1: version }) => ({
-  id: thread[3],
-  hexId: thread[19],
-  subject: thread[0],
-  dateMs: thread[2],
-  version,
-  sentTo: thread[14] ? [...thread[14][0], ...thread[14][1]] : [],
-  messages: thread[4],
-}));
+const rowOf = (item: z.ZodType<WireMessage | null>): z.ZodType<WireThread> =>
+  positions({
+    0: positions({
+      0: text,
+      2: z.number(),
+      3: threadId,
+      4: listOf(item),
+      14: positions({ 0: recipients, 1: recipients }).nullable(),
+      19: hexId,
+    }),
+    1: z.number().nullable(),
+  }).transform(({ 0: thread, 1: version }) => ({
+    id: thread[3],
+    hexId: thread[19],
+    subject: thread[0],
+    dateMs: thread[2],
+    version,
+    sentTo: thread[14] ? [...thread[14][0], ...thread[14][1]] : [],
+    messages: thread[4].filter((each) => each !== null),
+  }));
+
+export const threadRow = rowOf(message);
+
+/** Leaves out the messages that are not understood. */
+export const partialThreadRow = rowOf(message.nullable().catch(null));
 
 export interface LabelDefinition {
   id: string;
@@ -153,11 +159,15 @@ export const labelDefinition: z.ZodType<LabelDefinition> = positions({
 /** Conversations by label id. */
 export type LabelTotals = Record<string, number>;
 
-export const labelTotals: z.ZodType<LabelTotals> = positions({
-  0: listOf(positions({ 0: z.string(), 2: z.number().nullable() })),
-}).transform(({ 0: rows }) =>
-  Object.fromEntries(rows.flatMap(({ 0: id, 2: total }) => (total === null ? [] : [[id, total]]))),
-);
+/** Null when there are none. Gmail gives some labels no total, or a total of 0 beside a count of unread mail. */
+export const labelTotals: z.ZodType<LabelTotals | null> = positions({
+  0: listOf(positions({ 0: z.string(), 1: z.number().nullable(), 2: z.number().nullable() })),
+}).transform(({ 0: rows }) => {
+  const given = rows.flatMap(({ 0: id, 1: unread, 2: total }): [string, number][] =>
+    total === null || total < (unread ?? 0) ? [] : [[id, total]],
+  );
+  return given.length > 0 ? Object.fromEntries(given) : null;
+});
 
 /** `[syncVersion]`. */
 export const boxedVersion = positions({ 0: z.number().nullable() }).nullable();

@@ -131,7 +131,7 @@ describe('a list', () => {
   it.each([
     [list({ 2: [row({ 2: 'secret' })] }), 'a number at [2][0][0][2], found a string'],
     [list({ 2: [row({ 3: 'secret' })] }), 'a thread id at [2][0][0][3], found a string'],
-    [list({ 2: [row({ 4: null })] }), 'a list of messages at [2][0][0][4], found nothing'],
+    [list({ 2: Array(3).fill(row({ 4: null })) }), 'a list of messages at [2][0][0][4], found nothing'],
     [
       list({ 2: [row({ 4: [message({ 10: null })] })] }),
       'a list of labels at [2][0][0][4][0][10], found nothing',
@@ -177,7 +177,7 @@ describe('a thread in full', () => {
   it.each([
     [[entry({ 1: null })], '[1][0][1][1]'],
     [[entry({ 2: null }), entry({ 2: null })], '[1][0][2]'],
-    [[entry({ 2: [['msg-f:255', detail({ 5: null })]] })], '[1][0][2][0][1][5]'],
+    [[entry({ 2: [['msg-f:255', detail({ 5: null, 6: 'SNIPPET' })]] })], '[1][0][2][0][1][5]'],
     [[entry({ 2: [['msg-f:255', detail({ 4: body })]] })], '[1][0][2][0][1][4]'],
   ])('refuses an unknown shape (%#)', (entries, position) => {
     expect(() => parseThreads([0, entries])).toThrow(`at ${position}, found`);

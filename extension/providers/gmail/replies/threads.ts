@@ -21,9 +21,11 @@ export interface WireBody {
   attachments: AttachmentInfo[];
 }
 
+/** A message that Gmail named but did not describe has neither envelope nor body. */
+type FullMessage = WireMessage & { body: WireBody | null };
+
 export interface FullThread extends WireThread {
-  /** A message that Gmail named but did not describe has neither envelope nor body. */
-  messages: (WireMessage & { body: WireBody | null })[];
+  messages: FullMessage[];
 }
 
 /** A reply of `/i/fd`. */
@@ -35,22 +37,27 @@ export interface ThreadsReply {
 
 const flag = z.number().nullable();
 
-const attachment: z.ZodType<AttachmentInfo> = positions({
+/** Null for an entry that names no part of the message, and so cannot be downloaded. */
+const attachment: z.ZodType<AttachmentInfo | null> = positions({
   0: positions({
     0: flag,
-    1: z.string(),
+    1: text,
     3: positions({ 2: text, 3: text, 4: z.number().nullable() }).nullable(),
   }),
-}).transform(({ 0: { 0: isFile, 1: partId, 3: file } }) => ({
-  locator: partId,
-  filename: file?.[2] ?? '',
-  contentType: file?.[3] ?? 'application/octet-stream',
-  size: file?.[4] ?? null,
-  inline: isFile === 0,
-}));
+}).transform(({ 0: { 0: isFile, 1: partId, 3: file } }) =>
+  partId
+    ? {
+        locator: partId,
+        filename: file?.[2] ?? '',
+        contentType: file?.[3] ?? 'application/octet-stream',
+        size: file?.[4] ?? null,
+        inline: isFile === 0,
+      }
+    : null,
+);
 
 const bodyBlock = positions({
-  1: listOf(positions({ 2: positions({ 1: text }) })),
+  1: listOf(positions({ 2: positions({ 1: text }).nullable() })),
   2: flag,
   4: positions({ 6: text }).nullable(),
 });
@@ -62,12 +69,14 @@ const detail = positions({
   3: listOf(address),
   4: text,
   5: bodyBlock.nullable(),
+  6: text.transform((snippet) => Boolean(snippet?.trim())),
   7: text,
   8: listOf(z.string()),
   9: text,
   11: address.nullable(),
-  13: listOf(attachment),
+  13: listOf(attachment).transform((files) => files.filter((file) => file !== null)),
 });
+type Detail = z.output<typeof detail>;
 
 const summary = positions({
   0: z.string(),
@@ -90,20 +99,33 @@ const entry = positions({
 
 const frame = positions({ 0: success, 1: listOf(entry) });
 
-function join(
-  brief: z.output<typeof summary>,
-  full: z.output<typeof detail> | null,
-): FullThread['messages'][0] {
-  const block = full?.[5];
+const summarised = (brief: z.output<typeof summary>): FullMessage => ({
+  id: brief[0],
+  hexId: brief[27],
+  from: brief[1],
+  dateMs: brief[2],
+  labels: brief[3],
+  inReplyTo: brief[11],
+  hasAttachment: false,
+  envelope: null,
+  body: null,
+});
+
+/** Mail may have no text at all. If it has a snippet, though, its text is somewhere else. */
+function bodyOf({ 5: block, 6: hasSnippet, 13: attachments }: Detail): WireBody | null {
+  const parts = block?.[1].flatMap((part) => part[2]?.[1] ?? []) ?? [];
+  if (parts.length === 0 && hasSnippet) return null;
+  // Tags open in one part and close in another.
+  return { html: parts.join(''), css: block?.[4]?.[6] ?? null, clipped: block?.[2] === 1, attachments };
+}
+
+function withDetail(message: FullMessage, full: Detail | null | undefined): FullMessage {
+  if (!full) return message;
   return {
-    id: brief[0],
-    hexId: brief[27],
-    from: brief[1],
-    dateMs: brief[2],
-    labels: brief[3],
-    inReplyTo: full?.[9] ?? brief[11],
-    hasAttachment: full?.[13].some(({ inline }) => !inline) ?? false,
-    envelope: full && {
+    ...message,
+    inReplyTo: full[9] ?? message.inReplyTo,
+    hasAttachment: full[13].some(({ inline }) => !inline),
+    envelope: {
       subject: full[4],
       to: full[0],
       cc: full[1],
@@ -112,15 +134,7 @@ function join(
       messageId: full[7],
       references: full[8],
     },
-    body: block
-      ? {
-          // Tags open in one part and close in another.
-          html: block[1].map((part) => part[2][1] ?? '').join(''),
-          css: block[4]?.[6] ?? null,
-          clipped: block[2] === 1,
-          attachments: full[13],
-        }
-      : null,
+    body: bodyOf(full),
   };
 }
 
@@ -150,7 +164,7 @@ export function parseThreads(reply: unknown): ThreadsReply {
     // A thread that does not exist comes without messages.
     if (!slots[1]) continue;
     const { 0: head, 1: summaries } = slots[1];
-    const messages = summaries.map((brief) => join(brief, details.get(brief[0]) ?? null));
+    const messages = summaries.map((brief) => withDetail(summarised(brief), details.get(brief[0])));
     threads.push({
       id: slots[0],
       hexId: head[15],
@@ -163,4 +177,14 @@ export function parseThreads(reply: unknown): ThreadsReply {
   }
   rejectMovedFields(reply, threads);
   return { threads, owners: [...owners] };
+}
+
+/** Adds the reply to a request for named messages, which has details and no summaries. */
+export function withNamedMessages(threads: FullThread[], reply: unknown): FullThread[] {
+  const described = parseReply('fd', frame, reply)[1].flatMap((slots) => slots[2]);
+  const details = new Map(described.map(({ 0: id, 1: full }) => [id, full]));
+  return threads.map((thread) => ({
+    ...thread,
+    messages: thread.messages.map((message) => withDetail(message, details.get(message.id))),
+  }));
 }

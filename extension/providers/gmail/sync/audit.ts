@@ -7,6 +7,7 @@ import { ALL_MAIL, cacheSize, DRAFTS, INBOX, SENT, SPAM, TRASH } from '../labels
 import { handleOf } from '../messages.ts';
 import type { LabelTotals } from '../replies/records.ts';
 import type { Audit } from './checkpoint.ts';
+import type { Difference } from './compare.ts';
 import { PAGE_SIZE } from './windows.ts';
 
 const MINUTE = 60_000;
@@ -16,6 +17,12 @@ const SMALL_MAILBOX = 6000;
 /** Counting a large mailbox reads all of its cached rows. */
 const LARGE_COUNT_INTERVAL = 30 * MINUTE;
 const MAX_SWEEPS_FOR_ONE_DRIFT = 2;
+/** After these many sweeps in vain, a sign is taken to be unreliable, and each further one doubles the wait. */
+const TRUSTED_COUNTS = 2;
+const TRUSTED_HUNCHES_IF_TINY = 20;
+const DAY = 24 * 60 * MINUTE;
+
+const doubled = (wait: number, times: number): number => Math.max(wait, Math.min(DAY, wait * 2 ** times));
 
 /** Gmail deletes for good only from these. */
 const BINS = [TRASH, SPAM, DRAFTS];
@@ -71,11 +78,17 @@ export async function doubtsInBins(
 
 export async function compareCounts(context: SourceContext, audit: Audit, version: number): Promise<Audit> {
   const now = context.now();
-  const large = cacheSize(context.cache) > SMALL_MAILBOX;
-  if (!audit.due || (large && now < audit.countedAt + LARGE_COUNT_INTERVAL)) return audit;
+  const wait = Math.max(
+    cacheSize(context.cache) > SMALL_MAILBOX ? LARGE_COUNT_INTERVAL : 0,
+    audit.vainCounts > TRUSTED_COUNTS ? doubled(5 * MINUTE, audit.vainCounts - TRUSTED_COUNTS) : 0,
+  );
+  if (!audit.due || (wait > 0 && now < audit.countedAt + wait)) return audit;
   const drift = driftOf(COUNTED, audit.totals, await context.cache.between(-Infinity, Infinity)).join(' ');
   const counted = { ...audit, due: false, countedAt: now };
-  if (drift === '' || drift === audit.accepted) return { ...counted, accepted: drift, asked: null };
+  if (drift === '' || drift === audit.accepted) {
+    const vainCounts = drift === '' || audit.asked ? 0 : audit.vainCounts;
+    return { ...counted, accepted: drift, asked: null, vainCounts };
+  }
 
   // Mail outside the sync window, or a count of something else than is assumed here, must not sweep for ever.
   const sweeps = audit.asked?.drift === drift ? audit.asked.sweeps : 0;
@@ -85,27 +98,35 @@ export async function compareCounts(context: SourceContext, audit: Audit, versio
   return { ...counted, differs: true, asked: { drift, version, sweeps } };
 }
 
-/** Beyond the sizes that are cheap, sweeps are spaced so that they average one request a minute. */
+/** Beyond the sizes that are cheap, sweeps are spaced so that they average one request a minute at most. */
 export function wantsSweep(context: SourceContext, audit: Audit): boolean {
   const size = cacheSize(context.cache);
-  const rested = (since: number): boolean => context.now() >= since + (size / PAGE_SIZE) * MINUTE;
-  if (size > SMALL_MAILBOX) return (audit.differs || audit.mayDiffer) && rested(audit.listedAt);
-  return audit.differs || (audit.mayDiffer && (size <= TINY_MAILBOX || rested(audit.sweptOnHunchAt)));
+  const rested = (since: number, doublings: number): boolean =>
+    context.now() >= since + doubled((size / PAGE_SIZE) * MINUTE, doublings);
+  if (audit.differs) return size <= SMALL_MAILBOX || rested(audit.listedAt, 0);
+  if (!audit.mayDiffer) return false;
+  if (size > SMALL_MAILBOX) return rested(audit.listedAt, audit.vainHunches);
+  const distrust = audit.vainHunches - (size <= TINY_MAILBOX ? TRUSTED_HUNCHES_IF_TINY : 0);
+  return distrust < 0 || rested(audit.sweptOnHunchAt, distrust - 1);
 }
 
-export const sweepStarted = (audit: Audit, now: number): Audit => ({
-  ...audit,
-  differs: false,
-  mayDiffer: false,
-  sweptOnHunchAt: audit.mayDiffer && !audit.differs ? now : audit.sweptOnHunchAt,
-});
+export function sweepStarted(audit: Audit, now: number): Audit {
+  const started = { ...audit, differs: false, mayDiffer: false };
+  const onHunch = audit.mayDiffer && !audit.differs;
+  return onHunch ? { ...started, sweptOnHunchAt: now, vainHunches: audit.vainHunches + 1 } : started;
+}
 
-/** A hunch that proved right does not use up the next one. */
-export const deletionFound = (audit: Audit): Audit => ({ ...audit, sweptOnHunchAt: 0 });
+/** A hunch that led to a deletion does not use up the next one. */
+export const afterFinding = (audit: Audit, { messages, removed }: Difference): Audit => ({
+  ...audit,
+  vainHunches: messages.length + removed.length > 0 ? 0 : audit.vainHunches,
+  sweptOnHunchAt: removed.length > 0 ? 0 : audit.sweptOnHunchAt,
+});
 
 export const sweepEnded = (audit: Audit, now: number): Audit => ({
   ...audit,
   due: true,
   listedAt: now,
+  vainCounts: audit.vainCounts + Number(audit.asked !== null),
   asked: audit.asked && { ...audit.asked, sweeps: audit.asked.sweeps + 1 },
 });

@@ -4,7 +4,7 @@ import { messagesOf } from '../messages.ts';
 import type { Visit } from '../transport/visit.ts';
 import { NEWEST, type Checkpoint } from './checkpoint.ts';
 import { foldersFor } from './compare.ts';
-import { listWindow, nextWithin, type Window } from './windows.ts';
+import { gapsIn, listWindow, nextWithin, type Window } from './windows.ts';
 
 export type GmailStep = Step & { checkpoint: Checkpoint };
 
@@ -26,7 +26,7 @@ export async function backfill(visit: Visit, checkpoint: Checkpoint): Promise<Gm
   const next = nextWithin(window, context.notBefore);
   const reached = Math.min(window.after + 1, checkpoint.completeSince ?? context.now());
   const completeSince = next ? reached : context.notBefore;
-  const skipped = checkpoint.skipped + Number(window.skipped);
+  const skipped = checkpoint.skipped + gapsIn(window);
   const estimatedTotal = window.at.before === null ? estimateTotal(window, messages.length) : undefined;
   return {
     checkpoint: {

@@ -39,6 +39,9 @@ const audit = z.object({
   mayDiffer: z.boolean().default(false),
   listedAt: z.number().default(0),
   sweptOnHunchAt: z.number().default(0),
+  /** How many sweeps in a row have left the counts unequal, and how many on a hunch have found nothing. */
+  vainCounts: z.number().default(0),
+  vainHunches: z.number().default(0),
 });
 export type Audit = z.output<typeof audit>;
 
@@ -53,7 +56,7 @@ const schema = z.object({
   /** How many of the latest polls could not use the change feed, and when it was last tried. */
   feedFailures: z.number().default(0),
   feedTriedAt: z.number().default(0),
-  /** Seconds that hold more threads than Gmail would list. */
+  /** Rows that were not understood, and seconds that hold more threads than Gmail would list. */
   skipped: z.number().default(0),
   downloadsMarkRead: z.boolean().default(false),
   audit: audit.prefault({}),

@@ -2,40 +2,45 @@
 import type { Folder, RemoteMessage } from '../../../mail/model.ts';
 import type { CachedMessage, SourceContext, Step } from '../../provider.ts';
 import { folderList } from '../labels.ts';
-import { messagesOf } from '../messages.ts';
+import { handleOf, messagesOf } from '../messages.ts';
 import type { Visit } from '../transport/visit.ts';
-import { secondAfter, tryWindow, unsteady, type Window } from './windows.ts';
+import { DATE_SLACK, secondAfter, tryWindow, unsteady, type Window } from './windows.ts';
 
 export type Difference = Required<Pick<Step, 'folders' | 'messages' | 'removed'>>;
 
 export const foldersFor = (context: SourceContext, window: Window, messages: RemoteMessage[]): Folder[] =>
   folderList(context.cache, window.labels, new Set(messages.flatMap(({ folderIds }) => folderIds)));
 
-function lackedBy(window: Window, cached: CachedMessage[]): CachedMessage[] {
-  if (cached.length === 0) return [];
+/** Those of `cached` that the window neither lists, nor might list in a row that was not understood. */
+function lackedBy({ threads, oddRows }: Window, cached: CachedMessage[]): CachedMessage[] {
+  if (cached.length === 0 || oddRows.some(({ id }) => id === null)) return [];
+  const odd = new Set(oddRows.map(({ id }) => id));
   const listed = new Set(
-    window.threads.flatMap(({ messages }) => messages.flatMap(({ id, labels }) => (labels ? id : []))),
+    threads.flatMap(({ messages }) => messages.flatMap(({ id, labels }) => (labels ? id : []))),
   );
-  return cached.filter(
-    ({ remoteId, receivedAt }) =>
-      receivedAt > window.after && receivedAt < window.before && !listed.has(remoteId),
-  );
+  return cached.filter((message) => !listed.has(message.remoteId) && !odd.has(handleOf(message).rowId));
 }
 
-/** The messages that `window` lacks, and a second listing too. The caller must still confirm the owner. */
+/**
+ * The messages that `window` lacks, and a second listing too. That one begins shortly after their own date: the same
+ * request again would lose the same mail at its edges. The caller must still confirm the owner.
+ */
 export async function deletedAmong(visit: Visit, window: Window, cached: CachedMessage[]): Promise<string[]> {
-  let missing = lackedBy(window, cached);
+  const covered = cached.filter(({ receivedAt }) => receivedAt > window.after && receivedAt < window.before);
+  let missing = lackedBy(window, covered);
+  if (missing.length === 0) return [];
+  const newest = missing.reduce((date, { receivedAt }) => Math.max(date, receivedAt), -Infinity);
   const deleted: string[] = [];
-  // The second listing may come shorter than the first.
-  for (let at = window.at; missing.length > 0;) {
-    const again = await tryWindow(visit, at);
-    if (!again) throw unsteady('came empty where it had shown mail');
-    deleted.push(...lackedBy(again, missing).map(({ remoteId }) => remoteId));
-    missing = missing.filter(({ receivedAt }) => receivedAt <= again.after);
-    if (!again.next) break;
-    at = again.next;
+  // Where the oldest mail is what was deleted, only an earlier window has rows to show it.
+  let again = (await windowAt(visit, newest + DATE_SLACK)) ?? (await tryWindow(visit, window.at));
+  for (; again; again = await tryWindow(visit, again.next)) {
+    const { after } = again;
+    const lacked = lackedBy(again, missing);
+    for (const { remoteId, receivedAt } of lacked) if (receivedAt > after) deleted.push(remoteId);
+    missing = lacked.filter(({ receivedAt }) => receivedAt <= after);
+    if (missing.length === 0 || !again.next) return deleted;
   }
-  return deleted;
+  throw unsteady('came empty where it had shown mail');
 }
 
 /** The window that begins with `date`. */

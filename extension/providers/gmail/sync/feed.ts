@@ -3,7 +3,7 @@ import type { RemoteMessage } from '../../../mail/model.ts';
 import type { CacheView } from '../../provider.ts';
 import { conversationOf, handleOf, messagesOf } from '../messages.ts';
 import type { Change, ChangesReply } from '../replies/changes.ts';
-import { hasFault } from '../transport/failures.ts';
+import { hasFault, ServerFault } from '../transport/failures.ts';
 import type { Visit } from '../transport/visit.ts';
 import type { Checkpoint } from './checkpoint.ts';
 
@@ -12,6 +12,11 @@ const MAX_FAILURES = 3;
 const REST_MS = 3_600_000;
 
 export type Feed = ChangesReply & { syncVersion: number };
+
+/** A feed that only repeated the version it was asked from would pass for a quiet mailbox. Its counts give it away. */
+const isStuck = ({ syncVersion, totals }: ChangesReply, { version, audit }: Checkpoint): boolean =>
+  syncVersion === version &&
+  Object.entries(audit.totals).some(([label, total]) => (totals?.[label] ?? total) !== total);
 
 /** The feed is null when Gmail refuses it or it is not understood; the poll then relies on listing. */
 export async function readFeed(
@@ -24,10 +29,11 @@ export async function readFeed(
     return { feed: null, checkpoint };
   }
   const reply = await visit.changes(since).catch((error: unknown) => {
-    if (hasFault(error, 'protocol')) return null;
+    // If Gmail answers a version that is too old in such a way, waiting would never help.
+    if (hasFault(error, 'protocol', 'too_large') || error instanceof ServerFault) return null;
     throw error;
   });
-  if (!reply || reply.syncVersion === null || reply.syncVersion < since) {
+  if (!reply || reply.syncVersion === null || reply.syncVersion < since || isStuck(reply, checkpoint)) {
     return {
       feed: null,
       checkpoint: { ...checkpoint, feedFailures: checkpoint.feedFailures + 1, feedTriedAt: now },

@@ -10,7 +10,7 @@ import type { GmailStep } from './backfill.ts';
 import { NEWEST, type Checkpoint, type PollRun } from './checkpoint.ts';
 import { compare, foldersFor, windowAt, type Difference } from './compare.ts';
 import { interpret, readFeed } from './feed.ts';
-import { listWindow, nextWithin, type Window } from './windows.ts';
+import { gapsIn, listWindow, nextWithin, type Window } from './windows.ts';
 
 /** What one poll spends on doubts. The rest is left to a sweep. */
 const MAX_DOUBT_WINDOWS = 20;
@@ -87,6 +87,7 @@ async function start(visit: Visit, stored: Checkpoint, since: number): Promise<G
     folders,
     messages,
     removed: difference.removed,
+    ...(gapsIn(window) > checkpoint.skipped && { unreadable: gapsIn(window) }),
     checkpoint: afterWindow(visit, { ...checkpoint, version, audit }, run, window),
     done: false,
   };

@@ -3,7 +3,8 @@
  * holds every message between its last row's date and that end, whatever arrives or leaves meanwhile.
  */
 import { ProviderError } from '../../errors.ts';
-import { cacheSize } from '../labels.ts';
+import { ALL_MAIL, cacheSize } from '../labels.ts';
+import type { ListQuery } from '../transport/requests.ts';
 import type { ListReply } from '../replies/list.ts';
 import type { WireThread } from '../replies/records.ts';
 import type { Visit } from '../transport/visit.ts';
@@ -11,8 +12,12 @@ import type { Cursor } from './checkpoint.ts';
 
 export const PAGE_SIZE = 100;
 const WIDE_PAGE_SIZE = 500;
+/** A message has two times, when it arrived and when it was stored, and a search may go by either. */
+export const DATE_SLACK = 60_000;
+/** March 1973. A shorter number after `before:` could be taken for a year or a date. */
+const EARLIEST_SECOND = 100_000_000;
 
-export interface Window extends Pick<ListReply, 'threads' | 'syncVersion' | 'labels' | 'totals'> {
+export interface Window extends Pick<ListReply, 'threads' | 'oddRows' | 'syncVersion' | 'labels' | 'totals'> {
   at: Cursor;
   /** Every message with `after < date < before` is listed. */
   after: number;
@@ -28,39 +33,53 @@ export interface Window extends Pick<ListReply, 'threads' | 'syncVersion' | 'lab
 export const queryBefore = (seconds: number | null): string =>
   seconds === null ? 'in:anywhere' : `in:anywhere before:${seconds}`;
 
-/** The end of the first window that holds `date`. Gmail's search takes no negative times. */
-export const secondAfter = (date: number): number => Math.max(1, Math.floor(date / 1000) + 1);
+/** The end of the first window that holds `date`. */
+export const secondAfter = (date: number): number => Math.max(EARLIEST_SECOND, Math.floor(date / 1000) + 1);
 
 const anchorOf = ({ id, version }: WireThread): string | null =>
   version === null ? null : `${id} ${version}`;
 
 export const unsteady = (what: string): ProviderError => new ProviderError('busy', `Gmail's list ${what}.`);
 
-const hasMore = (reply: ListReply): boolean =>
-  reply.hasMore || (reply.exactTotal ?? 0) > reply.threads.length;
+const hasMore = (reply: ListReply): boolean => reply.hasMore || (reply.exactTotal ?? 0) > reply.rowCount;
 
 function passes(threads: WireThread[], before: number | null): boolean {
   const last = threads.at(-1);
   return last !== undefined && (before === null || secondAfter(last.dateMs) < before);
 }
 
+function inDateOrder(threads: WireThread[]): boolean {
+  const rises = threads.filter(
+    (row, index) => row.dateMs > (threads[index - 1]?.dateMs ?? Infinity) + DATE_SLACK,
+  );
+  return rises.length <= Math.max(1, threads.length / 10);
+}
+
+function datedBefore(row: WireThread, end: number): WireThread {
+  const dates = row.messages.map(({ dateMs }) => dateMs).filter((date) => date < end);
+  return row.dateMs < end || dates.length === 0 ? row : { ...row, dateMs: Math.max(...dates) };
+}
+
 /** Paging by date would skip mail in a list sorted by relevance, or in one that ignored the window. */
-function requireDateOrder(threads: WireThread[], before: number | null): void {
-  const slack = 60_000;
-  const rises = threads.filter((row, index) => row.dateMs > (threads[index - 1]?.dateMs ?? Infinity) + slack);
-  if (rises.length > Math.max(1, threads.length / 10)) {
+async function listBefore(
+  visit: Visit,
+  before: number | null,
+  paging: Pick<ListQuery, 'size' | 'page'>,
+): Promise<ListReply> {
+  const reply = await visit.list({ query: queryBefore(before), ...paging });
+  const end = (before ?? Infinity) * 1000;
+  // Gmail might sort a row by its newest match, and yet show the date of its newest message.
+  const redated = reply.threads.map((row) => datedBefore(row, end));
+  const threads = [reply.threads, redated].find(inDateOrder);
+  if (!threads)
     throw new ProviderError('protocol', 'bv reply: expected rows newest first, found another order');
-  }
-  if (
-    before !== null &&
-    threads.length > 0 &&
-    threads.every(({ dateMs }) => dateMs > before * 1000 + slack)
-  ) {
+  if (threads.length > 0 && redated.every(({ dateMs }) => dateMs > end + DATE_SLACK)) {
     throw new ProviderError(
       'protocol',
       'bv reply: expected rows before the date asked for, found later ones',
     );
   }
+  return { ...reply, threads };
 }
 
 /** Gets past a second that fills a whole page: by a wider page, then by page numbers, of which little is known. */
@@ -68,32 +87,36 @@ async function listCrowded(
   visit: Visit,
   before: number | null,
 ): Promise<{ reply: ListReply; skipped: boolean }> {
-  const query = queryBefore(before);
-  const first = await visit.list({ query, size: WIDE_PAGE_SIZE });
-  const size = first.threads.length;
+  const first = await listBefore(visit, before, { size: WIDE_PAGE_SIZE });
+  const size = first.rowCount;
   if (size === 0) throw unsteady('came empty where it had shown mail');
   const rows = new Map(first.threads.map((thread) => [thread.id, thread]));
+  const oddRows = [...first.oddRows];
   let latest = { ...first, hasMore: hasMore(first) };
   let skipped = false;
   let pageIsOffset = false;
   for (let page = 1; latest.hasMore && !passes(latest.threads, before) && !skipped; page += 1) {
-    latest = await visit.list({ query, size, page: pageIsOffset ? rows.size : page });
+    latest = await listBefore(visit, before, { size, page: pageIsOffset ? rows.size : page });
     if (latest.syncVersion !== first.syncVersion) throw unsteady('changed between two pages');
-    if (latest.threads.length < (latest.hasMore ? size : 1)) throw unsteady('came with a short page');
+    if (latest.rowCount < (latest.hasMore ? size : 1)) throw unsteady('came with a short page');
     pageIsOffset ||= page === 1 && size > 2 && latest.threads[0]?.id === first.threads[1]?.id;
     const known = rows.size;
     for (const thread of latest.threads) rows.set(thread.id, thread);
+    oddRows.push(...latest.oddRows);
     skipped = latest.hasMore && rows.size === known;
   }
   const threads = [...rows.values()];
-  return { reply: { ...first, threads, hasMore: latest.hasMore, exactTotal: latest.exactTotal }, skipped };
+  const rowCount = threads.length + oddRows.length;
+  return {
+    reply: { ...latest, threads, oddRows, rowCount, labels: first.labels, totals: first.totals },
+    skipped,
+  };
 }
 
 /** Null for an empty page, which proves nothing. */
 export async function tryWindow(visit: Visit, at: Cursor): Promise<Window | null> {
-  const narrow = await visit.list({ query: queryBefore(at.before), size: PAGE_SIZE });
+  const narrow = await listBefore(visit, at.before, { size: PAGE_SIZE });
   if (narrow.threads.length === 0) return at.before === null ? emptyMailbox(visit, at, narrow) : null;
-  requireDateOrder(narrow.threads, at.before);
   const crowded = hasMore(narrow) && !passes(narrow.threads, at.before);
   const { reply, skipped } = crowded
     ? await listCrowded(visit, at.before)
@@ -103,7 +126,7 @@ export async function tryWindow(visit: Visit, at: Cursor): Promise<Window | null
   let next: Cursor | null = null;
   if (last && hasMore(reply)) {
     const before = Math.min(secondAfter(last.dateMs), (at.before ?? Infinity) - 1);
-    if (before > 0) next = { before, previous: at.before, anchor: anchorOf(last) };
+    if (before >= EARLIEST_SECOND) next = { before, previous: at.before, anchor: anchorOf(last) };
   }
   return {
     ...reply,
@@ -131,7 +154,7 @@ async function emptyMailbox(visit: Visit, at: Cursor, empty: ListReply): Promise
   if (empty.hasMore) return null;
   const reply = await withLabels(visit, empty);
   const agreed = reply.totals
-    ? Object.values(reply.totals).every((total) => total === 0)
+    ? ALL_MAIL in reply.totals && Object.values(reply.totals).every((total) => total === 0)
     : reply.exactTotal === 0 && cacheSize(visit.context.cache) === 0;
   if (!agreed) return null;
   return { ...reply, at, after: -Infinity, before: Infinity, next: null, skipped: false, anchored: false };
@@ -155,6 +178,9 @@ export async function listWindow(visit: Visit, at: Cursor): Promise<Window> {
   await visit.confirmOwner();
   throw unsteady('came empty where there should be mail');
 }
+
+/** How many gaps the window has: rows that were not understood, and a second that was passed over. */
+export const gapsIn = ({ oddRows, skipped }: Window): number => oddRows.length + Number(skipped);
 
 /** Where to go on, unless the mailbox or the sync window ends here. */
 export const nextWithin = (window: Window, notBefore: number | null): Cursor | null =>

@@ -11,8 +11,19 @@ export const textOf = (reply: HttpReply): string => decoder.decode(reply.body);
 export const hasFault = (error: unknown, ...faults: ProviderFault[]): error is ProviderError =>
   error instanceof ProviderError && faults.includes(error.fault);
 
+/** Gmail also renews its own cookies through the sign-in host, which only a tab can follow. */
 export const signedOut = (): ProviderError =>
-  new ProviderError('signed_out', 'This account is not signed in to Gmail. Sign in to it in this browser.');
+  new ProviderError(
+    'signed_out',
+    'This account is not signed in to Gmail. Open Gmail in this browser, and sign in if it asks.',
+  );
+
+/** A bare HTTP 500, which may be about the request and not about load. */
+export class ServerFault extends ProviderError {
+  constructor() {
+    super('busy', 'Gmail is busy (HTTP 500).');
+  }
+}
 
 const challenged = (): ProviderError =>
   new ProviderError(
@@ -44,6 +55,7 @@ export function rejectStopSigns(reply: HttpReply, now: number): void {
   if (/\/sorry\/|\/spreauth/.test(reply.url)) throw challenged();
   // The sign-in page has captchas and such links of its own.
   if (!endedAtSignIn(reply) && /\/sorry\/|\/spreauth|captcha/.test(html)) throw challenged();
+  if (reply.status === 500 && wait === undefined) throw new ServerFault();
   if (reply.status === 429 || reply.status === 408 || reply.status >= 500) {
     throw new ProviderError('busy', `Gmail is busy (HTTP ${reply.status}).`, wait);
   }
@@ -52,7 +64,7 @@ export function rejectStopSigns(reply: HttpReply, now: number): void {
 /** The JSON of a `/sync/` reply that was neither refused nor redirected. */
 export function jsonOf(request: string, reply: HttpReply): unknown {
   if (reply.status !== 200) throw new ProviderError('protocol', `${request} reply: HTTP ${reply.status}`);
-  const text = textOf(reply).replace(/^\)\]\}'/, '');
+  const text = textOf(reply).replace(/^\s*\)\]\}'/, '');
   try {
     return JSON.parse(text);
   } catch {
@@ -61,6 +73,13 @@ export function jsonOf(request: string, reply: HttpReply): unknown {
     if (isHtml(reply)) throw challenged();
     throw new ProviderError('protocol', `${request} reply: expected JSON, found something else`);
   }
+}
+
+/** A `/sync/` error is `["er", …]` with its status at index 5, whatever the HTTP status says. */
+export function withStatedStatus(reply: HttpReply): HttpReply {
+  const start = decoder.decode(reply.body.subarray(0, 100));
+  const stated = /^\s*(?:\)\]\}'\s*)?\["er"(?:,[^,]*){4},(\d{3})\b/.exec(start)?.[1];
+  return reply.status === 200 && stated ? { ...reply, status: Number(stated) } : reply;
 }
 
 /** Whether a `/sync/` reply is data, whatever its content type claims. */

@@ -14,8 +14,9 @@ import {
 
 const session = { slot: 1, ik: 'ab12', token: 'AK:1', buildNumber: 1, buildLabel: 'build' };
 const s = (body) => syncRequest(session, 's', body, 0);
-const message = (labels) => sparse({ 0: 'msg-a:r1', 6: 1, 7: 'Re: x', 10: labels });
-const save = (labels) => [1, ['thread-f:1', [null, [message(labels), 'msg-f:1']]]];
+const message = (labels, more = {}) => sparse({ 0: 'msg-a:r1', 6: 1, 7: 'Re: x', 10: labels, ...more });
+const save = (labels, more = {}) => [1, ['thread-f:1', [null, [message(labels, more), 'msg-f:1']]]];
+const write = (saves, sends = 0) => s([null, [saves], null, [0, 1, 0, sends, 65], 2]);
 const DRAFT = ['^all', '^r', '^r_bt'];
 
 async function isSent(request, mayFetchBodies = true) {
@@ -29,7 +30,7 @@ async function isSent(request, mayFetchBodies = true) {
 describe('the gate', () => {
   it('passes a poll and a draft save', async () => {
     expect(await isSent(s(changesBody(1, 0)))).toBe(true);
-    expect(await isSent(s([null, [[save(DRAFT)]]]))).toBe(true);
+    expect(await isSent(write([save(DRAFT)]))).toBe(true);
   });
 
   it.skipIf(!hasSharedData)("knows Gmail's own recorded save of a reply", async () => {
@@ -40,11 +41,13 @@ describe('the gate', () => {
   });
 
   it.each([
-    ['sending labels', s([null, [[save(['^all', '^pfg', '^f_bt', '^f_btns', '^f_cl'])]]])],
-    ['one label more', s([null, [[save([...DRAFT, '^pfg'])]]])],
-    ['two writes', s([null, [[save(DRAFT), save(DRAFT)]]])],
-    ['a change of labels', s([null, [[[1, ['thread-f:1', sparse({ 6: [['^k'], null, ['msg-f:1']] })]]]]])],
-    ['a second payload', s([null, [[[1, ['thread-f:1', sparse({ 1: [message(DRAFT)], 6: [['^k']] })]]]]])],
+    ['sending labels', write([save(['^all', '^pfg', '^f_bt', '^f_btns', '^f_cl'])])],
+    ['the mark of a send', write([save(DRAFT)], 1)],
+    ['a kind of send', write([save(DRAFT, { 74: 2 })])],
+    ['one label more', write([save([...DRAFT, '^pfg'])])],
+    ['two writes', write([save(DRAFT), save(DRAFT)])],
+    ['a change of labels', write([[1, ['thread-f:1', sparse({ 6: [['^k'], null, ['msg-f:1']] })]]])],
+    ['a second payload', write([[1, ['thread-f:1', sparse({ 1: [message(DRAFT)], 6: [['^k']] })]]])],
     ['the object form', s({ 2: { 1: [] } })],
     ['another host', { method: 'GET', url: 'https://mail.google.com.example/mail/u/0/' }],
     ['an action', { method: 'GET', url: `${ORIGIN}/mail/u/0/?act=tr&t=1` }],
@@ -57,6 +60,7 @@ describe('the gate', () => {
     ['fd', syncRequest(session, 'fd', threadsBody(['thread-f:1']), 0)],
     ['raw source', sourceRequest(session, 'ab')],
     ['an attachment', attachmentRequest(session, 'msg-a:r-1', 'ab', '0.1')],
+    ['one of a message with an unusual id', attachmentRequest(session, 'msg-a:s:1a|x.y&z', 'ab', '0.1')],
   ])('passes %s only when bodies may be fetched', async (_, request) => {
     expect([await isSent(request, true), await isSent(request, false)]).toEqual([true, false]);
   });

@@ -7,6 +7,9 @@ import { ORIGIN } from './requests.ts';
 
 export type Wire = Pick<SourceContext, 'http' | 'mayFetchBodies' | 'now'>;
 
+/** Set in a message that is being sent. */
+const SEND_KIND = 74;
+
 const recipients = z.array(z.unknown()).nullable();
 
 /** The same write with other labels sends the mail, so they are spelt out here, apart from the code that builds it. */
@@ -24,12 +27,19 @@ const draftMessage = z
     z.null(),
     z.tuple([z.literal('^all'), z.literal('^r'), z.literal('^r_bt')]),
   ])
-  .rest(z.unknown());
+  .rest(z.unknown())
+  .refine((slots) => slots[SEND_KIND] === undefined);
 const replyDraft = z.tuple([z.null(), z.tuple([draftMessage], z.unknown())]);
 const oneDraftSave = z.tuple([z.tuple([z.tuple([z.number(), z.tuple([z.string(), replyDraft])])])]);
 
-/** Index 1 is where writes go. */
-const readOrDraftSave = z.tuple([z.null(), oneDraftSave.nullable()], z.unknown());
+/** Index 1 is where writes go, and `[3][3]` is 1 in a request that sends. */
+const readOrDraftSave = z.tuple([
+  z.null(),
+  oneDraftSave.nullable(),
+  z.unknown(),
+  z.tuple([z.unknown(), z.unknown(), z.unknown(), z.literal(0), z.number()]),
+  z.literal(2),
+]);
 
 function writesNothingButADraft(body = ''): boolean {
   try {
@@ -63,7 +73,7 @@ const ALLOWED: Allowed[] = [
   },
   {
     method: 'GET',
-    path: /^\/mail\/u\/\d+\/\?ui=2&ik=\w+&attid=[\w.]+&permmsgid=[\w-]+%3A[\w-]+&th=[0-9a-f]+&view=att&disp=safe&zw$/,
+    path: /^\/mail\/u\/\d+\/\?ui=2&ik=\w+&attid=[\w.]+&permmsgid=[\w.*%+-]+&th=[0-9a-f]+&view=att&disp=safe&zw$/,
     returnsBodies: true,
   },
 ];

@@ -72,6 +72,8 @@ export const syncRequest = (session: Session, endpoint: Endpoint, body: unknown,
     'X-Framework-Xsrf-Token': session.token,
     'X-Gmail-BTAI': clientInfo(session, now),
     'X-Google-BTD': '1',
+    // Gmail's page leaves this out, but the one client known to work from a background sends it.
+    'X-Same-Domain': '1',
   },
   body: JSON.stringify(body),
 });
@@ -151,6 +153,11 @@ export function listBody({ query, size, page = 0, inbox = false }: ListQuery, no
 }
 
 export const threadsBody = (threadIds: string[]): unknown => [threadIds.map((id) => [id, 1]), 2];
+
+export const messagesBody = (asked: { threadId: string; messageIds: string[] }[]): unknown => [
+  asked.map(({ threadId, messageIds }) => [threadId, null, messageIds]),
+  2,
+];
 
 export const changesSince = (version: number): unknown => [1, version, null, null, [null, 0], null, 1];
 

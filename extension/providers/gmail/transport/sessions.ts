@@ -43,6 +43,8 @@ export class Sessions {
   /** How `/sync/` requests travel. Gmail may refuse the background there and yet serve it the page. */
   readonly syncRoutes = new Routes();
   readonly pageRoutes = new Routes();
+  /** Accounts whose feed asks for a password. Each such answer can raise a dialog in the browser. */
+  readonly withoutFeed = new Set<string>();
   private readonly known = new Map<string, Session>();
   private readonly lastSlots = new Map<string, number>();
 

@@ -4,7 +4,7 @@ import type { SourceContext } from '../../provider.ts';
 import { parseChanges, type ChangesReply } from '../replies/changes.ts';
 import { parseList, type ListReply } from '../replies/list.ts';
 import { feedOwner } from '../replies/page.ts';
-import { parseThreads, type FullThread } from '../replies/threads.ts';
+import { parseThreads, withNamedMessages, type FullThread } from '../replies/threads.ts';
 import {
   endedAtSignIn,
   hasFault,
@@ -14,12 +14,14 @@ import {
   jsonOf,
   rejectStopSigns,
   textOf,
+  withStatedStatus,
 } from './failures.ts';
 import { send } from './gate.ts';
 import {
   changesBody,
   feedRequest,
   listBody,
+  messagesBody,
   ORIGIN,
   syncRequest,
   threadsBody,
@@ -103,6 +105,17 @@ export class Visit {
     return threads;
   }
 
+  /** Asks by name for those of the `wanted` messages that `threads` names without describing. */
+  async completed(threads: FullThread[], wanted: Set<string>): Promise<FullThread[]> {
+    const asked = threads.flatMap(({ id: threadId, messages }) => {
+      const left = messages.filter(({ id, labels, envelope }) => wanted.has(id) && labels && !envelope);
+      return left.length > 0 ? { threadId, messageIds: left.map(({ id }) => id) } : [];
+    });
+    return asked.length > 0
+      ? withNamedMessages(threads, await this.read('fd', messagesBody(asked)))
+      : threads;
+  }
+
   /** Null when no answer came. Sent again only after a plain refusal, which shows that Gmail did not act on it. */
   async write(body: unknown): Promise<HttpReply | null> {
     const attempt = async (route: Route): Promise<HttpReply | null> => {
@@ -144,18 +157,22 @@ export class Visit {
 
   /** Throws unless the slot still belongs to this account. True if the small feed showed it, false if the page had to. */
   async confirmOwner(): Promise<boolean> {
-    if ((await this.ownerByFeed()) === this.address) return true;
+    const feed = await this.askFeed();
+    if (feed?.owner === this.address) return true;
     await this.renew();
+    // The page has just shown that the account is signed in.
+    if (feed?.status === 401) this.sessions.withoutFeed.add(this.address);
     return false;
   }
 
-  private async ownerByFeed(): Promise<string | null> {
+  private async askFeed(): Promise<{ owner: string | null; status: number } | null> {
+    if (this.sessions.withoutFeed.has(this.address)) return null;
     const route = this.sessions.pageRoutes.preferred;
     try {
       const reply = await send(this.context, { ...feedRequest(this.session.slot), route });
       const owner = reply.status === 200 ? feedOwner(textOf(reply)) : null;
       if (owner === null) rejectStopSigns(reply, this.context.now());
-      return owner;
+      return { owner, status: reply.status };
     } catch (error) {
       if (hasFault(error, 'no_tab')) return null;
       throw error;
@@ -187,8 +204,9 @@ export class Visit {
     return jsonOf(endpoint, await this.sessions.syncRoutes.run(attempt, mayDiffer));
   }
 
-  private post(endpoint: Endpoint, body: unknown, route: Route): Promise<HttpReply> {
-    return send(this.context, { ...syncRequest(this.session, endpoint, body, this.context.now()), route });
+  private async post(endpoint: Endpoint, body: unknown, route: Route): Promise<HttpReply> {
+    const request = syncRequest(this.session, endpoint, body, this.context.now());
+    return withStatedStatus(await send(this.context, { ...request, route }));
   }
 
   /** Loading the page also tells whether the failure was a sign-out. */
