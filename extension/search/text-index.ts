@@ -44,6 +44,11 @@ export class TextIndex {
     return new TextIndex(table, shape, decodeSegments(await table.getRange(0, FIRST_PAGE_KEY - 1)));
   }
 
+  /** For a table that holds no segment. */
+  static empty(table: BlockTable): TextIndex {
+    return new TextIndex(table, DEFAULT_SHAPE, []);
+  }
+
   /** Removes, then adds. A document replaces any earlier one with its key. */
   async prepare(documents: IndexDocument[], removedKeys: number[]): Promise<IndexChange> {
     const latest = new Map(documents.map((document) => [document.key, document]));

@@ -1,20 +1,25 @@
 import type { ProviderKind } from '../../shared/account.ts';
 import { accountTag, hash53 } from '../../shared/ids.ts';
-import { contentDocument, headerDocument } from '../search/documents.ts';
 import type { IndexChange } from '../search/source.ts';
 import { TextIndex } from '../search/text-index.ts';
 import { Batch } from './batch.ts';
-import { blockTable, writeBlocks } from './block-table.ts';
 import { chunkBytes, chunkFrom } from './column-chunk.ts';
 import { Columns } from './columns.ts';
+import {
+  commitIndexChange,
+  INDEX_NAMES,
+  openIndex,
+  prepareIndexes,
+  rebuildIndex,
+  type Indexes,
+} from './indexes.ts';
 import { ReadWriteLock } from './lock.ts';
 import { freshSync, type AccountState, type ExtractRow, type MarkerRow, type Restraint } from './records.ts';
 import { accountDatabase, openKnownVersion, type AccountDatabase, type AccountEntry } from './schema.ts';
 import { DEFAULT_POLICY, type AccountPolicy } from './settings.ts';
+import { MAIL_TABLES, Tables, writeBlocks, writeRows, type IndexName } from './tables.ts';
 import { tallyOf, type Tally } from './tally.ts';
 import type { ContentRow, HeaderRow } from './views.ts';
-
-type IndexName = 'headerIndex' | 'contentIndex';
 
 /** The right to change the cache, for the length of one `write`. */
 export interface Writer {
@@ -38,8 +43,9 @@ export class AccountCache {
   private constructor(
     entry: AccountEntry,
     private readonly database: AccountDatabase,
+    private readonly tables: Tables,
     readonly columns: Columns,
-    readonly indexes: Record<IndexName, TextIndex>,
+    readonly indexes: Indexes,
     public state: AccountState,
     public restraint: Restraint,
   ) {
@@ -56,21 +62,26 @@ export class AccountCache {
   ): Promise<AccountCache> {
     const database = accountDatabase(entry.address);
     await openKnownVersion(database);
-    const [stored, restraint, chunks, headerIndex, contentIndex] = await Promise.all([
-      database.state.get('state'),
+    const tables = new Tables(database);
+    const [[stored], restraint, chunks, headerIndex, contentIndex] = await Promise.all([
+      tables.getMany<AccountState>('state', ['state']),
       database.restraint.get('restraint'),
-      database.columns.toArray(),
-      TextIndex.open(blockTable(database.headerIndex)),
-      TextIndex.open(blockTable(database.contentIndex)),
+      tables.getAll<Uint8Array>('columns'),
+      openIndex(tables, 'headerIndex'),
+      openIndex(tables, 'contentIndex'),
     ]);
     const state = stored ?? firstState(policy, now);
-    if (!stored) await database.state.put(state, 'state');
+    if (!stored) await tables.write(['state'], (store) => store('state').put(state, 'state'));
     const columns = new Columns();
     columns.install(new Map(chunks.map(chunkFrom).entries()), state.count, state.folderSets);
-    const indexes = { headerIndex, contentIndex };
+    const indexes = {
+      headerIndex: headerIndex ?? (await rebuildIndex(tables, 'headerIndex', columns)),
+      contentIndex: contentIndex ?? (await rebuildIndex(tables, 'contentIndex', columns)),
+    };
     return new AccountCache(
       entry,
       database,
+      tables,
       columns,
       indexes,
       state,
@@ -94,14 +105,14 @@ export class AccountCache {
     const writer: Writer = {
       newBatch: () => new Batch(this.columns, this.state),
       commit: async (batch) => {
-        const changes = await this.prepareIndexes(batch);
+        const changes = await prepareIndexes(this.indexes, batch);
         await alone(() => this.commit(batch, changes));
       },
       merge: async (options) => {
         let merged = false;
-        for (const name of ['headerIndex', 'contentIndex'] as const) {
+        for (const name of INDEX_NAMES) {
           const change = await this.indexes[name].planMerge(options);
-          if (change) await alone(() => this.commitMerge(name, change));
+          if (change) await alone(() => commitIndexChange(this.tables, name, change));
           merged ||= change !== null;
         }
         return merged;
@@ -111,7 +122,7 @@ export class AccountCache {
   }
 
   rows(keys: number[]): Promise<(HeaderRow | MarkerRow | undefined)[]> {
-    return keys.length ? this.database.headers.bulkGet(keys) : Promise.resolve([]);
+    return this.tables.getRows('headers', keys);
   }
 
   /** By the webmail's ids, in the order asked. */
@@ -122,11 +133,21 @@ export class AccountCache {
   }
 
   contents(keys: number[]): Promise<(ContentRow | undefined)[]> {
-    return keys.length ? this.database.contents.bulkGet(keys) : Promise.resolve([]);
+    return this.tables.getRows('contents', keys);
   }
 
-  extract(key: number, index: number): Promise<ExtractRow | undefined> {
-    return this.database.extracts.get([key, index]);
+  async extract(key: number, index: number): Promise<ExtractRow | undefined> {
+    return (await this.tables.getMany<ExtractRow>('extracts', [[key, index]]))[0];
+  }
+
+  /** For when a page of an index turns out to be lost. */
+  rebuildIndexes(): Promise<void> {
+    const rebuild = async (): Promise<void> => {
+      for (const name of INDEX_NAMES)
+        this.indexes[name] = await rebuildIndex(this.tables, name, this.columns);
+      this.revision++;
+    };
+    return this.write(rebuild, { unseen: true });
   }
 
   /** It takes effect at once, whether or not it can be stored. */
@@ -140,47 +161,21 @@ export class AccountCache {
     return this.write(() => Promise.resolve(this.database.close()), { unseen: true });
   }
 
-  private async prepareIndexes(batch: Batch): Promise<[IndexName, IndexChange][]> {
-    const changes: [IndexName, IndexChange][] = [];
-    if (batch.headerDocuments.size) {
-      const { kept, removed } = split(batch.headerDocuments);
-      const documents = kept.map((row) => headerDocument(row.key, row.headers));
-      changes.push(['headerIndex', await this.indexes.headerIndex.prepare(documents, removed)]);
-    }
-    if (batch.contents.size && !batch.clearsContents) {
-      const { kept, removed } = split(batch.contents);
-      const documents = kept.map((row) => contentDocument(row.key, row.parts, row.attachments));
-      changes.push(['contentIndex', await this.indexes.contentIndex.prepare(documents, removed)]);
-    }
-    return changes;
-  }
-
   private async commit(batch: Batch, changes: [IndexName, IndexChange][]): Promise<void> {
-    const { database, columns } = this;
+    const { tables, columns } = this;
     const chunks = columns.chunksWith(batch.cells);
-    const headers = split(batch.headers);
-    const contents = split(batch.contents);
-    const tables = database.tables.filter((table) => table.name !== 'restraint');
-    await database.transaction('rw', tables, () =>
-      Promise.all([
-        database.state.put(batch.state, 'state'),
-        database.columns.bulkPut([...chunks.values()].map(chunkBytes), [...chunks.keys()]),
-        database.headers.bulkDelete(headers.removed),
-        database.headers.bulkPut(headers.kept),
-        database.contents.bulkDelete(contents.removed),
-        database.contents.bulkPut(contents.kept),
-        ...contents.removed.map((key) =>
-          database.extracts
-            .where(':id')
-            .between([key], [key + 1])
-            .delete(),
-        ),
-        database.extracts.bulkPut(batch.extracts),
-        ...changes.flatMap(([name, change]) => writeBlocks(database[name], change.writes)),
-        ...(batch.clearsContents ? [database.contents.clear(), database.contentIndex.clear()] : []),
-        ...(batch.clearsExtracts ? [database.extracts.clear()] : []),
-      ]),
-    );
+    await tables.write(MAIL_TABLES, (store) => {
+      store('state').put(batch.state, 'state');
+      for (const [number, chunk] of chunks) store('columns').put(chunkBytes(chunk), number);
+      writeRows(store('headers'), batch.headers);
+      writeRows(store('contents'), batch.contents);
+      for (const [key, row] of batch.contents)
+        if (!row) store('extracts').delete(IDBKeyRange.bound([key], [key + 1]));
+      for (const extract of batch.extracts) store('extracts').put(extract);
+      for (const [name, change] of changes) writeBlocks(store(name), change.writes);
+      if (batch.clearsContents) for (const name of ['contents', 'contentIndex'] as const) store(name).clear();
+      if (batch.clearsExtracts) store('extracts').clear();
+    });
     this.state = batch.state;
     columns.install(chunks, batch.state.count, batch.state.folderSets);
     for (const [, change] of changes) change.apply();
@@ -188,14 +183,7 @@ export class AccountCache {
       this.counted = null;
       this.revision++;
     }
-    if (batch.clearsContents)
-      this.indexes.contentIndex = await TextIndex.open(blockTable(database.contentIndex));
-  }
-
-  private async commitMerge(name: IndexName, change: IndexChange): Promise<void> {
-    const table = this.database[name];
-    await this.database.transaction('rw', table, () => Promise.all(writeBlocks(table, change.writes)));
-    change.apply();
+    if (batch.clearsContents) this.indexes.contentIndex = TextIndex.empty(tables.blocks('contentIndex'));
   }
 }
 
@@ -210,14 +198,4 @@ function firstState(policy: AccountPolicy, now: number): AccountState {
     count: 0,
     sync: freshSync(now),
   };
-}
-
-function split<Row>(changes: Map<number, Row | null>): { kept: Row[]; removed: number[] } {
-  const kept: Row[] = [];
-  const removed: number[] = [];
-  for (const [key, row] of changes) {
-    if (row === null) removed.push(key);
-    else kept.push(row);
-  }
-  return { kept, removed };
 }

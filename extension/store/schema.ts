@@ -1,8 +1,7 @@
 import Dexie, { type Table } from 'dexie';
 import type { ProviderKind } from '../../shared/account.ts';
-import type { AccountState, ExtractRow, MarkerRow, Restraint } from './records.ts';
+import type { Restraint } from './records.ts';
 import type { ActivityEntry, Settings } from './settings.ts';
-import type { ContentRow, HeaderRow } from './views.ts';
 
 // docs/storage.md describes these databases. A released version is never edited: add `.version(n + 1)` with an
 // upgrade, and keep test/upgrade opening what each earlier version stored.
@@ -20,16 +19,8 @@ export type ProfileDatabase = Dexie & {
   activity: Table<ActivityEntry, number>;
 };
 
-export type AccountDatabase = Dexie & {
-  state: Table<AccountState, 'state'>;
-  restraint: Table<Restraint, 'restraint'>;
-  columns: Table<Uint8Array, number>;
-  headers: Table<HeaderRow | MarkerRow, number>;
-  headerIndex: Table<Uint8Array, number>;
-  contents: Table<ContentRow, number>;
-  contentIndex: Table<Uint8Array, number>;
-  extracts: Table<ExtractRow, [number, number]>;
-};
+/** Its other tables are reached through `Tables`. */
+export type AccountDatabase = Dexie & { restraint: Table<Restraint, 'restraint'> };
 
 // Dexie's query cache serves live queries, which are not used, and would only cost time and memory.
 const OPTIONS = { cache: 'disabled', chromeTransactionDurability: 'relaxed' } as const;
@@ -46,9 +37,9 @@ export function accountDatabase(address: string): AccountDatabase {
     state: '',
     restraint: '',
     columns: '',
-    headers: 'key',
+    headers: '',
     headerIndex: '',
-    contents: 'key',
+    contents: '',
     contentIndex: '',
     extracts: '[key+index]',
   });

@@ -1,6 +1,7 @@
 import { abortable } from '../../shared/abortable.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { finishPolicyChange, purgeIndexes } from '../policy/change.ts';
+import { IndexFormatError } from '../search/text-index.ts';
 import type { Pace } from '../store/settings.ts';
 import { MINUTE, SECOND } from './clock.ts';
 import { Interrupted, type Connection } from './connection.ts';
@@ -166,10 +167,15 @@ export class AccountSync {
     const { cache } = this.connection;
     if (cache.state.unsettled) await finishPolicyChange(cache);
     const idle = cache.state.sync.listed && !this.details.hasWork;
-    await cache.write(async (writer) => {
-      if (cache.state.purgeDue) await purgeIndexes(writer);
-      if (!(await writer.merge({ idle }))) this.tidiedRevision = cache.revision;
-    });
+    try {
+      await cache.write(async (writer) => {
+        if (cache.state.purgeDue) await purgeIndexes(writer);
+        if (!(await writer.merge({ idle }))) this.tidiedRevision = cache.revision;
+      });
+    } catch (error) {
+      if (!(error instanceof IndexFormatError)) throw error;
+      await cache.rebuildIndexes();
+    }
   }
 
   private recordSetback(job: Job, error: unknown): void {

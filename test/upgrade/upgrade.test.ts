@@ -56,3 +56,24 @@ it('leaves a cache that it cannot read untouched, and says so', async () => {
   await rig.app.commands.removeAccount('me@example.com');
   expect((await rig.call('search_emails')).total).toBe(1);
 });
+
+it.each([
+  ['is of another version', (key: number) => key < 2 ** 32, new Uint8Array([99])],
+  ['has lost its pages', (key: number) => key >= 2 ** 32, null],
+])('rebuilds an index that %s', async (_, spoils, block) => {
+  const rig = new Rig();
+  signInToScene(rig);
+  const { databases, answers } = recorded('1.json');
+  for (const { rows } of databases) {
+    for (const name of ['headerIndex', 'contentIndex'].filter((name) => name in rows)) {
+      rows[name] = rows[name].flatMap(([key, row]: [number, unknown]) =>
+        !spoils(key) ? [[key, row]] : block ? [[key, block]] : [],
+      );
+    }
+  }
+  await restoreDatabases(databases);
+  await rig.start();
+  expect(await answersOf(rig)).toMatchObject(answers);
+  await rig.start();
+  expect(await answersOf(rig)).toMatchObject(answers);
+});
