@@ -1,5 +1,5 @@
 import { browser } from 'wxt/browser';
-import { fromBase64 } from './base64.ts';
+import { fromBase64 } from '../../shared/base64.ts';
 import { ProviderError } from './errors.ts';
 import { exchange, type Exchange, type Outcome } from './exchange.ts';
 import type { Http, HttpReply, HttpRequest } from './http.ts';

@@ -4,6 +4,7 @@ import { ProviderError } from '../../extension/providers/errors.ts';
 import type { Http, HttpRequest } from '../../extension/providers/http.ts';
 import { createOutlookProvider, OutlookSessions } from '../../extension/providers/outlook/index.ts';
 import type { CacheView, SourceContext, Step } from '../../extension/providers/provider.ts';
+import { inProcessHttp } from '../in-process-http.ts';
 import { Mailbox, Webmail } from '../webmail/index.ts';
 
 export type StepKind = 'backfill' | 'poll' | 'sweep';
@@ -72,16 +73,13 @@ export class Rig {
     const action = request.headers?.action ?? '';
     const own = this.intercept?.(action, request);
     if (own) return { status: own.status, url, headers: {}, body: Buffer.from(own.body ?? '') };
-    const origin = route === 'tab' ? new URL(url).origin : 'chrome-extension://mailsill';
-    const reply = await this.webmail
-      .handle({ ...request, headers: { ...request.headers, origin } })
-      .catch(() => Promise.reject(new ProviderError('network', 'No reply.')));
+    const reply = await inProcessHttp(this.webmail)(request);
     if (this.tamper && reply.status === 200) {
       const json = JSON.parse(Buffer.from(reply.body).toString());
       this.tamper(action, json, JSON.parse(request.body ?? '').Body);
       reply.body = Buffer.from(JSON.stringify(json));
     }
-    return { ...reply, url, status: reply.status === 302 ? 0 : reply.status };
+    return reply;
   };
 
   get context(): SourceContext {
@@ -134,6 +132,17 @@ export class Rig {
     return this.sent.slice(before).map((request) => request.headers?.action);
   }
 
+  /** Like `run`, but it tries a failed step again as the engine does. It fails if they stay failing. */
+  async persist(...kinds: StepKind[]): Promise<Step> {
+    for (let failures = 0; ; failures++) {
+      try {
+        return await this.run(...kinds);
+      } catch (error) {
+        if (!(error instanceof ProviderError) || failures >= 12) throw error;
+      }
+    }
+  }
+
   bySubject(subject: string) {
     return [...this.messages.values()].find((message) => message.headers.subject === subject)!;
   }
@@ -173,3 +182,9 @@ export async function syncedRig(mailbox: Mailbox, options: { personal?: boolean 
 
 /** The first response message of a reply. */
 export const firstMessage = (json: any) => json.Body.ResponseMessages.Items[0];
+
+/** The answer to a request that made the server throw. */
+export const thrownBy = (ExceptionName: string, FaultMessage = 'It failed.') => ({
+  status: 500,
+  body: JSON.stringify({ Body: { ErrorCode: 500, ExceptionName, FaultMessage, IsTransient: false } }),
+});

@@ -94,3 +94,73 @@ it.each([
   sessions.observe(url, { Authorization });
   expect(sessions.all()).toEqual([]);
 });
+
+it('asks once whose a token is, however many callers come at once', async () => {
+  const rig = new Rig(mailboxOf(1));
+  rig.seePage(rig.webmail.addOutlook(mailboxOf(1, ['Inbox'], 'second@example.com')));
+  const actions = await rig.actionsOf(() =>
+    Promise.all([addressesOf(rig), addressesOf(rig), rig.step('backfill')]),
+  );
+  expect(actions.filter((action) => action === 'GetOwaUserConfiguration')).toHaveLength(2);
+});
+
+it('does not share the interruption of the caller that asked', async () => {
+  const rig = new Rig(mailboxOf(1));
+  const stopped = rig.provider.discover(() => Promise.reject(new Error('Stopped')));
+  const found = addressesOf(rig);
+  await expect(stopped).rejects.toThrow('Stopped');
+  expect(await found).toEqual(['me@example.com']);
+});
+
+it.each(['server-error', 'network-error'] as const)(
+  'takes a sign-in name for the address only until Outlook gets over a %s',
+  async (type) => {
+    const rig = new Rig(mailboxOf(1));
+    rig.tamper = (action, json) => {
+      if (action === 'GetOwaUserConfiguration') json.SessionSettings.UserEmailAddress = 'real@example.com';
+    };
+    const fault = rig.webmail.faults.add(type, { times: Infinity });
+    await expect(addressesOf(rig)).rejects.toThrow();
+    expect(await addressesOf(rig)).toEqual(['me@example.com']);
+    fault.clear();
+    expect((await rig.provider.open('real@example.com').backfill(null, rig.context)).messages).toHaveLength(
+      1,
+    );
+  },
+);
+
+it('is not set off by every request of a page whose token works for the page alone', async () => {
+  const rig = await syncedRig(mailboxOf(1));
+  const onChange = vi.fn();
+  rig.sessions.onChange(onChange);
+  rig.intercept = () => ({ status: 401 });
+  for (let round = 0; round < 3; round++) {
+    await expect(rig.step('poll')).rejects.toMatchObject({ fault: 'signed_out' });
+    rig.seePage();
+  }
+  expect(onChange).toHaveBeenCalledOnce();
+  rig.intercept = undefined;
+  expect((await rig.run('poll')).done).toBe(true);
+});
+
+it("prefers the person's own mailbox to a shared one that the token was first seen with", async () => {
+  const rig = new Rig(mailboxOf(1));
+  rig.sessions.forget(() => true);
+  const { url, headers } = rig.account.pageRequest();
+  const shared = {
+    ...headers,
+    'x-anchormailbox': 'team@example.com',
+    'x-owa-explicitlogonuser': 'team@example.com',
+  };
+  for (const seen of [shared, headers, shared]) rig.sessions.observe(url, seen);
+  expect(await addressesOf(rig)).toEqual(['me@example.com']);
+});
+
+it("calls the tab's own host when the page calls another", async () => {
+  const rig = new Rig(mailboxOf(1));
+  rig.sessions.forget(() => true);
+  const { url, headers } = rig.account.pageRequest();
+  rig.sessions.observe(url, headers, { pageOrigin: 'https://outlook.cloud.microsoft' });
+  await addressesOf(rig);
+  expect(rig.sent.map((request) => new URL(request.url).host)).toEqual(['outlook.cloud.microsoft']);
+});

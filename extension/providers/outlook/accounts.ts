@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fromBase64 } from '../base64.ts';
+import { fromBase64 } from '../../../shared/base64.ts';
 import { ProviderError } from '../errors.ts';
 import type { Http } from '../http.ts';
 import type { FoundAccount } from '../provider.ts';
@@ -15,6 +15,7 @@ export class Accounts {
   private readonly transport: Transport;
   /** Tokens that could not be identified at the first try. */
   private readonly failed = new WeakSet<Session>();
+  private readonly identifying = new Map<Session, Promise<ProviderError | undefined>>();
 
   constructor(readonly sessions: OutlookSessions) {
     this.transport = new Transport(sessions);
@@ -68,36 +69,48 @@ export class Accounts {
     let failure: ProviderError | undefined;
     for (const session of this.sessions.all()) {
       const canWait = address !== undefined && this.failed.has(session) && this.sessions.all().some(isWanted);
-      if (!session.account && !session.refused && !canWait) {
-        try {
-          this.sessions.identify(session, await this.whoseIs(session, http));
-        } catch (error) {
-          if (!(error instanceof ProviderError)) throw error;
-          if (isRefusal(error, 'token_refused')) this.sessions.refuse(session);
-          else failure = error;
-          this.failed.add(session);
-        }
+      // A sign-in name need not be the mailbox's address, so the token may be this account's after all.
+      const isInDoubt = session.isGuess && (address === undefined || !this.sessions.all().some(isWanted));
+      if ((!session.account || isInDoubt) && !session.refused && !canWait) {
+        failure = (await this.identifyOnce(session, http)) ?? failure;
       }
       if (address !== undefined && isWanted(session)) break;
     }
     return failure;
   }
 
-  private async whoseIs(session: Session, http: Http): Promise<FoundAccount> {
+  /** Callers that come at the same time share one request. */
+  private async identifyOnce(session: Session, http: Http): Promise<ProviderError | undefined> {
+    const underWay = this.identifying.get(session);
+    // If the caller that asked was interrupted, this one asks for itself.
+    if (underWay) return underWay.catch(() => this.identifyOnce(session, http));
+    const own = this.identify(session, http).finally(() => this.identifying.delete(session));
+    this.identifying.set(session, own);
+    return own;
+  }
+
+  private async identify(session: Session, http: Http): Promise<ProviderError | undefined> {
     try {
       const call: Call = { action: 'GetOwaUserConfiguration', body: {} };
       const json = await this.transport.send(session, call, { http, mayFetchBodies: false });
       const { UserEmailAddress, UserDisplayName } = readConfiguration(json).SessionSettings;
-      return { address: UserEmailAddress.trim().toLowerCase(), name: UserDisplayName ?? '' };
+      const account = { address: UserEmailAddress.trim().toLowerCase(), name: UserDisplayName ?? '' };
+      this.sessions.identify(session, account, false);
     } catch (error) {
-      // The action fails for good in some sessions. A 500 may also pass, so that must happen twice.
-      const isLasting =
-        (error instanceof ProviderError && error.fault === 'protocol' && !isRefusal(error, 'forbidden')) ||
-        (isRefusal(error, 'plain_500', 'passing') && this.failed.has(session));
+      if (!(error instanceof ProviderError)) throw error;
+      // The action fails for good in some sessions. A 500 or a silence may also pass, so that must happen twice.
+      const mayPass =
+        error.fault === 'network' || isRefusal(error, 'plain_500', 'passing', 'crashed', 'cut_off');
+      const isLasting = mayPass
+        ? this.failed.has(session)
+        : error.fault === 'protocol' && !isRefusal(error, 'forbidden');
+      this.failed.add(session);
       const account = isLasting ? this.accountFromHeaders(session) : null;
-      if (account) return account;
-      throw error;
+      if (account) this.sessions.identify(session, account, true);
+      else if (isRefusal(error, 'token_refused')) this.sessions.refuse(session);
+      else return error;
     }
+    return undefined;
   }
 
   private accountFromHeaders({ headers }: Session): FoundAccount | null {

@@ -2,7 +2,7 @@
 import type { Step } from '../provider.ts';
 import { END_OF_TIME, TOP, type Cursor, type FolderState } from './checkpoint.ts';
 import type { Ledger } from './ledger.ts';
-import { listPage, MAX_PAGE, type Page, type Row } from './listing.ts';
+import { MAX_PAGE, type Page, type Row } from './listing.ts';
 
 const ROWS_A_STEP = 500;
 const LISTINGS_A_STEP = 12;
@@ -91,10 +91,7 @@ function toLane(folderId: string, folder: FolderState, place: Lane['place'], wai
 
 async function refill(ledger: Ledger, lane: Lane, size: number, waiting: WaitingPages): Promise<void> {
   const from = lane.place.cursor;
-  const page = (await listPage(ledger.client, lane.folderId, from, size, ledger.context)) ?? {
-    rows: [],
-    isLast: true,
-  };
+  const page = (await ledger.list(lane.folderId, from, size)) ?? { rows: [], isLast: true };
   waiting.set(lane.folderId, { ...page, from });
   lane.rows = page.rows.toReversed();
   lane.endsFolder = page.isLast;

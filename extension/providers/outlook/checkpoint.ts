@@ -23,6 +23,12 @@ const folderSchema = z.object({
   changeKey: z.string(),
   /** By how much the counts exceeded the cache's after the last whole scan: older or unreadable mail. */
   gap: countsSchema.optional(),
+  /** A scan did not make the counts agree, so they call for no other until this many polls have been made. */
+  restUntil: z.number().optional(),
+  /** The last try to list it failed. */
+  closed: z.boolean().optional(),
+  /** This folder's feed failed, and is left alone until this many polls have been made. */
+  feedOffUntil: z.number().optional(),
   /** Present until the backfill has finished the folder. No message after the cursor is newer than `nextAt`. */
   backfill: z.object({ cursor: cursorSchema, nextAt: z.number() }).optional(),
   /** Until it is `live`, the feed is still listing the whole folder. */
@@ -32,9 +38,10 @@ const folderSchema = z.object({
 const taskSchema = z.object({
   /**
    * `feed` reads a live feed and `prime` winds a new one forward. `head` lists until a page holds nothing new,
-   * and `scan` lists to the end. `drain` finds out where the mail of a deleted folder went.
+   * `recount` until the counts agree, and `scan` to the end. `turn` lists the next page of the checkpoint's `turn`.
+   * `drain` finds out where the mail of a deleted folder went.
    */
-  kind: z.enum(['feed', 'prime', 'head', 'scan', 'drain']),
+  kind: z.enum(['feed', 'prime', 'head', 'recount', 'scan', 'turn', 'drain']),
   folderId: z.string(),
   cursor: cursorSchema.optional(),
   /** Pages read so far, and how many of the last were empty. */
@@ -56,6 +63,8 @@ const checkpointSchema = z.object({
   primingOffUntil: z.number(),
   /** Messages that GetItem would not describe, and the poll at which each is tried again. */
   unreadable: z.array(z.object({ id: z.string(), tries: z.number(), dueAt: z.number() })),
+  /** How far the polls have come through the large folders that have no feed. */
+  turn: z.object({ folderId: z.string(), cursor: cursorSchema.nullable() }).optional(),
   poll: z.object({ tasks: z.array(taskSchema), scanned: z.array(z.string()) }).optional(),
   sweep: z.array(taskSchema).optional(),
 });
@@ -83,3 +92,6 @@ export function readCheckpoint(stored: unknown): Checkpoint {
     }
   );
 }
+
+export const mayUseFeed = ({ polls, feedOffUntil }: Checkpoint, folder: FolderState): boolean =>
+  polls >= Math.max(feedOffUntil, folder.feedOffUntil ?? 0);

@@ -6,6 +6,7 @@ import type { Property } from './properties.ts';
 import type { Reader } from './replies.ts';
 import type { Body } from './requests.ts';
 import type { Session } from './sessions.ts';
+import { Strikes } from './strikes.ts';
 import type { Action } from './transport.ts';
 
 /** A little more than the sync's pace lets through, so that its queue is never empty. */
@@ -28,6 +29,9 @@ export interface Answer<T> {
 
 /** One account's requests, and what has been learnt about its server. */
 export class Client {
+  readonly strikes = new Strikes();
+  /** Messages that failed on their own in a fetch that was then given up. The next fetch passes over them. */
+  readonly spoilt = new Set<string>();
   private readonly dialects = new Map<Property[], Dialect>();
   private readonly searches = new Map<Property[], Promise<Dialect | null>>();
   private parallel = PARALLEL;
@@ -47,8 +51,8 @@ export class Client {
   async ask<T>(query: Query<T>, context: SourceContext): Promise<Answer<T>> {
     try {
       const answer = await this.askInAnyDialect(query, context);
-      const busy = answer.results.find((result) => result instanceof Refusal && result.fault === 'busy');
-      if (busy instanceof Refusal) throw busy;
+      const busy = answer.results.find((result) => isRefusal(result, 'throttled', 'too_parallel'));
+      if (busy) throw busy;
       return answer;
     } catch (error) {
       if (isRefusal(error, 'too_parallel')) this.parallel = 1;

@@ -20,7 +20,7 @@ export const usualDialect = (properties: Property[]): Dialect => ({
 });
 
 /**
- * After a 400, finds a wording that `attempt` gets through with: the short names, then each property on its
+ * After a request was called wrong, finds a wording that `attempt` gets through with: the short names, then each property on its
  * own, then the older version. That comes last because its ids may change on a move. Null if none does.
  */
 export async function findDialect(
@@ -33,7 +33,7 @@ export async function findDialect(
       return true;
     } catch (error) {
       if (isRefusal(error, 'bad_request')) return false;
-      if (isRefusal(error, 'cut_off')) return true;
+      if (isRefusal(error, 'cut_off', 'crashed')) return true;
       throw error;
     }
   };

@@ -17,7 +17,14 @@ export type Reason =
   /** A 500 in plain text, which is also how an unknown action is answered. */
   | 'plain_500'
   | 'passing'
+  /** A 500 that names an exception and does not say that it will pass. */
+  | 'crashed'
+  /** The server stopped at an earlier id of the batch. */
+  | 'skipped'
+  /** One item came in a shape that is not understood. `cause` says where. */
+  | 'odd'
   | 'gone'
+  | 'folder_gone'
   | 'denied'
   | 'dead_state'
   | 'other';
@@ -31,7 +38,11 @@ const FAULTS: Record<Reason, ProviderFault> = {
   cut_off: 'busy',
   plain_500: 'busy',
   passing: 'busy',
+  crashed: 'busy',
+  skipped: 'protocol',
+  odd: 'protocol',
   gone: 'not_found',
+  folder_gone: 'not_found',
   denied: 'protocol',
   dead_state: 'protocol',
   other: 'protocol',
@@ -43,14 +54,18 @@ const REASONS = new Map<string, Reason>([
   ['ErrorInternalServerTransientError', 'passing'],
   ['ErrorMailboxStoreUnavailable', 'passing'],
   ['ErrorConnectionFailed', 'passing'],
+  ['ErrorMailboxMoveInProgress', 'passing'],
+  ['ErrorBatchProcessingStopped', 'skipped'],
   ['ErrorTooManyObjectsOpened', 'too_parallel'],
   ['ErrorAccessDenied', 'denied'],
   ['ErrorItemNotFound', 'gone'],
-  ['ErrorFolderNotFound', 'gone'],
-  ['ErrorSyncFolderNotFound', 'gone'],
+  ['ErrorFolderNotFound', 'folder_gone'],
+  ['ErrorSyncFolderNotFound', 'folder_gone'],
   ['ErrorInvalidSyncStateData', 'dead_state'],
   ['ErrorInvalidSyncStateVersion', 'dead_state'],
 ]);
+/** What a fault with status 500 says when it is the request that is wrong: a property's name, or the action. */
+const WRONG_REQUEST = /PropertyUriEnum|service method map|OwaMethodArgumentException/;
 const TOO_PARALLEL_WAIT_MS = 5_000;
 
 export class Refusal extends ProviderError {
@@ -126,7 +141,9 @@ export function readReply(action: string, reply: HttpReply): unknown {
   const fault = faultReplySchema.safeParse(json).data?.Body;
   const isFault = Boolean(fault?.ExceptionName ?? fault?.FaultMessage);
   if (status === 400) throw isFault ? refusalOf(action, fault, 'bad_request') : refuse('bad_request');
-  if (isFault) throw refusalOf(action, fault, status === 500 ? 'passing' : 'other');
+  if (isFault && status === 500)
+    throw refusalOf(action, fault, WRONG_REQUEST.test(text) ? 'bad_request' : 'crashed');
+  if (isFault) throw refusalOf(action, fault);
   if (status === 500) {
     if (json !== undefined) throw refuse('passing');
     throw /^\s*\{/.test(text) ? refuse('cut_off', ', and the reply broke off') : refuse('plain_500');

@@ -11,7 +11,8 @@ export const FEED_PAGE = 512;
 const IDS_ONLY: Property[] = [];
 
 export interface Change {
-  type: 'Create' | 'Update' | 'Delete' | 'ReadFlagChange';
+  /** `Create`, `Update`, `Delete` or `ReadFlagChange`. */
+  type: string;
   id: string;
   version: string;
 }
@@ -43,16 +44,17 @@ export async function readFeed(
   return {
     state: page.SyncState,
     isLast: page.IncludesLastItemInRange === true || page.SyncState === state,
-    changes: page.Changes.Changes.map((change) => {
+    changes: (page.Changes.Changes ?? []).map((change) => {
       const { Id, ChangeKey } = 'Item' in change ? change.Item.ItemId : change.ItemId;
-      return { type: change.ChangeType, id: Id, version: ChangeKey ?? '' };
+      return { type: change.ChangeType ?? '', id: Id, version: ChangeKey ?? '' };
     }),
   };
 }
 
 /** True for a failure of the feed alone, which FindItem can make up for. */
 export const isFeedRefused = (error: unknown): boolean =>
-  (error instanceof ProviderError && error.fault === 'protocol') || isRefusal(error, 'plain_500', 'cut_off');
+  (error instanceof ProviderError && error.fault === 'protocol') ||
+  isRefusal(error, 'plain_500', 'cut_off', 'crashed');
 
 /** A refusal that asks for a pause is not one: that concerns the whole mailbox. */
 export const isTimeout = (error: unknown): boolean =>

@@ -2,8 +2,9 @@ import type { Folder, FolderRole } from '../../mail/model.ts';
 import { ProviderError } from '../errors.ts';
 import type { SourceContext } from '../provider.ts';
 import type { Client } from './client.ts';
+import { plainId } from './folder-ids.ts';
 import { FOLDER_PROPERTIES } from './properties.ts';
-import { only, readFolders, type RawFolder } from './replies.ts';
+import { isLastPage, only, readFolders, type RawFolder } from './replies.ts';
 import { findFolder } from './requests.ts';
 
 const ROLES = new Map<string, FolderRole>([
@@ -14,6 +15,10 @@ const ROLES = new Map<string, FolderRole>([
   ['junkemail', 'junk'],
   ['archive', 'archive'],
 ]);
+/** Desktop Outlook's logs, and its spare copies of mail that is filed elsewhere. */
+const SYNC_ISSUES = /^(syncissues|conflicts|localfailures|serverfailures)$/i;
+/** The name of a folder in which some Microsoft service keeps its own data. */
+const GUID = /^\{[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\}$/i;
 const MAX_EMPTY_PAGES = 3;
 
 export interface CountedFolder extends Folder {
@@ -49,7 +54,7 @@ export async function loadTree(
     );
     const page = only(results).RootFolder;
     const answeredRoot = page.ParentFolder?.FolderId.Id ?? null;
-    if (rootId !== null && answeredRoot !== null && answeredRoot !== rootId) {
+    if (rootId !== null && answeredRoot !== null && plainId(answeredRoot) !== plainId(rootId)) {
       client.accounts.sessions.forget((other) => other === session);
       throw new ProviderError(
         'no_tab',
@@ -59,17 +64,22 @@ export async function loadTree(
     }
     rootId ??= answeredRoot;
     const known = all.size;
-    for (const folder of page.Folders) all.set(folder.FolderId.Id, folder);
-    offset = page.IndexedPagingOffset ?? offset + page.Folders.length;
-    if (page.IncludesLastItemInRange || offset >= (page.TotalItemsInView ?? Infinity)) break;
+    const listed = page.Folders ?? [];
+    for (const folder of listed) all.set(folder.FolderId.Id, folder);
+    offset = Math.max(page.IndexedPagingOffset ?? 0, offset + listed.length);
+    if (isLastPage(page, listed.length, offset)) break;
     if (all.size === known && ++emptyPages >= MAX_EMPTY_PAGES) {
       throw new ProviderError('busy', 'FindFolder did not give the whole list of folders.');
     }
   }
-  const folders = [...all.values()].filter(holdsMail).map((folder) => toFolder(folder, all));
+  const mailFolders = [...all.values()].filter(holdsMail);
+  const folders = mailFolders.map((folder) => toFolder(folder, all));
   // Every mailbox has one, so without it the list cannot be trusted to show what was deleted.
   if (!folders.some((folder) => folder.role === 'inbox')) {
     throw new ProviderError('protocol', 'FindFolder reply: no folder has the DistinguishedFolderId "inbox".');
+  }
+  if (mailFolders.every((folder) => typeof folder.TotalCount !== 'number')) {
+    throw new ProviderError('protocol', 'FindFolder reply: expected a number at .Folders[].TotalCount');
   }
   return { rootId, folders: folders.sort((a, b) => Number(b.role === 'inbox') - Number(a.role === 'inbox')) };
 }
@@ -80,8 +90,11 @@ export const plainFolders = (tree: Tree): Folder[] =>
 export const totalOf = (tree: Tree): number => tree.folders.reduce((sum, folder) => sum + folder.total, 0);
 
 /** Calendars, contacts, tasks and search folders are in the same list. */
-const holdsMail = ({ __type: type, FolderClass: kind }: RawFolder): boolean =>
-  (!type || type === 'Folder:#Exchange') && (!kind || /^IPF\.(Note|Imap)\b/i.test(kind));
+const holdsMail = ({ __type: type, FolderClass: kind, ...folder }: RawFolder): boolean =>
+  (!type || type === 'Folder:#Exchange') &&
+  (!kind || /^IPF\.(Note|Imap)\b/i.test(kind)) &&
+  !SYNC_ISSUES.test(folder.DistinguishedFolderId ?? '') &&
+  !GUID.test(folder.DisplayName ?? '');
 
 function toFolder(folder: RawFolder, all: Map<string, RawFolder>): CountedFolder {
   const line = new Set([folder]);
@@ -89,17 +102,14 @@ function toFolder(folder: RawFolder, all: Map<string, RawFolder>): CountedFolder
     const parent = all.get(ParentFolderId?.Id ?? '');
     if (parent && parent.DistinguishedFolderId !== 'msgfolderroot') line.add(parent);
   }
-  if (typeof folder.TotalCount !== 'number') {
-    throw new ProviderError('protocol', 'FindFolder reply: expected a number at .Folders[].TotalCount');
-  }
   return {
     id: folder.FolderId.Id,
     path: [...line]
-      .map((level) => level.DisplayName)
+      .map((level) => level.DisplayName || '(no name)')
       .reverse()
       .join('/'),
     role: ROLES.get(folder.DistinguishedFolderId?.toLowerCase() ?? '') ?? null,
-    total: folder.TotalCount,
+    total: folder.TotalCount ?? 0,
     unread: folder.UnreadCount ?? 0,
     changeKey: folder.FolderId.ChangeKey ?? '',
   };

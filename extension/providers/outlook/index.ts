@@ -39,7 +39,7 @@ function openSource(client: Client): MailSource {
     sweep: (stored, context) => sweep(ledger(stored, context)),
     details: (refs, withContent, context) => details(client, refs, withContent, context),
     wholeContent: (message, context) => wholeContent(client, message.remoteId, context),
-    attachment: (_message, locator, context) => attachment(client, locator, context),
+    attachment: (message, locator, context) => attachment(client, message.remoteId, locator, context),
     saveDraft: (source, draft, context) => saveDraft(client, source.remoteId, draft, context),
     webUrl: (message) => webUrl(message.remoteId, message.handle),
     selfCheck: (context) => selfCheck(client, context),

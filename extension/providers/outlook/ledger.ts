@@ -1,10 +1,11 @@
 import type { Folder, RemoteMessage } from '../../mail/model.ts';
 import type { CachedMessage, SourceContext, Step } from '../provider.ts';
-import type { Checkpoint } from './checkpoint.ts';
+import type { Checkpoint, Cursor } from './checkpoint.ts';
 import type { Client } from './client.ts';
+import { fileAmong } from './folder-ids.ts';
 import { loadTree, plainFolders, totalOf, type Tree } from './folders.ts';
 import { fetchItems, inBatches } from './items.ts';
-import type { Row } from './listing.ts';
+import { listPage, type Page, type Row } from './listing.ts';
 
 /** A step that has found this many changes leaves the rest to the next. */
 const FULL = 1000;
@@ -12,6 +13,8 @@ const CONFIRM_AT_ONCE = 500;
 /** More than these are still counted, through the folders' totals, and tried again by the sweep. */
 const MAX_UNREADABLE = 200;
 const MAX_POLLS_BETWEEN_TRIES = 256;
+/** So many rows of a page have not all been edited since they were cached. */
+const TOO_MANY_EDITS = 10;
 
 /**
  * The changes that one step has found. Listings and feeds only raise suspicions: GetItem says where each
@@ -45,6 +48,24 @@ export class Ledger {
     return this.tree;
   }
 
+  /** A page of a folder. One that cannot be listed is marked, so that its mail counts as unreadable. */
+  async list(folderId: string, cursor: Cursor, size: number): Promise<Page | null> {
+    const page = await listPage(this.client, folderId, cursor, size, this.context);
+    const folder = this.checkpoint.folders[folderId];
+    if (folder && !page) folder.closed = true;
+    else if (folder?.closed) {
+      delete folder.closed;
+      delete folder.gap;
+      delete folder.restUntil;
+    }
+    return page;
+  }
+
+  /** Whether this step has found the message to be new or changed. */
+  isNews(id: string): boolean {
+    return this.messages.has(id);
+  }
+
   /** The cache's folders that are no longer in the mailbox, but still hold mail. */
   deletedFolders(tree: Tree): Folder[] {
     const { cache } = this.context;
@@ -59,7 +80,11 @@ export class Ledger {
   /** The ids of the rows that the cache lacks, or holds in another state. */
   async differing(rows: (Row & { folderId: string })[]): Promise<string[]> {
     const cached = await this.context.cache.lookup(rows.map((row) => row.id));
-    return rows.filter((row, index) => !matches(cached[index], row)).map((row) => row.id);
+    // Outlook has a short form of ChangeKey too. If the listing's never equal GetItem's, they tell nothing.
+    const keysTell =
+      cached.filter(Boolean).length < TOO_MANY_EDITS ||
+      rows.some((row, index) => cached[index]?.version === row.version);
+    return rows.filter((row, index) => !matches(cached[index], row, keysTell)).map((row) => row.id);
   }
 
   /** Asks for each message, and notes what differs from the cache. False if the step filled up first. */
@@ -76,17 +101,16 @@ export class Ledger {
     const { tree, checkpoint, context } = this;
     // A deleted folder stays listed until its mail has been refiled or removed.
     const folders = tree ? [...plainFolders(tree), ...this.deletedFolders(tree)] : context.cache.folders();
-    const missing = Object.values(checkpoint.folders).reduce(
-      (sum, { gap }) => sum + Math.max(0, gap?.total ?? 0),
-      0,
-    );
+    // With a sync window, the gap of a folder that can be listed is mostly older mail.
+    const missing = Object.values(checkpoint.folders)
+      .filter(({ closed }) => closed ?? context.notBefore === null)
+      .reduce((sum, { gap }) => sum + Math.max(0, gap?.total ?? 0), 0);
     return {
       checkpoint,
       done,
       messages: [...this.messages.values()],
       removed: [...this.removed],
-      // With a sync window, the gaps are mostly older mail.
-      unreadable: Math.max(checkpoint.unreadable.length, context.notBefore === null ? missing : 0),
+      unreadable: Math.max(checkpoint.unreadable.length, missing),
       ...(tree && { estimatedTotal: totalOf(tree) }),
       ...((tree || this.drained.size > 0) && { folders: folders.filter(({ id }) => !this.drained.has(id)) }),
     };
@@ -96,7 +120,7 @@ export class Ledger {
     const { cache, notBefore } = this.context;
     const fetched = await fetchItems(this.client, ids, false, this.context);
     const found = [...fetched.values()].filter((result) => typeof result !== 'string');
-    const isInTree = await this.folderTest(found);
+    const outside = new Set(await this.outsideTree(found));
     const cached = await cache.lookup(ids);
     for (const [index, id] of ids.entries()) {
       this.checked.add(id);
@@ -105,7 +129,7 @@ export class Ledger {
       this.noteReadable(id, result !== 'unreadable');
       if (result === 'unreadable') continue;
       // Mail deleted for good can still be fetched for a while, from a folder outside the tree.
-      if (result === 'gone' || !isInTree(result)) {
+      if (result === 'gone' || outside.has(result)) {
         if (before) this.removed.add(id);
       } else if (before ? !isSame(before, result) : result.receivedAt >= (notBefore ?? -Infinity)) {
         this.messages.set(result.remoteId, result);
@@ -116,13 +140,9 @@ export class Ledger {
   }
 
   /** A folder that is not known may be new, so only a tree loaded after the messages can rule it out. */
-  private async folderTest(messages: RemoteMessage[]): Promise<(message: RemoteMessage) => boolean> {
-    const among = (folders: Folder[]): ((message: RemoteMessage) => boolean) => {
-      const ids = new Set(folders.map((folder) => folder.id));
-      return (message) => message.folderIds.every((id) => ids.has(id));
-    };
-    const isKnown = among(this.tree?.folders ?? this.context.cache.folders());
-    return messages.every(isKnown) ? isKnown : among((await this.loadTree()).folders);
+  private async outsideTree(messages: RemoteMessage[]): Promise<RemoteMessage[]> {
+    const strays = fileAmong(this.tree?.folders ?? this.context.cache.folders(), messages);
+    return strays.length === 0 ? [] : fileAmong((await this.loadTree()).folders, strays);
   }
 
   private noteReadable(id: string, isReadable: boolean): void {
@@ -135,9 +155,14 @@ export class Ledger {
 }
 
 /** Reading a message need not change its ChangeKey, so the flags are compared too. */
-function matches(cached: CachedMessage | undefined, row: Row & { folderId: string }): boolean {
+function matches(
+  cached: CachedMessage | undefined,
+  row: Row & { folderId: string },
+  keysTell: boolean,
+): boolean {
   return (
-    cached?.version === row.version &&
+    cached !== undefined &&
+    (cached.version === row.version || !(keysTell || cached.keywords.includes('$draft'))) &&
     cached.folderIds[0] === row.folderId &&
     cached.keywords.includes('$seen') === row.seen &&
     cached.keywords.includes('$flagged') === row.flagged

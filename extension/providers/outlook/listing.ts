@@ -7,7 +7,7 @@ import type { Client } from './client.ts';
 import { isRefusal } from './faults.ts';
 import { isFlagged, isSeen } from './message.ts';
 import { ROW_PROPERTIES } from './properties.ts';
-import { only, readRows } from './replies.ts';
+import { isLastPage, only, readRows } from './replies.ts';
 import { findItem } from './requests.ts';
 
 export const MAX_PAGE = 1000;
@@ -38,7 +38,7 @@ interface RawPage {
   isLast: boolean;
 }
 
-/** The page after `cursor`, or null if the folder is gone or closed to this account. */
+/** The page after `cursor`, or null if the folder is gone, is closed to this account or keeps failing. */
 export async function listPage(
   client: Client,
   folderId: string,
@@ -55,13 +55,15 @@ export async function listPage(
       start = Math.max(0, start - back);
       page = await fetchFrom(start);
     }
+    client.strikes.clear(folderId);
     const anchorAt = page.rows.findIndex((row) => hash53(row.id) === cursor.anchor);
     if (anchorAt === page.rows.length - 1 && !page.isLast) {
       return withCursors(await fetchFrom(page.next), cursor, true);
     }
     return withCursors({ ...page, rows: page.rows.slice(anchorAt + 1) }, cursor, anchorAt >= 0);
   } catch (error) {
-    if (isRefusal(error, 'gone', 'denied')) return null;
+    if (isRefusal(error, 'gone', 'folder_gone', 'denied')) return null;
+    if (isRefusal(error, 'other', 'crashed', 'cut_off') && client.strikes.lasts(folderId)) return null;
     throw error;
   }
 }
@@ -109,10 +111,13 @@ async function fetchRows(
       context,
     );
     const page = only(results).RootFolder;
-    const next = Math.max(page.IndexedPagingOffset ?? 0, offset + page.Items.length);
-    const isLast = page.IncludesLastItemInRange === true || next >= (page.TotalItemsInView ?? Infinity);
-    if (isLast || page.Items.length > 0) {
-      const rows = page.Items.map((item) => ({
+    if (!page.Items && offset < (page.TotalItemsInView ?? 0))
+      throw new ProviderError('protocol', 'FindItem reply: expected an array at .RootFolder.Items');
+    const items = page.Items ?? [];
+    const next = Math.max(page.IndexedPagingOffset ?? 0, offset + items.length);
+    const isLast = isLastPage(page, items.length, next);
+    if (isLast || items.length > 0) {
+      const rows = items.map((item) => ({
         id: item.ItemId.Id,
         version: item.ItemId.ChangeKey ?? '',
         seen: isSeen(item),

@@ -10,14 +10,14 @@ export const LINK_LOCATOR = 'link';
 
 /** Null for an item without any time, which has no place in the order. */
 export function toMessage(item: Item, site: Site, withContent: boolean): RemoteMessage | null {
-  const receivedAt = item.DateTimeReceived ?? item.DateTimeSent;
+  const receivedAt = item.DateTimeReceived ?? item.DateTimeSent ?? item.DateTimeCreated;
   if (typeof receivedAt !== 'number') return null;
   const version = item.ItemId.ChangeKey ?? '';
   const keywords: Keyword[] = [];
   if (isSeen(item)) keywords.push('$seen');
   if (isFlagged(item)) keywords.push('$flagged');
   if (item.IsDraft) keywords.push('$draft');
-  if (item.IconIndex === 'MailReplied') keywords.push('$answered');
+  if (typeof item.IconIndex === 'string' && item.IconIndex.endsWith('Replied')) keywords.push('$answered');
   if (item.Importance === 'High') keywords.push('$important');
   return {
     remoteId: item.ItemId.Id,
@@ -55,8 +55,9 @@ export const isFlagged = (item: Pick<Item, 'Flag'>): boolean => item.Flag?.FlagS
 /** The server leaves an empty list out. */
 function toAddresses(people: Person[] | null | undefined): Address[] {
   return (people ?? []).flatMap((person) => {
-    const { Name, EmailAddress } = person.Mailbox ?? person;
-    const [name, email] = [Name ?? '', EmailAddress ?? ''];
+    const { Name, EmailAddress, SmtpEmailAddress } = person.Mailbox ?? person;
+    // For someone in the directory, `EmailAddress` can be an X.500 path.
+    const [name, email] = [Name ?? '', SmtpEmailAddress || (EmailAddress ?? '')];
     return name || email ? [{ name: name === email ? '' : name, email }] : [];
   });
 }

@@ -114,6 +114,16 @@ describe('reading', () => {
     await expect(download(link)).rejects.toThrow('link to a file in the cloud');
   });
 
+  it('cuts a file from the source where GetAttachment is refused, unless its name is not its own', async () => {
+    const bytes = Uint8Array.from({ length: 256 }, (_, i) => i);
+    const attachments = ['scan.pdf', 'twin.pdf', 'twin.pdf'].map((name) => ({ name, content: bytes }));
+    const { rig, message } = await rigWith({ attachments });
+    rig.intercept = (action) => (action === 'GetAttachment' ? { status: 400 } : undefined);
+    const [scan, twin] = (await contentOf(rig)).attachments;
+    expect(await rig.source.attachment(message, scan.locator, rig.context)).toEqual(bytes);
+    await expect(rig.source.attachment(message, twin.locator, rig.context)).rejects.toThrow('status 400');
+  });
+
   it('sends no request for content in metadata mode', async () => {
     const { rig, message } = await rigWith({ text: 'secret' });
     rig.mayFetchBodies = false;
@@ -157,6 +167,16 @@ describe('saving a draft', () => {
     expect(saved.html).toMatch(/^<p>Yes<\/p><hr[^]*Original/);
     expect(new URL(webUrl!).searchParams.get('ItemID')).toBe(rig.account.ids.item(saved));
     expect(original.unread).toBe(true);
+  });
+
+  it('is saved though GetItem gives a short change key and the reply none', async () => {
+    const { rig, message } = await rigWith({});
+    rig.tamper = (action, json) => {
+      firstMessage(json).Items[0].ItemId.ChangeKey = action === 'GetItem' ? 'CQAAAA==' : undefined;
+    };
+    await rig.source.saveDraft(message, draft, rig.context);
+    expect(rig.mailbox.drafts).toHaveLength(1);
+    expect(JSON.parse(rig.sent.at(-1)!.body!).Body.Items[0].MessageDisposition).toBe('SaveOnly');
   });
 
   it.each([

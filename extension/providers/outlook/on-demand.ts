@@ -1,16 +1,17 @@
 /** What is asked of Outlook outside the sync's steps. */
-import PostalMime from 'postal-mime';
+import PostalMime, { type Email } from 'postal-mime';
+import { fromBase64 } from '../../../shared/base64.ts';
 import type { MessageRef, OutgoingDraft, RemoteContent } from '../../mail/model.ts';
-import { fromBase64 } from '../base64.ts';
 import { ProviderError } from '../errors.ts';
 import type { Details, SourceContext } from '../provider.ts';
 import { ReplyShapeError } from '../reply-shape.ts';
 import type { Client } from './client.ts';
 import { isRefusal } from './faults.ts';
+import { fileAmong } from './folder-ids.ts';
 import { loadTree } from './folders.ts';
 import { bodyShape, fetchItems, siteOf } from './items.ts';
 import { LINK_LOCATOR, toContent } from './message.ts';
-import { ANY_PROPERTY, CONTENT_PROPERTIES, type Property } from './properties.ts';
+import { ANY_PROPERTY, ATTACHMENT_PROPERTIES, CONTENT_PROPERTIES, type Property } from './properties.ts';
 import { only, readAttachment, readItemId, readItems, readMime, type Reader } from './replies.ts';
 import { getAttachment, getItem, replyDraft, type Body } from './requests.ts';
 
@@ -24,22 +25,16 @@ export async function details(
 ): Promise<Details> {
   const ids = refs.map((ref) => ref.remoteId);
   const fetched = await fetchItems(client, ids, withContent, context);
-  const folderIds = new Set(context.cache.folders().map((folder) => folder.id));
-  const result: Details = { found: [], gone: [] };
-  const strays = new Map<string, string | undefined>();
-  for (const [id, message] of fetched) {
-    if (message === 'unreadable') continue;
-    if (message === 'gone') result.gone.push(id);
-    else if (message.folderIds.every((folderId) => folderIds.has(folderId))) result.found.push(message);
-    else strays.set(id, message.folderIds[0]);
-  }
-  if (strays.size > 0) {
-    // Mail in a new folder waits for the poll that brings the folder, whose name a hiding rule may match.
-    const { folders } = await loadTree(client, context, null);
-    for (const [id, folderId] of strays)
-      if (!folders.some((folder) => folder.id === folderId)) result.gone.push(id);
-  }
-  return result;
+  const messages = [...fetched.values()].filter((result) => typeof result !== 'string');
+  // Mail in a new folder waits for the poll that brings the folder, whose name a hiding rule may match.
+  const strays = fileAmong(context.cache.folders(), messages);
+  const outside = strays.length > 0 ? fileAmong((await loadTree(client, context, null)).folders, strays) : [];
+  return {
+    found: messages.filter((message) => !strays.includes(message)),
+    gone: [...fetched]
+      .filter(([, result]) => result === 'gone' || (result !== 'unreadable' && outside.includes(result)))
+      .map(([id]) => id),
+  };
 }
 
 export async function wholeContent(
@@ -50,15 +45,13 @@ export async function wholeContent(
   const { Items } = await getOne(client, id, CONTENT_PROPERTIES, readItems, context, bodyShape(LARGEST_BODY));
   const content = toContent(Items[0]);
   if (!content.truncated) return content;
-  const raw = await getOne(client, id, ANY_PROPERTY, readMime, context, { IncludeMimeContent: true });
-  const mail = await PostalMime.parse(decode('GetItem', raw.Items[0].MimeContent.Value)).catch(() => {
-    throw new ProviderError('protocol', 'The source of this message cannot be read.');
-  });
+  const mail = await parsedSource(client, id, context);
   return { ...content, html: mail.html ?? null, text: mail.text ?? null, truncated: false };
 }
 
 export async function attachment(
   client: Client,
+  id: string,
   locator: string,
   context: SourceContext,
 ): Promise<Uint8Array> {
@@ -68,6 +61,18 @@ export async function attachment(
       'This attachment is a link to a file in the cloud. Open it in Outlook.',
     );
   }
+  try {
+    return await download(client, locator, context);
+  } catch (error) {
+    // Not every server offers GetAttachment.
+    if (!isRefusal(error, 'bad_request', 'plain_500', 'crashed')) throw error;
+    const bytes = await cutFromSource(client, id, locator, context);
+    if (!bytes) throw error;
+    return bytes;
+  }
+}
+
+async function download(client: Client, locator: string, context: SourceContext): Promise<Uint8Array> {
   const action = 'GetAttachment';
   const { json } = await client.accounts.send(
     client.address,
@@ -81,13 +86,38 @@ export async function attachment(
   return decode(action, content);
 }
 
+/** The part of the message's source that has the attachment's name. Null unless just one file has that name. */
+async function cutFromSource(
+  client: Client,
+  id: string,
+  locator: string,
+  context: SourceContext,
+): Promise<Uint8Array | null> {
+  const { Items } = await getOne(client, id, ATTACHMENT_PROPERTIES, readItems, context);
+  const listed = Items[0].Attachments ?? [];
+  const name = listed.find((file) => file.AttachmentId.Id === locator)?.Name;
+  if (!name || listed.filter((file) => file.Name === name).length > 1) return null;
+  const { attachments } = await parsedSource(client, id, context);
+  const [part, ...namesakes] = attachments.filter(({ filename }) => filename === name);
+  return part && namesakes.length === 0 && typeof part.content !== 'string'
+    ? new Uint8Array(part.content)
+    : null;
+}
+
+async function parsedSource(client: Client, id: string, context: SourceContext): Promise<Email> {
+  const raw = await getOne(client, id, ANY_PROPERTY, readMime, context, { IncludeMimeContent: true });
+  return PostalMime.parse(decode('GetItem', raw.Items[0].MimeContent.Value)).catch(() => {
+    throw new ProviderError('protocol', 'The source of this message cannot be read.');
+  });
+}
+
 export async function saveDraft(
   client: Client,
   originalId: string,
   draft: OutgoingDraft,
   context: SourceContext,
 ): Promise<{ webUrl: string }> {
-  // The server refuses a reply to any version of the original but the newest.
+  // A server that does not heed `ShouldIgnoreChangeKey` wants the original's newest key.
   const [original] = (await getOne(client, originalId, ANY_PROPERTY, readItemId, context)).Items;
   const action = 'CreateItem';
   try {
@@ -107,7 +137,7 @@ export function webUrl(id: string, site: string): string {
 
 const mayHaveBeenSaved = (error: unknown): boolean =>
   error instanceof ReplyShapeError ||
-  isRefusal(error, 'passing', 'cut_off', 'plain_500') ||
+  isRefusal(error, 'passing', 'crashed', 'cut_off', 'plain_500') ||
   (error instanceof ProviderError && (error.fault === 'network' || error.fault === 'too_large'));
 
 async function getOne<T>(

@@ -53,16 +53,22 @@ export const HEADER_PROPERTIES = [
   optional('message:References', 'references'),
   optional('item:InReplyTo', 'in_reply_to'),
   optional('item:DateTimeSent', 'sent_at'),
+  optional('item:DateTimeCreated'),
   optional('item:Size', 'size'),
   optional('item:ItemClass'),
   optional('item:Importance'),
   optional('item:IconIndex'),
 ];
 
+export const ATTACHMENT_PROPERTIES = [
+  required('item:ParentFolderId', 'ItemParentId'),
+  required('item:Attachments'),
+];
+
 export const CONTENT_PROPERTIES = [...HEADER_PROPERTIES, required('item:Body'), required('item:Attachments')];
 
 /** Microsoft 365 can fail on a shape that names no property at all. */
-export const ANY_PROPERTY = [required('item:IsDraft')];
+export const ANY_PROPERTY = [required('item:Size')];
 
 const METADATA_NAMES = new Set(HEADER_PROPERTIES.flatMap(({ name, shortName }) => [name, shortName]));
 

@@ -1,6 +1,6 @@
 /** The shapes of the replies. A field that is not named here is never copied out of one. */
 import { z } from 'zod';
-import { parseReply } from '../reply-shape.ts';
+import { parseReply, ReplyShapeError } from '../reply-shape.ts';
 import { Refusal, refusalOf } from './faults.ts';
 
 const fieldNames = new Set<string>(['__type', 'Header', 'MessageText', 'Preview']);
@@ -19,7 +19,7 @@ const versionedId = fields({ Id: z.string().min(1), ChangeKey: text });
 const time = z.string().transform(Date.parse).pipe(z.number()).nullish();
 const paging = { IncludesLastItemInRange: flag, IndexedPagingOffset: count, TotalItemsInView: count };
 
-const mailbox = { Name: text, EmailAddress: text };
+const mailbox = { Name: text, EmailAddress: text, SmtpEmailAddress: text };
 /** A sender is wrapped in `Mailbox` and a recipient is not; which of the two Reply-To follows is not known. */
 const person = fields({ ...mailbox, Mailbox: fields(mailbox).nullish() });
 const people = z.array(person).nullish();
@@ -50,6 +50,7 @@ const item = fields({
   IconIndex: z.unknown().optional(),
   IsDraft: flag,
   DateTimeSent: time,
+  DateTimeCreated: time,
   Subject: text,
   From: person.nullish(),
   Sender: person.nullish(),
@@ -70,16 +71,17 @@ const folder = fields({
   __type: text,
   FolderId: versionedId,
   ParentFolderId: id.nullish(),
-  DisplayName: z.string(),
+  DisplayName: text,
   FolderClass: text,
   DistinguishedFolderId: text,
   TotalCount: count,
   UnreadCount: count,
 });
 
-const change = z.discriminatedUnion('ChangeType', [
-  fields({ ChangeType: z.enum(['Create', 'Update']), Item: fields({ ItemId: versionedId }) }),
-  fields({ ChangeType: z.enum(['Delete', 'ReadFlagChange']), ItemId: versionedId }),
+/** `Create` and `Update` hold an item, and `Delete` and `ReadFlagChange` an id. */
+const change = z.union([
+  fields({ ChangeType: text, ItemId: versionedId }),
+  fields({ ChangeType: text, Item: fields({ ItemId: versionedId }) }),
 ]);
 
 const mime = fields({ Value: z.string() });
@@ -92,13 +94,15 @@ export type RawFolder = z.infer<typeof folder>;
 /** Reads a reply into one result for each of its response messages. */
 export type Reader<T> = (action: string, json: unknown) => (T | Refusal)[];
 
+const within = <T>(message: z.ZodType<T>): z.ZodType<T[]> =>
+  fields({ Body: fields({ ResponseMessages: fields({ Items: z.array(message).min(1) }) }) }).transform(
+    (reply) => reply.Body.ResponseMessages.Items,
+  );
+const anyMessages = within(z.unknown());
+
 function reader<Shape extends z.ZodRawShape>(payload: Shape): Reader<z.infer<z.ZodObject<Shape>>> {
   const success = fields(payload);
   const head = fields({ ResponseClass: z.enum(['Success', 'Warning', 'Error']), ResponseCode: text }).loose();
-  const within = <T>(message: z.ZodType<T>): z.ZodType<T[]> =>
-    fields({ Body: fields({ ResponseMessages: fields({ Items: z.array(message).min(1) }) }) }).transform(
-      (reply) => reply.Body.ResponseMessages.Items,
-    );
   const schema = within(
     head.transform((message, context) => {
       if (message.ResponseClass !== 'Success') return { refused: message };
@@ -118,19 +122,34 @@ export const readFolders = reader({
   RootFolder: fields({
     ...paging,
     ParentFolder: fields({ FolderId: id }).nullish(),
-    Folders: z.array(folder),
+    Folders: z.array(folder).nullish(),
   }),
 });
-export const readRows = reader({ RootFolder: fields({ ...paging, Items: z.array(fields(row)) }) });
+export const readRows = reader({
+  RootFolder: fields({
+    ...paging,
+    // One row's time is not worth a whole page.
+    Items: z.array(fields({ ...row, DateTimeReceived: time.catch(null) })).nullish(),
+  }),
+});
 export const readChanges = reader({
   SyncState: z.string().min(1),
   IncludesLastItemInRange: flag,
-  Changes: fields({ Changes: z.array(change) }),
+  Changes: fields({ Changes: z.array(change).nullish() }),
 });
 export const readItems = reader({ Items: z.tuple([item]) });
-export const readItemId = reader({
-  Items: z.tuple([fields({ ItemId: fields({ Id: z.string().min(1), ChangeKey: z.string() }) })]),
-});
+
+/** Like `readItems`, but an item that is not understood spoils only its own result. */
+export const readEachItem: typeof readItems = (action, json) =>
+  parseReply(action, anyMessages, json, fieldNames).flatMap((message) => {
+    try {
+      return readItems(action, { Body: { ResponseMessages: { Items: [message] } } });
+    } catch (error) {
+      if (!(error instanceof ReplyShapeError)) throw error;
+      return Object.assign(new Refusal('odd', error.message), { cause: error });
+    }
+  });
+export const readItemId = reader({ Items: z.tuple([fields({ ItemId: versionedId })]) });
 export const readMime = reader({ Items: z.tuple([fields({ MimeContent: mime })]) });
 export const readAttachment = reader({
   Attachments: z.tuple([
@@ -152,4 +171,11 @@ export function only<T>(results: (T | Refusal)[]): T {
   if (result === undefined) throw new Refusal('other', 'Outlook gave an empty reply.');
   if (result instanceof Refusal) throw result;
   return result;
+}
+
+/** A page that says neither whether it is the last nor how many rows there are ends the list by being empty. */
+export function isLastPage(page: z.infer<z.ZodObject<typeof paging>>, rows: number, next: number): boolean {
+  const { IncludesLastItemInRange: isLast, TotalItemsInView: total } = page;
+  if (isLast) return true;
+  return typeof total === 'number' ? next >= total : rows === 0 && isLast !== false;
 }

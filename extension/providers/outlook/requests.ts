@@ -76,13 +76,19 @@ const recipient = ({ name, email }: Address): Body => ({
   RoutingType: email.startsWith('/') ? 'EX' : 'SMTP',
 });
 
-/** The transport adds `MessageDisposition`. The server threads the reply and appends the original. */
-export const replyDraft = (original: { Id: string; ChangeKey: string }, draft: OutgoingDraft): Body => ({
+/** The transport adds the request's `MessageDisposition`; the page repeats it in the item. The server threads the reply and appends the original. */
+export const replyDraft = (
+  original: { Id: string; ChangeKey?: string | null | undefined },
+  draft: OutgoingDraft,
+): Body => ({
+  SendOnNotFoundError: false,
   SuppressMarkAsReadOnReplyOrForward: true,
   ShouldSuppressReadReceipt: true,
   Items: [
     typed('ReplyToItem', {
-      ReferenceItemId: typed('ItemId', { Id: original.Id, ChangeKey: original.ChangeKey }),
+      MessageDisposition: 'SaveOnly',
+      ReferenceItemId: typed('ItemId', { Id: original.Id, ChangeKey: original.ChangeKey ?? undefined }),
+      ShouldIgnoreChangeKey: true,
       NewBodyContent: typed('BodyContentType', { BodyType: 'HTML', Value: draft.newHtml }),
       Subject: oneLine(draft.subject),
       ToRecipients: draft.to.map(recipient),

@@ -1,11 +1,11 @@
 /** Which folders a poll or a sweep looks at, and when it is over. */
 import type { Step } from '../provider.ts';
 import type { WaitingPages } from './backfill.ts';
-import type { Checkpoint, Counts, FolderState, Task } from './checkpoint.ts';
+import { mayUseFeed, TOP, type Checkpoint, type Counts, type FolderState, type Task } from './checkpoint.ts';
 import type { CountedFolder, Tree } from './folders.ts';
 import type { Ledger } from './ledger.ts';
 import { MAX_PAGE } from './listing.ts';
-import { HEAD_PAGE, runTasks } from './tasks.ts';
+import { countsAgree, gapOf, HEAD_PAGE, runTasks } from './tasks.ts';
 
 /** Flagging a message moves no count, so each poll also looks at this many folders in turn. */
 const FOLDERS_IN_TURN = 8;
@@ -66,20 +66,33 @@ async function planPoll(ledger: Ledger, waiting: WaitingPages): Promise<Task[]> 
     const isDue = hasMoved || folder.role === 'inbox' || inTurn.has(folder);
     return isDue ? visit(checkpoint, folder, state, hasMoved) : [];
   });
-  return [...tasks, ...drains(ledger, tree)];
+  return [...tasks, ...nextTurn(ledger), ...drains(ledger, tree)];
+}
+
+/** Without a feed, a new flag below a folder's first page shows only when the polls have come round to it. */
+function nextTurn({ checkpoint, context }: Ledger): Task[] {
+  const ids = Object.entries(checkpoint.folders)
+    .filter(([id, state]) => !state.backfill && context.cache.countIn(id).total > HEAD_PAGE)
+    .filter(([, state]) => !mayUseFeed(checkpoint, state) || (!mayPrime(checkpoint) && !state.feed?.live))
+    .map(([id]) => id);
+  const at = ids.indexOf(checkpoint.turn?.folderId ?? '');
+  const cursor = at >= 0 ? checkpoint.turn?.cursor : null;
+  const folderId = ids[cursor ? at : (at + 1) % ids.length];
+  return folderId === undefined ? [] : [{ kind: 'turn', folderId, cursor: cursor ?? TOP }];
 }
 
 function visit(checkpoint: Checkpoint, folder: CountedFolder, state: FolderState, hasMoved: boolean): Task[] {
   const folderId = folder.id;
   if (state.backfill) return [{ kind: 'head', folderId }];
-  const hasFeed = checkpoint.polls >= checkpoint.feedOffUntil;
+  const hasFeed = mayUseFeed(checkpoint, state);
   if (hasFeed && state.feed?.live) return [{ kind: 'feed', folderId }];
   const listing: Task = { kind: hasMoved && folder.total <= MAX_PAGE ? 'scan' : 'head', folderId };
   // One request lists a small folder whole, so a feed would only add its state to the checkpoint.
   const needsFeed = folder.role === 'inbox' || folder.total > HEAD_PAGE;
-  const mayPrime = hasFeed && checkpoint.polls >= checkpoint.primingOffUntil;
-  return needsFeed && mayPrime ? [listing, { kind: 'prime', folderId }] : [listing];
+  return needsFeed && hasFeed && mayPrime(checkpoint) ? [listing, { kind: 'prime', folderId }] : [listing];
 }
+
+const mayPrime = ({ polls, primingOffUntil }: Checkpoint): boolean => polls >= primingOffUntil;
 
 const drains = (ledger: Ledger, tree: Tree): Task[] =>
   ledger.deletedFolders(tree).map((folder) => ({ kind: 'drain', folderId: folder.id }));
@@ -98,20 +111,23 @@ async function compareCounts(ledger: Ledger, scanned: string[]): Promise<Task[]>
     if (!current || !isSame(current, state.counts)) return [];
     if (scanned.includes(folderId)) {
       state.gap = gap;
+      // Counts that cannot be trusted then cost no more than a page a poll.
+      const pages = Math.floor(ledger.context.cache.countIn(folderId).total / MAX_PAGE);
+      state.restUntil = ledger.checkpoint.polls + pages;
       return [];
     }
     scanned.push(folderId);
-    return [{ kind: 'scan', folderId }];
+    return [{ kind: 'recount', folderId }];
   });
 }
 
 function foldersOutOfStep(ledger: Ledger): { folderId: string; state: FolderState; gap: Counts }[] {
   return Object.entries(ledger.checkpoint.folders).flatMap(([folderId, state]) => {
     if (state.backfill) return [];
-    const cached = ledger.context.cache.countIn(folderId);
-    const gap = { total: state.counts.total - cached.total, unread: state.counts.unread - cached.unread };
+    const gap = gapOf(ledger, folderId, state);
     if (gap.total === 0 && gap.unread === 0) delete state.gap;
-    return isSame(gap, state.gap ?? { total: 0, unread: 0 }) ? [] : [{ folderId, state, gap }];
+    const isResting = ledger.checkpoint.polls < (state.restUntil ?? 0);
+    return isResting || countsAgree(ledger, folderId, state) ? [] : [{ folderId, state, gap }];
   });
 }
 

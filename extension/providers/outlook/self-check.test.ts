@@ -55,7 +55,7 @@ it.each([
 it('warns of an optional field that no message has, a refused feed and a refused route', async () => {
   const rig = markedRig();
   const path = ['Body', 'ResponseMessages', 'Items', '*', 'Items', '*', 'Subject'];
-  rig.webmail.faults.add('moved-field', { on: 'GetItem', path });
+  rig.webmail.faults.add('moved-field', { on: 'GetItem', path, times: Infinity });
   rig.webmail.faults.add('refuse-sync');
   rig.webmail.faults.add('refuse-origin');
   expect((await check(rig)).filter((step) => step.status === 'warning')).toMatchObject([
@@ -63,4 +63,14 @@ it('warns of an optional field that no message has, a refused feed and a refused
     { name: 'Changes (SyncFolderItems)' },
     { detail: expect.stringContaining('nothing at .Items[0].Subject') },
   ]);
+});
+
+it('warns when messages name a folder that is not in the list', async () => {
+  const rig = markedRig();
+  rig.tamper = (action, json) => {
+    if (action === 'GetItem') json.Body.ResponseMessages.Items[0].Items[0].ParentFolderId.Id = 'Elsewhere';
+  };
+  expect(await check(rig)).toContainEqual(
+    expect.objectContaining({ status: 'warning', detail: expect.stringContaining('ParentFolderId') }),
+  );
 });

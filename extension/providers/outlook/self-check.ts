@@ -8,14 +8,15 @@ import { ReplyShapeError } from '../reply-shape.ts';
 import { TOP } from './checkpoint.ts';
 import type { Client } from './client.ts';
 import { isFeedRefused, readFeed } from './feed.ts';
+import { fileAmong } from './folder-ids.ts';
 import { loadTree, totalOf, type CountedFolder } from './folders.ts';
 import { fetchItems, siteOf } from './items.ts';
 import { listPage, type Row } from './listing.ts';
 import { LINK_LOCATOR } from './message.ts';
 import { attachment } from './on-demand.ts';
 import { HEADER_PROPERTIES } from './properties.ts';
-import { readConfiguration } from './replies.ts';
-import { findFolder, getItem } from './requests.ts';
+import { readConfiguration, readItems } from './replies.ts';
+import { findFolder, getItem, type Body } from './requests.ts';
 import type { Call } from './transport.ts';
 
 const SAMPLE = 20;
@@ -116,14 +117,21 @@ class SelfCheck {
         throw error;
       return warning(
         error.message,
-        'Sync lists folders instead. A new flag on old mail shows only after a sweep.',
+        'Sync lists folders instead. A new flag on old mail takes longer to show.',
       );
     }
   }
 
   private async headers(): Promise<CheckOutcome> {
     if (this.rows.length === 0) return NO_SAMPLE;
+    // Sync works round an item that it does not understand. The report should say what was wrong with it.
+    const ids = this.rows.map((row) => row.id);
+    const body = (names: string[]): Body => getItem(names, ids);
+    const query = { action: 'GetItem', properties: HEADER_PROPERTIES, body, read: readItems } as const;
+    await this.client.ask(query, this.context);
     const messages = await this.fetchSample(false);
+    if (messages.length > 0 && fileAmong(this.folders, messages).length === messages.length)
+      return warning('GetItem reply: .Items[0].ParentFolderId is not an id that FindFolder gives.');
     const having = (has: (message: RemoteMessage) => unknown): number => messages.filter(has).length;
     const usual = Object.entries({
       From: having(({ headers }) => headers.from),
@@ -176,10 +184,10 @@ class SelfCheck {
   private async download(): Promise<CheckOutcome> {
     if (!this.context.mayFetchBodies) return NO_BODIES;
     const file = this.messages
-      .flatMap((message) => message.content?.attachments ?? [])
+      .flatMap(({ remoteId, content }) => (content?.attachments ?? []).map((each) => ({ ...each, remoteId })))
       .find(({ locator, size }) => locator !== LINK_LOCATOR && size !== null && size <= SMALL_ATTACHMENT);
     if (!file) return skipped('The newest messages have no small attachment.');
-    await attachment(this.client, file.locator, this.context);
+    await attachment(this.client, file.remoteId, file.locator, this.context);
     return 'One attachment was downloaded.';
   }
 

@@ -35,6 +35,8 @@ const sessionSchema = z.object({
   /** The tabs that were last seen using this token. */
   tabIds: z.array(z.number()),
   account: z.object({ address: z.string(), name: z.string() }).nullable(),
+  /** Outlook did not say whose the token is, and `account` was read off the headers. */
+  isGuess: z.boolean().optional(),
   refused: z.boolean(),
 });
 
@@ -50,6 +52,8 @@ export interface Sender {
 export class OutlookSessions {
   private sessions: Session[] = [];
   private readonly ownRequests = new Map<string, { inFlight: number; endedAt: number }>();
+  /** Refused tokens that the page was then seen to use. */
+  private readonly revived = new WeakSet<Session>();
   private readonly changeListeners: (() => void)[] = [];
   private readonly editListeners: (() => void)[] = [];
 
@@ -67,10 +71,18 @@ export class OutlookSessions {
     let session = this.sessions.find(
       (known) => known.headers.authorization === token && known.pageOrigin === pageOrigin,
     );
-    const isNews = !session || session.refused;
+    if (session && isForAnotherMailbox(session.headers, copied)) {
+      const shared = session;
+      this.sessions = this.sessions.filter((kept) => kept !== shared);
+      session = undefined;
+    }
+    // A token that works for the page alone must not set off a new try with each of the page's requests.
+    const isNews = !session || (session.refused && !this.revived.has(session));
+    if (session?.refused) this.revived.add(session);
     if (!session) {
       session = {
-        base: origin + prefix,
+        // The work hosts serve the same mailboxes, and a tab can be asked only for its own.
+        base: ([origin, pageOrigin].includes(PERSONAL_ORIGIN) ? origin : pageOrigin) + prefix,
         headers: copied,
         pageOrigin,
         tabIds: [],
@@ -113,8 +125,9 @@ export class OutlookSessions {
     this.sessions.push(...parsed.filter((session) => !known.has(session.headers.authorization)));
   }
 
-  identify(session: Session, account: FoundAccount): void {
+  identify(session: Session, account: FoundAccount, isGuess: boolean): void {
     session.account = account;
+    session.isGuess = isGuess;
     for (const other of this.sessions) {
       if (other === session || other.account?.address !== account.address) continue;
       if (other.refused) this.sessions = this.sessions.filter((kept) => kept !== other);
@@ -170,6 +183,13 @@ export class OutlookSessions {
     for (const listener of this.editListeners) listener();
   }
 }
+
+/** True if `first` named a shared mailbox, and `later`, with the same token, is for the person's own. */
+const isForAnotherMailbox = (first: Session['headers'], later: Session['headers']): boolean =>
+  'x-owa-explicitlogonuser' in first &&
+  !('x-owa-explicitlogonuser' in later) &&
+  'x-anchormailbox' in later &&
+  first['x-anchormailbox'] !== later['x-anchormailbox'];
 
 const isRecent = (own: { inFlight: number; endedAt: number }): boolean =>
   own.inFlight > 0 || Date.now() - own.endedAt < ECHO_MS;

@@ -1,13 +1,23 @@
 /** The pieces of work that polls and sweeps are made of, a page of one folder at a time. */
 import type { CachedMessage } from '../provider.ts';
-import { END_OF_TIME, TOP, type Cursor, type FolderState, type Task } from './checkpoint.ts';
+import {
+  END_OF_TIME,
+  mayUseFeed,
+  TOP,
+  type Counts,
+  type Cursor,
+  type FolderState,
+  type Task,
+} from './checkpoint.ts';
 import { isRefusal } from './faults.ts';
 import { isFeedRefused, isTimeout, readFeed, type FeedPage } from './feed.ts';
 import type { Ledger } from './ledger.ts';
-import { listPage, MAX_PAGE, type Page } from './listing.ts';
+import { MAX_PAGE, type Page } from './listing.ts';
 
 /** A folder of up to this many messages is listed whole at every look. */
 export const HEAD_PAGE = 100;
+/** Every poll pays for one such page, so it is kept small. */
+const TURN_PAGE = 250;
 const TASKS_A_STEP = 8;
 /** A large folder's feed is wound forward over several polls, so that no poll takes long. */
 const PRIMING_PAGES_A_POLL = 4;
@@ -39,13 +49,33 @@ async function read(ledger: Ledger, task: Task, scanned: string[]): Promise<Sett
     case 'prime':
       return folder ? readChanges(ledger, task, folder) : then();
     case 'head':
-    case 'scan': {
-      const size = task.kind === 'head' && !task.cursor ? HEAD_PAGE : MAX_PAGE;
-      const page = await listPage(ledger.client, task.folderId, task.cursor ?? TOP, size, ledger.context);
+    case 'recount':
+    case 'scan':
+    case 'turn': {
+      if (task.kind === 'recount' && folder && countsAgree(ledger, task.folderId, folder)) return then();
+      const page = await ledger.list(task.folderId, task.cursor ?? TOP, pageSize(task));
+      if (task.kind === 'turn') ledger.checkpoint.turn = { folderId: task.folderId, cursor: null };
       // The next poll finds that the folder is gone, or counts its mail as unreadable.
       return page ? () => settleListing(ledger, task, page, scanned) : then();
     }
   }
+}
+
+function pageSize({ kind, cursor }: Task): number {
+  if (kind === 'turn') return TURN_PAGE;
+  return kind === 'head' && !cursor ? HEAD_PAGE : MAX_PAGE;
+}
+
+/** By how much a folder's counts exceed the cache's. */
+export function gapOf(ledger: Ledger, folderId: string, { counts }: FolderState): Counts {
+  const cached = ledger.context.cache.countIn(folderId);
+  return { total: counts.total - cached.total, unread: counts.unread - cached.unread };
+}
+
+/** True if the gap is none, or no more than the last whole scan left. */
+export function countsAgree(ledger: Ledger, folderId: string, folder: FolderState): boolean {
+  const { total, unread } = gapOf(ledger, folderId, folder);
+  return (total === 0 && unread === 0) || (total === folder.gap?.total && unread === folder.gap.unread);
 }
 
 const then =
@@ -64,20 +94,25 @@ async function readChanges(ledger: Ledger, task: Task, folder: FolderState): Pro
   const { checkpoint } = ledger;
   const { folderId } = task;
   const instead = task.kind === 'feed' ? then({ kind: 'head', folderId }) : then();
-  if (checkpoint.polls < checkpoint.feedOffUntil) return instead;
+  if (!mayUseFeed(checkpoint, folder)) return instead;
+  const { strikes } = ledger.client;
   try {
     const page = await readFeed(ledger.client, folderId, folder.feed?.state ?? null, ledger.context);
+    strikes.clear(`feed ${folderId}`);
     return () => settleChanges(ledger, task, folder, page);
   } catch (error) {
-    if (isRefusal(error, 'gone')) return then();
-    if (isRefusal(error, 'dead_state') && folder.feed) {
+    if (isRefusal(error, 'dead_state')) {
       delete folder.feed;
-      return then({ kind: 'head', folderId }, { kind: 'prime', folderId });
+      // A state that dies while it is being wound forward would do so again.
+      if (task.kind === 'feed') return then({ kind: 'head', folderId }, { kind: 'prime', folderId });
     }
-    if (isFeedRefused(error)) checkpoint.feedOffUntil = checkpoint.polls + POLLS_WITHOUT_FEED;
+    const later = checkpoint.polls + POLLS_WITHOUT_FEED;
+    if (isRefusal(error, 'dead_state', 'gone', 'folder_gone', 'denied', 'other', 'cut_off', 'crashed'))
+      folder.feedOffUntil = later;
+    else if (isFeedRefused(error)) checkpoint.feedOffUntil = later;
     // Starting the feed of a huge folder can time out every time, and polls can do without it.
-    else if (!folder.feed && isTimeout(error))
-      checkpoint.primingOffUntil = checkpoint.polls + POLLS_WITHOUT_FEED;
+    else if (isTimeout(error) && !folder.feed) checkpoint.primingOffUntil = later;
+    else if (isTimeout(error) && strikes.lasts(`feed ${folderId}`)) folder.feedOffUntil = later;
     else throw error;
     return instead;
   }
@@ -103,7 +138,8 @@ async function settleChanges(
   const suspects = page.changes.filter(({ type, id, version }, index) => {
     const message = cached[index];
     if (type === 'Create') return message?.version !== version || message.folderIds[0] !== folderId;
-    return type === 'Update' || message !== undefined || isUnreadable(ledger, id);
+    // The feed's ids may be of the kind that the cache does not hold, which GetItem takes too.
+    return type !== 'Delete' || message !== undefined || isUnreadable(ledger, id);
   });
   if (!(await ledger.confirm(suspects.map((change) => change.id)))) return [task];
   folder.feed = { state: page.state, live: true };
@@ -121,7 +157,9 @@ async function settleListing(ledger: Ledger, task: Task, page: Page, scanned: st
   const floor = Math.max(context.notBefore ?? -Infinity, reached);
 
   const wanted = page.rows.filter(
-    (row) => (row.receivedAt ?? Infinity) >= floor && (kind === 'scan' || !isUnreadable(ledger, row.id)),
+    (row) =>
+      (row.receivedAt ?? Infinity) >= floor &&
+      (kind === 'scan' || kind === 'recount' || !isUnreadable(ledger, row.id)),
   );
   const differing = await ledger.differing(wanted.map((row) => ({ ...row, folderId })));
   const listed = new Set(page.rows.map((row) => row.id));
@@ -130,10 +168,14 @@ async function settleListing(ledger: Ledger, task: Task, page: Page, scanned: st
   if (!(await ledger.confirm([...differing, ...unlisted]))) return [task];
 
   if (page.isLast || (to.ordered && to.time < floor)) {
-    if (!isBackfilling) scanned.push(folderId);
+    if (!isBackfilling && kind !== 'turn') scanned.push(folderId);
     return [];
   }
-  const goesOn = kind === 'scan' || !to.ordered || differing.includes(page.rows.at(-1)?.id ?? '');
+  if (kind === 'turn') {
+    checkpoint.turn = { folderId, cursor: to };
+    return [];
+  }
+  const goesOn = kind !== 'head' || ledger.isNews(page.rows.at(-1)?.id ?? '');
   return goesOn && (to.ordered || !isBackfilling) ? [{ ...task, cursor: to }] : [];
 }
 
@@ -145,7 +187,11 @@ async function cachedWithin(
   to: Cursor,
   isLast: boolean,
 ): Promise<CachedMessage[]> {
-  if (!to.ordered) return isLast ? cache.inFolder(folderId) : [];
+  if (!to.ordered) {
+    // Any message could have been on an earlier page, so all are asked for only if the cache holds too many.
+    const isWorthAsking = from.offset === 0 || cache.countIn(folderId).total > to.offset;
+    return isLast && isWorthAsking ? cache.inFolder(folderId) : [];
+  }
   const after = isLast ? -END_OF_TIME : to.time;
   const before = from.time + 1;
   const candidates =

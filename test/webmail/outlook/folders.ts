@@ -31,6 +31,9 @@ const OTHERS = [
   ['CalendarFolder', 'Calendar', 'IPF.Appointment', 'calendar'],
   ['ContactsFolder', 'Contacts', 'IPF.Contact', 'contacts'],
   ['Folder', 'Notes', 'IPF.StickyNote', 'notes'],
+  ['Folder', 'Sync Issues', 'IPF.Note', 'syncissues'],
+  ['Folder', '{06967759-274D-40B2-A3EB-D7F9E73727D7}', undefined, undefined],
+  ['Folder', 'Quick Step Settings', 'IPF.Configuration', undefined],
   ['SearchFolder', 'Unread Mail', 'IPF.Note', undefined],
 ] as const;
 const DEFAULT_FIELDS = ['DisplayName', 'TotalCount', 'UnreadCount', 'ChildFolderCount'];

@@ -117,10 +117,14 @@ const PROPERTIES: Record<string, Getter> = {
 };
 
 const FIELDS = Object.entries(PROPERTIES).map(([uri, get]) => ({ uri, key: uri.replace(/^\w+:/, ''), get }));
+const SHORT_NAMES: Record<string, string> = {
+  ParentFolderId: 'ItemParentId',
+  LastModifiedTime: 'ItemLastModifiedTime',
+};
 const FIELD_BY_NAME = new Map(
   FIELDS.flatMap((field) => [
     [field.uri, field],
-    [field.key === 'ParentFolderId' ? 'ItemParentId' : field.key, field],
+    [SHORT_NAMES[field.key] ?? field.key, field],
   ]),
 );
 const CONTENT = /Body$|^Preview$|^Attachments$/;

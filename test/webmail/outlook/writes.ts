@@ -28,15 +28,22 @@ const common = {
   CcRecipients: recipients,
   BccRecipients: recipients,
 };
-const reply = { ...common, ReferenceItemId: itemId, NewBodyContent: content };
+const disposition = z.enum(['SaveOnly', 'SendOnly', 'SendAndSaveCopy']);
+const reply = {
+  ...common,
+  MessageDisposition: disposition.optional(),
+  ReferenceItemId: itemId,
+  ShouldIgnoreChangeKey: z.boolean().optional(),
+  NewBodyContent: content,
+};
 const newItem = z.discriminatedUnion('__type', [
   typed('ReplyToItem', reply),
   typed('ReplyAllToItem', reply),
   typed('Message', { ...common, Body: content }),
 ]);
-const disposition = z.enum(['SaveOnly', 'SendOnly', 'SendAndSaveCopy']);
 const createRequest = typed('CreateItemRequest', {
   MessageDisposition: disposition,
+  SendOnNotFoundError: z.boolean().optional(),
   SuppressMarkAsReadOnReplyOrForward: z.boolean().optional(),
   ShouldSuppressReadReceipt: z.boolean().optional(),
   Items: z.array(newItem).min(1),
@@ -105,12 +112,16 @@ export const createItems: Action = (call) => {
     if (reference) {
       call.exchange.record.ids.push(reference.Id);
       if (!original) return refuse('ErrorItemNotFound');
-      if (!reference.ChangeKey) return refuse('ErrorChangeKeyRequiredForWriteOperations');
-      if (reference.ChangeKey !== ids.changeKey(original)) return refuse('ErrorIrresolvableConflict');
+      if (!('ShouldIgnoreChangeKey' in item && item.ShouldIgnoreChangeKey)) {
+        if (!reference.ChangeKey) return refuse('ErrorChangeKeyRequiredForWriteOperations');
+        if (reference.ChangeKey !== ids.changeKey(original)) return refuse('ErrorIrresolvableConflict');
+      }
       if (!request.SuppressMarkAsReadOnReplyOrForward) mailbox.setFlags(original, { unread: false });
     }
     const draft = saveDraft(call, item, original);
-    if (request.MessageDisposition !== 'SaveOnly') return send(call, draft);
+    const own = 'MessageDisposition' in item ? item.MessageDisposition : undefined;
+    if (request.MessageDisposition !== 'SaveOnly' || (own ?? 'SaveOnly') !== 'SaveOnly')
+      return send(call, draft);
     const AdditionalProperties = [
       'ConversationId',
       'ItemParentId',
