@@ -1,5 +1,5 @@
 import type { Lines } from './lines.ts';
-import { ADDRESS, anyOf, wholeWords, wordsOf } from './phrases.ts';
+import { ADDRESS, anyOf, isBetweenArrows, wholeWords, wordsOf } from './phrases.ts';
 
 const WROTE = new RegExp(
   wholeWords(`wrote, writes, a écrit, écrivait, schrieb, schreibt, geschrieben, escribió, escriure,
@@ -18,8 +18,11 @@ const OPENER =
   Wiadomość napisana przez, In a message dated, Quoting, Zitat von, Citando, Citerar, Selon`);
 const STARTS_WITH_OPENER = new RegExp(`^[-\\s]{0,20}${OPENER}(?![a-z])`);
 /** Where an attribution starts on the same line as the reply's last words. */
-const LATE_OPENER = /(?:On|Le|Am|El|Il|Op|Em|Den) (?:\p{L}{2,10}\.?,? ){0,3}\d/u;
+const LATE_OPENER = /(?:On|Le|Am|El|Il|Op|Em|Den) (?:\p{L}{2,10}\.?,? ){0,3}\d/gu;
 const QUOTING = /^(?:Quoting|Zitat von|Citando|Citerar|Citeren|Selon|Cytowanie|Цитирую) /;
+
+/** An attribution with the original's first words on its line, as HTML that lost its line ends leaves it. */
+const RUN_ON = /^On [^<>]{10,150}<[^<>@]{1,100}@[^<>]{1,100}> ?wrote:(?= ?[\p{L}>])/u;
 
 const TIME = /\d[:.h]\d\d(?!\d)/;
 const DATE = /(?:19|20)\d\d|\d[/.-]\d\d?[/.-]\d/;
@@ -51,6 +54,23 @@ export interface Attribution {
 
 const isProse = (text: string): boolean => PROSE.test(text.replace(NOT_PROSE, ' ')) || /[!?] |。/.test(text);
 
+/** Whether only a name stands between the time and the address, unlike in "09:15 login failed for <address>:". */
+function hasOnlyName(text: string): boolean {
+  const name = /\d([^\d@<]{0,100})(?:<|\s\S{1,100}@)/.exec(text)?.[1] ?? '';
+  const words = wordsOf(name.replace(/"[^"]*"/g, ' '));
+  const lower = words.filter(
+    (word) => /^[a-z]{2}/.test(word) && !IN_NAMES.test(word) && !/^[ap]m\b/.test(word),
+  );
+  return lower.length <= 2 && !lower.some((word) => /^(?:to|for|by|of|with|an|für|pour|para)$/.test(word));
+}
+
+/** Where the last attribution starts on a line that the writer's own words may lead. */
+function openerColumn(line: string): number {
+  const columns = [...line.matchAll(LATE_OPENER)].map(({ index }) => index);
+  const afterSentence = columns.findLast((column) => /\p{Ll}{3}[.!?] $/u.test(line.slice(0, column)));
+  return afterSentence ?? (STARTS_WITH_OPENER.test(line) ? 0 : (columns[0] ?? 0));
+}
+
 /** Whether no more than a weekday or a name comes before the date, the address or the verb. */
 function startsPlainly(text: string): boolean {
   const lead = text.slice(
@@ -76,12 +96,13 @@ function judge(text: string): 'certain' | 'likely' | null {
   if (!(wrote || quoting || hasAddress || hasDate) || isProse(text) || !startsPlainly(text)) return null;
 
   if (wrote) {
-    if (hasAddress || (hasDate && hasTime && !/ (?:the|an?|my) \p{Ll}+ wrote/u.test(text))) return 'certain';
+    const isTold = / (?:the|my|and) \p{Ll}| an? \p{Ll}+ wrote/u.test(text.replace(NOT_PROSE, ' X '));
+    if (!isTold && (hasAddress || (hasDate && hasTime))) return 'certain';
     return hasDate || hasTime || wordsOf(text).length <= 6 || STARTS_WITH_OPENER.test(text) ? 'likely' : null;
   }
   if (!/[:：]$/.test(text)) return null;
   const namesSender = /<[^<>@]{1,100}@/.test(text) || /@[\w.-]{1,100}[)\] ]{0,4}[:：]$/.test(text);
-  if (hasDate && hasTime && namesSender && !/ sent to /.test(text)) return 'certain';
+  if (hasDate && hasTime && namesSender && hasOnlyName(text)) return 'certain';
   const isAddressed = hasAddress && (hasDate || hasTime || /> ?:$/.test(text) || SAID.test(text));
   return isAddressed || (hasDate && (hasTime || SAID.test(text))) || quoting ? 'likely' : null;
 }
@@ -99,6 +120,9 @@ function wrapsOnto(line: string, next: string): boolean {
 /** Reads the "On …, … wrote:" that ends on this line, if one does. */
 export function attributionEndingAt(lines: Lines, end: number): Attribution | null {
   const last = lines.content(end);
+  const runOn = RUN_ON.exec(last)?.[0];
+  const isRunOn = runOn && DATE.test(runOn) && TIME.test(runOn) && judge(runOn) === 'certain';
+  if (isRunOn || isBetweenArrows(last)) return { start: end, column: 0, isCertain: true };
   if (!mayEnd(last)) return null;
   const quoted = lines.isQuoted(end);
 
@@ -115,11 +139,12 @@ export function attributionEndingAt(lines: Lines, end: number): Attribution | nu
       lines.content(start + index),
     );
     if (start < end && !wrapsOnto(head, rest.join(' '))) continue;
-    const late = STARTS_WITH_OPENER.test(head) ? 0 : (LATE_OPENER.exec(head)?.index ?? 0);
+    const late = openerColumn(head);
     const isSplit = late > 0 && !quoted && !WROTE.test(head.slice(0, late));
     const verdict = judge([isSplit ? head.slice(late) : head, ...rest].join(' '));
     if (!verdict) continue;
-    const column = isSplit ? lines.raw(start).indexOf(head) + late : 0;
+    const column = isSplit ? lines.raw(start).lastIndexOf(head.slice(late)) : 0;
+    if (column < 0) continue;
     return { start, column, isCertain: verdict === 'certain' };
   }
   return null;

@@ -9,7 +9,7 @@ const SENT = new Set(
 );
 
 const GLUE = new Set(
-  phrases(`from, via, with, using, by, on, for, my, a, an, the, app, mail, email, e-mail, secure, wireless, device, smart, new,
+  phrases(`from, via, with, using, by, on, for, my, a, an, the, app, mail, email, e-mail, secure, wireless, device, smart, new, network,
   von, vom, mit, über, für, aus, der, dem, meinem, meiner, diese, nachricht, wurde, gerät, de, depuis, mon, ma, pour,
   avec, à, partir, du, sur, appareil, l'application, desde, des, del, el, meu, mi, para, con, correo, do, o, com, da, dal,
   mio, per, dispositivo, posta, vanaf, vanuit, met, mijn, voor, från, min, för, fra, til, med, e-post, minun, z, ze, s,
@@ -56,9 +56,11 @@ export function isDeviceLine(line: string): boolean {
   const [first = ''] = lower;
   if (!lower.some((word) => SENT.has(word))) return false;
   // "Get Outlook for iOS" is an advertisement; "Get the new iPhone" is advice.
-  if (/^(?:get|download)$/.test(first) && !lower.includes('for')) return false;
+  if (/^(?:get|download)$/.test(first) && lower[2] !== 'for') return false;
   // "Sent the iPad" says what was sent.
   if (first === 'sent' && !/^(?:from|via|with|using|by|on)$/.test(lower[1] ?? '')) return false;
+  // "Sent by Apple on Monday" says when.
+  if (lower.some((word) => /day$/.test(word))) return false;
   return lower.every(
     (word, index) =>
       SENT.has(word) ||

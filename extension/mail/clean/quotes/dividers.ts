@@ -41,6 +41,9 @@ const ORIGINAL_DIVIDER = new RegExp(
 const REPLY_ABOVE =
   /^[-_=*#/^ ]{2,80}(?:please )?(?:type your |write )?(?:reply|write|respond) above this line/i;
 
+/** Tobit David draws no line. */
+const DAVID = /^Original Message processed by david/;
+
 export const isForwardDivider = (line: string): boolean => FORWARD_DIVIDER.test(line);
 
 /** `drawn` is enough to start a quoted original; `bare` words need a header block below them. */
@@ -49,5 +52,5 @@ export function originalDivider(line: string): 'drawn' | 'bare' | null {
     // A draft and its revision can also stand under "--- Original ---".
     return /^[-_=—–‐]/.test(line) && !/^\W+original(?: text)?\W+$/i.test(line) ? 'drawn' : 'bare';
   }
-  return REPLY_ABOVE.test(line) ? 'drawn' : null;
+  return REPLY_ABOVE.test(line) || DAVID.test(line) ? 'drawn' : null;
 }

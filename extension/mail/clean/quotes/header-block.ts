@@ -108,5 +108,6 @@ function isMail(values: Map<Field, string>, underRule: boolean): boolean {
   const hasTime = /\d[:.h]\d\d/.test(date);
   if (!values.has('subject')) return hasTime && (hasAddress || values.has('sent'));
   if (/\d/.test(date)) return hasAddress || hasTime || values.has('sent');
-  return hasAddress && (underRule || people.includes('mailto:'));
+  const isReply = /^(?:re|aw|sv):/i.test(values.get('subject') ?? '');
+  return hasAddress && (underRule || isReply || people.includes('mailto:'));
 }

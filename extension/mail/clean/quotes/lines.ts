@@ -1,7 +1,10 @@
+import { isBetweenArrows } from './phrases.ts';
+
 /** No attribution, header or signature line is longer, so no pattern ever runs on more than this. */
 const LONGEST_LINE = 1000;
 
 const MAX_MARK_INDENT = 3;
+const DIRECTION_MARKS = /[\u200e\u200f\u202a-\u202c\u2066-\u2069]/g;
 
 /** A text by line numbers. It keeps offsets only, since a body can have millions of lines. */
 export class Lines {
@@ -38,9 +41,9 @@ export class Lines {
     return this.text.slice(start, start + Math.min(this.length(line), LONGEST_LINE));
   }
 
-  /** The line without its quote marks and the white space around it. */
+  /** The line without its quote marks, direction marks and the white space around it. */
   content(line: number): string {
-    const raw = this.raw(line);
+    const raw = this.raw(line).replace(DIRECTION_MARKS, '');
     return (this.isQuoted(line) ? raw.replace(/^[>\s]+/, '') : raw).trim();
   }
 
@@ -70,6 +73,8 @@ export class Lines {
     const limit = at + MAX_MARK_INDENT;
     while (at < limit && (this.text[at] === ' ' || this.text[at] === '\t')) at++;
     if (this.text[at] !== '>') return false;
+    if (this.text.startsWith('>>> ', at) && !this.isQuoted(line - 1) && isBetweenArrows(this.raw(line)))
+      return false;
     // `>From` is how a mailbox file escapes a line of the writer's own.
     if (this.text.startsWith('From ', at + 1)) return this.isQuoted(line - 1);
     // The `>` may close an address that was wrapped.

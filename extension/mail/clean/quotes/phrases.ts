@@ -15,6 +15,10 @@ export const wholeWords = (list: string): string =>
 /** A line drawn with characters. */
 export const isRule = (line: string): boolean => /^[-_=*~—–─━+#. ]{3,}$/.test(line) && !line.startsWith('..');
 
+/** GroupWise's attribution, which only looks like a quoted line. */
+export const isBetweenArrows = (line: string): boolean =>
+  /^>>> .{3,200} \d\d?[:.]\d\d(?: ?[AP]M)? >>> ?$/i.test(line);
+
 export const ADDRESS = /[\w.+=-]@[\w-]/;
 
 export const wordsOf = (text: string): string[] => text.split(/\s+/).filter(Boolean);

@@ -3,6 +3,7 @@ import { isForwardDivider, originalDivider } from './dividers.ts';
 import { headerBlockAt } from './header-block.ts';
 import type { Lines } from './lines.ts';
 import { isRule } from './phrases.ts';
+import { closesTheMail } from './signature.ts';
 
 /** What introduces a quote: an attribution, or a divider or header block as Outlook writes them. */
 export interface Opening {
@@ -35,6 +36,8 @@ export interface Layout {
 /** How far below an opening a `>` line still shows that the lines between are not the quote. */
 const MARK_REACH = { attribution: 30, header: 4 };
 const OTHER_MARK = /^ ?(?:\p{L}{1,10}>|[|#):%}»](?= |$))/u;
+const ANSWER_TAG = /^(?:\[\p{Lu}[\p{L} .]{1,20}\]:?|\p{Lu}\p{L}{1,10}>{1,3}|[-=]{1,2}>|→)(?= ?\p{L})/u;
+const TAG_REACH = 200;
 /** A body with more lines of the writer's own is a log or a listing, and is kept whole. */
 const MAX_OWN_LINES = 20_000;
 const SHORT_ANSWER = /^(?:yes|yep|yeah|no|nope|ok|okay|agreed?|done|sure|fixed|thanks|true|right|why|same)\b/;
@@ -94,22 +97,23 @@ function isSpill(lines: Lines, line: number, hasSpilled: boolean): boolean {
   const above = lines.raw(line - 1).trimEnd();
   const text = lines.raw(line);
   if (above.endsWith('<') && /^\S+>/.test(text)) return true;
-  if (above.length > 85) return false;
   // A soft line break of quoted-printable that nobody decoded.
   if (above.length >= 70 && above.endsWith('=')) return true;
+  if (above.length > 85) return false;
   const width = above.length + 1 + (text.split(' ', 1)[0]?.length ?? 0);
   if (width < 70 || !/^\p{Ll}/u.test(text) || SHORT_ANSWER.test(text)) return false;
   if (above.endsWith(',')) return true;
   return text.length <= 30 && (/\p{L}$/u.test(above) || (hasSpilled && above.endsWith('.')));
 }
 
-function markedEnd(lines: Lines, start: number): number {
+/** Once the writer has answered between quotes, a short line between two more is taken for an answer too. */
+function markedEnd(lines: Lines, start: number, hasAnswered: boolean): number {
   let end = start;
   let hasSpilled = false;
   for (let line = start; line < lines.count; line++) {
     if (lines.isQuoted(line)) end = line + 1;
     else if (lines.isBlank(line)) continue;
-    else if (isSpill(lines, line, hasSpilled)) hasSpilled = true;
+    else if (!hasAnswered && isSpill(lines, line, hasSpilled)) hasSpilled = true;
     else break;
   }
   return end;
@@ -128,10 +132,36 @@ function hasAnswerUnderOtherMark(lines: Lines, first: number): boolean {
 
 /** Whether the lines under an opening may hold answers, because the quote is marked in some way after all. */
 function isMarkedBelow(lines: Lines, first: number, kind: Opening['kind']): boolean {
-  if (kind === 'attribution' && hasAnswerUnderOtherMark(lines, first)) return true;
+  if ((kind === 'attribution' || OTHER_MARK.test(lines.raw(first))) && hasAnswerUnderOtherMark(lines, first))
+    return true;
   for (let line = first; line < Math.min(first + MARK_REACH[kind], lines.count); line++) {
     if (lines.isQuoted(line)) return !openingInside(lines, line);
     if (openingAt(lines, line, lines.content(line))) return false;
+  }
+  return false;
+}
+
+/** Whether the lines of an unmarked original have answers among them, each led by the same name or arrow. */
+function hasTaggedAnswers(lines: Lines, first: number): boolean {
+  const lastUse = new Map<string, number>();
+  for (let line = first; line < Math.min(first + TAG_REACH, lines.count); line++) {
+    const content = lines.content(line);
+    if (lines.isQuoted(line) || openingAt(lines, line, content)) return false;
+    const tag = ANSWER_TAG.exec(content)?.[0];
+    if (tag === undefined) continue;
+    if ((lastUse.get(tag) ?? Infinity) < lines.previousFilled(line)) return true;
+    lastUse.set(tag, line);
+  }
+  return false;
+}
+
+/** Whether an original that is indented, header and all, has a paragraph at the margin below it. */
+function hasAnswerAtMargin(lines: Lines, opening: Opening): boolean {
+  if (!/^(?: {2}|\t)/.test(lines.raw(opening.end - 1))) return false;
+  for (let line = opening.end; line < lines.count; line++) {
+    if (/^\S/.test(lines.raw(line)) && lines.isBlank(line - 1)) {
+      return lines.nextFilled(opening.end) < line && !closesTheMail(lines, line);
+    }
   }
   return false;
 }
@@ -154,7 +184,11 @@ export function scan(lines: Lines): Layout {
       const inside = openingInside(lines, line);
       if (inside === 'forward' && !pending) return { ...layout, keepWhole: true };
       const opening = pending ?? (inside === 'forward' ? null : inside);
-      layout.last = { opening, start: opening?.start ?? line, end: markedEnd(lines, line) };
+      const start = opening?.start ?? line;
+      const end = markedEnd(lines, line, layout.first !== null);
+      // Some programs set each earlier mail below the last, under an attribution of its own.
+      if (layout.last && lines.nextFilled(layout.last.end) === start) layout.last.end = end;
+      else layout.last = { opening, start, end };
       layout.first ??= layout.last;
       line = layout.last.end - 1;
       pending = null;
@@ -168,7 +202,9 @@ export function scan(lines: Lines): Layout {
     const next = lines.nextFilled(opening.end);
     if (lines.isQuoted(next)) pending = opening;
     else if (opening.isCertain) {
-      return isMarkedBelow(lines, next, opening.kind)
+      return isMarkedBelow(lines, next, opening.kind) ||
+        hasTaggedAnswers(lines, next) ||
+        hasAnswerAtMargin(lines, opening)
         ? { ...layout, keepWhole: true }
         : { ...layout, unmarked: opening };
     }

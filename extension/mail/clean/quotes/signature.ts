@@ -1,3 +1,4 @@
+import { saysNothingYet } from './cues.ts';
 import { isDeviceLine } from './device-line.ts';
 import type { Lines } from './lines.ts';
 import { anyOf, isRule, wholeWords, wordsOf } from './phrases.ts';
@@ -30,6 +31,8 @@ const SIGN_OFF = new RegExp(
   'iu',
 );
 const NAME = /^\*?(?:\p{Lu}[\p{L}.'-]{0,30},? ){1,3}\p{Lu}[\p{L}.'-]{1,30}\*?$/u;
+const NAME_ALONE = /^\p{L}{2,20}$/u;
+const CONTACT = /@|www\.|https?:|\d{3}[ .-]\d{3}/;
 /** A patch, an SQL comment or a list. */
 const CODE = /^(?:--\s?\S|[-+*]\s|[-+][a-z]|@@|\d{1,2}[.)] |```)|[;{}]$/;
 
@@ -38,7 +41,9 @@ function isSentence(text: string): boolean {
   if (/[。？]/.test(text)) return true;
   const words = wordsOf(text).filter((word) => /^\p{L}/u.test(word) && !/[@/]/.test(word));
   const lower = words.filter((word) => !/^\p{Lu}/u.test(word)).length;
-  if (lower * 2 <= words.length) return false;
+  // German, or a sentence full of names.
+  if (lower * 2 <= words.length)
+    return lower > 0 && words.length >= 3 && /\p{Ll}{4}[.?!]$/u.test(text) && !CONTACT.test(text);
   return /\p{L}[.?!](?: |$)|\d[.?!]$/u.test(text) ? words.length >= 3 : words.length >= 10;
 }
 
@@ -52,10 +57,20 @@ function paragraphAt(lines: Lines, start: number, limit: number): string[] {
   return paragraph;
 }
 
+/** Whether these lines say who wrote, as opposed to a list or a note that two dashes set apart. */
+function namesWriter(paragraph: string[]): boolean {
+  const [first = ''] = paragraph;
+  const text = paragraph.join(' ');
+  const lead = first.split(/ [-–—|/] |,| {2}/, 1)[0] ?? '';
+  if (NAME.test(lead) || NAME_ALONE.test(first) || SIGN_OFF.test(first)) return true;
+  return CONTACT.test(text) || paragraph.some(isDeviceLine);
+}
+
 /** Where the signature under a delimiter ends: at the first paragraph that reads as part of the message. */
 function signatureEnd(lines: Lines, delimiter: number, limit: number): number {
   // With its space the delimiter is the standard one. Two bare dashes may only divide the text.
   const isStandard = lines.raw(delimiter) === '-- ';
+  const mayUnderline = !lines.isQuoted(delimiter - 1) && /[\p{L}\d]$/u.test(lines.content(delimiter - 1));
   let end = delimiter + 1;
   let count = 0;
   for (let start; (start = lines.nextFilled(end)) < limit;) {
@@ -65,6 +80,8 @@ function signatureEnd(lines: Lines, delimiter: number, limit: number): number {
     if (!BOILERPLATE.test(text)) {
       const isTrusted = isStandard && start === delimiter + 1;
       if (!isTrusted && isSentence(text)) break;
+      const mayBeList = !isStandard && count === 0 && (paragraph.length > 1 || mayUnderline);
+      if (mayBeList && !namesWriter(paragraph)) break;
       if (paragraph.filter((line) => CODE.test(line) && !isRule(line)).length > Number(isTrusted)) break;
       if ((count += paragraph.length) > MAX_LINES) return delimiter;
     }
@@ -88,7 +105,8 @@ export function signaturesIn(lines: Lines, { start, end }: Span): Span[] {
     if (lines.isBlank(line) || lines.isQuoted(line)) continue;
     const content = lines.content(line);
     let stop = line;
-    if (content === '--' && lines.previousFilled(line) >= 0) stop = signatureEnd(lines, line, end);
+    if (content === '--' && !saysNothingYet(lines.text.slice(0, lines.offset(line))))
+      stop = signatureEnd(lines, line, end);
     else if (isRule(content)) stop = footerEnd(lines, line, end);
     else if (isDeviceLine(content) && !lines.content(line - 1).endsWith(':')) stop = line + 1;
     if (stop === line) continue;
@@ -101,12 +119,20 @@ export function signaturesIn(lines: Lines, { start, end }: Span): Span[] {
 /** Whether the text that starts here, below a quote, closes the mail instead of answering the quote. */
 export function closesTheMail(lines: Lines, start: number): boolean {
   const first = lines.content(start);
-  if (first === '--' || isRule(first) || isDeviceLine(first) || SIGN_OFF.test(first)) return true;
+  if (
+    /^(?:--|__|—-?|!\[[^\]]*\])$/.test(first) ||
+    isRule(first) ||
+    isDeviceLine(first) ||
+    SIGN_OFF.test(first)
+  )
+    return true;
+  if (/^(?:thanks|thank you),$/i.test(first))
+    return NAME_ALONE.test(lines.content(lines.nextFilled(start + 1)));
   if (POSTSCRIPT.test(first)) return /^[(*]?p/i.test(first);
   const paragraph = paragraphAt(lines, start, start + MAX_LINES);
   const text = paragraph.join(' ');
   if (/^(?:this|the information|confidential|disclaimer|you (?:are )?receiv)/i.test(first))
     return BOILERPLATE.test(text);
-  const isCard = paragraph.length >= 3 && NAME.test(first) && /@|www\.|https?:|\d{3}[ .-]\d{3}/.test(text);
+  const isCard = paragraph.length >= 3 && NAME.test(first) && CONTACT.test(text);
   return isCard && !isSentence(text);
 }

@@ -17,6 +17,9 @@ const ATTRIBUTIONS = [
   'On 02/03/2026 09:15, Ada Byron wrote:',
   '---- On Mon, 02 Mar 2026 09:15:00 +0100 ada@example.org wrote ----',
   `${ADA} writes:`,
+  `>>> ${ADA} 3/2/2026 9:15 AM >>>`,
+  '2026-03-02 9:15 GMT+01:00 ada byron <ada@example.org>:',
+  `\u202bבתאריך יום ב׳, 2 במרץ 2026 ב-9:15 מאת \u202a${ADA}\u202c:\u202c`,
   `2026-03-02 9:15 GMT+01:00 ${ADA}:`,
   `Le lun. 2 mars 2026 à 09:15, ${ADA} a écrit :`,
   `Am Mo., 2. März 2026 um 09:15 Uhr schrieb ${ADA}:`,
@@ -116,6 +119,18 @@ const KEPT_WHOLE = {
   'a code block': `Our template.\n\n\`\`\`\n${ON}\n> text\n\`\`\``,
   'an interpreter session': 'It works here.\n\n>>> a = 1\n>>> b = 2\n>>> a + b',
   'a sentence about a phone': `${REPLY}\n\nSent from my iPhone yesterday, the photos never arrived.`,
+  'answers tagged with a name': `Here goes.\n\n${HEADERS}\n\n${OLD}\n[Bo] Tuesday\n\nAnd lunch?\n[Bo] Yes`,
+  'an answer under an indented original': `Here goes.\n\n${`${HEADERS}\n\n${OLD}`.replace(/^(?=.)/gm, '  ')}\n\n${REPLY}`,
+  'an answer under a header block and bars': `Here goes.\n\n${HEADERS}\n\n| ${OLD}\n\n${REPLY}`,
+  'a mail that is passed on': `FYI, from Ada\n\n${HEADERS}\n\n${OLD}`,
+  'a bottom-post after a formal greeting': `Sehr geehrte Frau Byron,\n\n${HEADERS}\n\n${OLD}\n\n${REPLY}`,
+  'a help desk’s answer under a banner': `CAUTION: This email came from outside.\n\n##- Please type your reply above this line -##\n\n${REPLY}`,
+  'a reply typed under the dashes': `Hi Ada,\n-- \n${REPLY}`,
+  'an underlined heading': `${REPLY}\n\nAgenda\n--\nBudget for next year`,
+  'a log line with an address': `${REPLY}\n\n2026-03-02 09:15 login failed for <ada@example.org>:\nBad password`,
+  'an instruction with a date': `${REPLY}\n\nOn 2 March 2026 at 09:15, write to ada@example.org:\n\nAsk for the keys.`,
+  'commands at a prompt': 'It works here.\n\n> x <- c(1, 2)\n> mean(x)\n> sd(x)',
+  'advice about an app': `${REPLY}\n\nDownload the app for Android`,
   'a parcel': `${REPLY}\n\nSent from Oslo`,
 };
 
@@ -161,6 +176,18 @@ describe.each(Object.entries(FORMS))('plain text %s', (_, form) => {
 
   it('keeps the words that share a line with the attribution', () => {
     expect(reply(`${REPLY} ${ON}\n> ${OLD}`)).toEqual(cut);
+    expect(reply(`On second thought, go ahead. ${ON}\n> ${OLD}`).text).toBe('On second thought, go ahead.');
+  });
+
+  it.each([
+    `${ON} ${OLD}`,
+    `${ON}\n> ${OLD}\n\n${ON}\n> And lunch?`,
+    `${ON}\n> ${OLD}\n\nOriginal Message processed by david®\nAnd lunch?`,
+    `From: ${ADA}\nTo: Bo\nSubject: Re: Plan\n\n${OLD}`,
+  ])('loses the history %j', (history) => expect(reply(`${REPLY}\n\n${history}`)).toEqual(cut));
+
+  it('keeps a quotation outside a reply', () => {
+    expect(reply('A motto.\n\nMies wrote:\n> Less is more.', 'Notes').omissions).toEqual([]);
   });
 
   it('keeps a line with a date just above the attribution', () => {
@@ -173,6 +200,7 @@ describe.each(Object.entries(FORMS))('plain text %s', (_, form) => {
     expect(reply(`${REPLY}\n\n-- \nBo\n\nThe room has changed.`).text).toBe(
       `${REPLY}\n\nThe room has changed.`,
     );
+    expect(reply(`${REPLY}\n\n-- \nBo\n\nDie Rechnung kommt Montag.`).text).toContain('Rechnung');
     expect(reply(`${REPLY}\n\n${ON}\n> ${OLD}\n\nPS: cake`).text).toBe(`${REPLY}\n\nPS: cake`);
   });
 

@@ -12,6 +12,8 @@ interface Cut extends Omit<BodyPart, 'text'> {
 }
 
 const MIN_UNATTRIBUTED_LINES = 3;
+/** What someone typed at an interpreter or a shell. */
+const PROMPT = /^>>> |^> (?:[\w.]{1,40}(?:\(| ?(?:=|<-) )|(?:npm|git|sudo|cd|ls|pip|const|let|var) )/;
 
 function filledLines(lines: Lines, { start, end }: MarkedQuote): number {
   let count = 0;
@@ -48,12 +50,12 @@ function standsAlone(words: string): boolean {
 /** Whether a marked quote is the history under a reply, rather than lines that the reply answers. */
 function isTail(lines: Lines, layout: Layout, quote: MarkedQuote, limit: number, isReply: boolean): boolean {
   const { opening, start, end } = quote;
-  if (!isReply && opening?.kind !== 'attribution') return false;
+  // Outside a reply, "Knuth wrote:" introduces a quotation.
+  if (!isReply && !(opening?.kind === 'attribution' && opening.isCertain)) return false;
   const isOnlyQuote = quote === layout.first;
   const after = lines.nextFilled(end);
   if (after < limit && !closesTheMail(lines, after)) return false;
-  // An interpreter's prompt.
-  if (!opening && /^>>> /.test(lines.raw(start))) return false;
+  if (!opening && PROMPT.test(lines.raw(start))) return false;
   // With nothing to say whose they are, a line or two may be a quotation that is part of the message.
   if (!opening && !layout.first?.opening && filledLines(lines, quote) < MIN_UNATTRIBUTED_LINES) return false;
   if (isOnlyQuote) return standsAlone(ownText(lines, start, opening));

@@ -2,7 +2,7 @@ import { phrases } from './phrases.ts';
 
 const REPLY = new Set(
   phrases(`re, aw, antw, antwort, sv, svar, r, rif, res, resp, ref, réf, rép, odp, odpověď, ynt, yan, vá, válasz,
-  ats, atb, atb., vast, odg, bls, trả lời, απ, σχετ, отв, ответ, на, відп, відповідь, отг, השב, תשובה, رد, پاسخ, ตอบ,
+  ats, atb, vast, odg, bls, trả lời, απ, σχετ, отв, ответ, на, відп, відповідь, отг, השב, תשובה, رد, پاسخ, ตอบ,
   ตอบกลับ, उत्तर, 回复, 回覆, 答复, 答覆, 返信, 회신, 답장`),
 );
 
@@ -14,7 +14,7 @@ const FORWARD = new Set(
 
 /** The first prefix, after the tags that lists and gateways put in front: `[team] EXTERNAL: Re[2]:`. */
 const PREFIX =
-  /^(?:\s*(?:\[[^\]:]{0,60}\]|\*{1,3}\w{1,12}\*{1,3}|ext(?:ernal)?:)){0,4}\s*\[?([\p{L}\p{M} ]{1,16})(?:[[(^]?\d{1,3}[\])]?)?\s?[:：]/iu;
+  /^(?:\s*(?:\[[^\]:]{0,60}\]|\*{1,3}\w{1,12}\*{1,3}|ext(?:ernal)?:)){0,4}\s*\[?([\p{L}\p{M} ]{1,16})\.?(?:[[(^]?\d{1,3}[\])]?)?\s?[:：]/iu;
 
 export type SubjectKind = 'reply' | 'forward' | 'neither';
 
