@@ -21,11 +21,16 @@ const NAME_WITH_CODE = new RegExp(
 );
 /** A token that is presented as the value of something. */
 const ANNOUNCED = /(?:[:：]|\b(?:is|ist|lautet|est|es))[\s*_`#"]{0,8}$/i;
+/** A token that is to be typed, or that leads a subject in brackets. */
+const SET_APART = /(?:enter |type |^[[【])$/i;
+const SIGN_IN_AT_END = /\b(?:log|sign) ?in$/i;
 const YEAR = /^(?:19|20)\d\d$/;
 
 /** A password can hold any character, so only its label shows where it is. */
-const TEMPORARY_PASSWORD =
-  /((?:temporary|one[- ]time|initial) password(?: is)?:[\s*`]{1,8})(?!\[redacted)(?=[^\s*`]{0,63}\d)[^\s*`]{6,64}/gi;
+const TEMPORARY_PASSWORD = new RegExp(
+  String.raw`(${cues.TEMPORARY_PASSWORD.source}(?: (?:is|lautet|est|es|é|è)[:\s]| ?[:：])[\s*\x60]{0,8})(?!\[redacted)(?=[^\s*\x60]{0,63}\d)[^\s*\x60]{6,64}`,
+  'gi',
+);
 
 interface Candidate {
   token: string;
@@ -63,18 +68,19 @@ function isCode({ token, shape, before, after, isInCodeMail }: Candidate): boole
   if (NAME_WITH_CODE.test(opening) && /\b(?!or|and)[a-z]+ $/i.test(before.slice(-20))) return false;
   if (cues.CODE_NAME.test(sentence) || cues.ENTER_TO_SIGN_IN.test(sentence)) return true;
   if (cues.OTHER_CODE.test(sentence) || cues.OFFER.test(sentence)) return false;
-  if (isInCodeMail && (isAlone || isLabelled)) return true;
+  if (isInCodeMail && (isAlone || isLabelled || (isAnnounced && SIGN_IN_AT_END.test(label)))) return true;
 
   // Nothing names a one-time code outright from here on, so the token has to look like one.
   const isTypical = shape === 'digits' && token.length >= 6;
   if (isTypical && isInCodeMail && (isAnnounced || cues.PLAIN_CODE.test(sentence))) return true;
+  if (isTypical && isInCodeMail && SET_APART.test(before.slice(-7))) return true;
   if (isTypical && cues.YOUR_CODE.test(isAlone ? before : sentence)) return true;
   if (!isLabelled && !isAnnounced) return false;
   if (shape === 'digits' && cues.YOUR_CODE.test(opening)) return true;
   // A booking has a confirmation code too, and a meeting a passcode.
   if (cues.BOOKING.test(before + after)) return false;
   if (isTypical && cues.THE_CODE.test(opening)) return true;
-  return cues.CONFIRMATION_CODE.test(label) && (shape === 'digits' || token.includes('-'));
+  return cues.CONFIRMATION_CODE.test(label) && (shape === 'digits' || /[a-z-]/.test(token));
 }
 
 /** Masks the codes of one passage, from `start` on. */

@@ -7,11 +7,14 @@ const pattern = (...lists: string[]): RegExp => new RegExp(anyOf(...lists), 'i')
 /** A code that goes without the word: "Enter 482913 to sign in". */
 export const ENTER_TO_SIGN_IN = pattern(
   String.raw`\b(?:use|enter|type) \*{0,2}\d{3}\s?\d{1,5}\*{0,2} to (?:verify|confirm|reset|activate|sign|log)`,
+  String.raw`\b(?:sign|log) ?in (?:to [\w.]{1,20} )?with \d{3}\s?\d{3}`,
 );
 
 /** A request that is answered with a code, whether or not the mail calls it one. */
 export const VERIFY_YOUR = pattern(
   '(?:verify|confirm) your (?:e-?mail|account|identity|device|log ?in|sign ?in)',
+  String.raw`(?:e-?mail|account|identity) verification|reset your password|password reset|\d digit(?: number|s below)|security key`,
+  "confirm (?:that )?it(?:['’]s| is) you|(?:enter|type) (?:this number in|these digits)|this key to (?:log|sign)|(?:not|never|n['’]t) share this code",
 );
 
 /** Every cue for a code holds one of these, so text without them needs no closer look. */
@@ -19,7 +22,7 @@ export const CODE_WORD = pattern(
   ENTER_TO_SIGN_IN.source,
   VERIFY_YOUR.source,
   'verification number',
-  String.raw`c[oó]d(?:e|ig|ic|ul)|\bcod\b|k[oó]{1,2}d|pass(?:word|wort|e\b)|\b(?:otp|pin|[ms]?tan|2fa|token)\b`,
+  String.raw`c[oó]d(?:e|ig|ic|ul)|\bcod\b|k[oó]{1,2}d|pass(?:word|wort|e\b)|kennwort|\b(?:otp|pin|[ms]?tan|2fa|token)\b`,
   'senha|contraseña|clave|wachtwoord|hasło|şifre|mã |код|парол|κωδικ|קוד|رمز|كود|کد|कोड|ओटीपी|รหัส',
   '码|碼|コード|番号|パスワード|코드|번호',
 );
@@ -27,11 +30,11 @@ export const CODE_WORD = pattern(
 /** Names of a one-time code that mean nothing else. */
 export const CODE_NAME = pattern(
   String.raw`(?:verification|verify|security|authentication|authenticator|auth|authori[sz]ation|log ?in|logon|sign ?(?:in|on|up)|one ?time|single use|temporary|two (?:factor|step)|2 step|2fa|mfa|reset|recovery|backup|activation|validation|guard|launch|\d digit|(?:four|six|eight) digit) (?:pass ?)?(?:code|pin\b)`,
-  String.raw`(?:one ?time|single use|temporary) (?:password|token)|[2m]fa token|verification (?:number|token)|\botp\b|\b[ms]tan\b`,
-  '(?:bestätigungs|verifizierungs|verifikations|sicherheits|anmelde|einmal|authentifizierungs|aktivierungs|prüf)-?code|einmal-?(?:passwort|kennwort)',
+  String.raw`(?:one ?time|single use|temporary) (?:password|token)|(?:[2m]fa|reset|log ?in) token|verification (?:number|token)|\botp\b|\b[ms]tan\b`,
+  '(?:bestätigungs|verifizierungs|verifikations|sicherheits|anmelde|einmal|authentifizierungs|aktivierungs|freischalt|prüf)-?code|einmal-?(?:passwort|kennwort)|\\b(?:die|ihre|deine) tan\\b',
   "code (?:de |d['’])(?:vérification|sécurité|connexion|validation|authentification|activation|réinitialisation)|(?:code|passe) à usage unique",
   'c[oó]digo de (?:verifica|seguridad|segurança|acces|acesso|inicio|autentica|valida|a[c]?tiva|recupera|un solo uso|uso único)|(?:clave|contraseña|senha) (?:tempor|de un solo uso|de uso único|dinámica)',
-  'codice (?:di (?:verifica|sicurezza|accesso|autenticazione|attivazione)|monouso|temporaneo)|cod(?:ul)? de (?:verificare|securitate)',
+  'codice (?:di (?:verifica|sicurezza|accesso|autenticazione|attivazione)|monouso|temporaneo)|usa e getta|cod(?:ul)? (?:tău |dvs\\.? )?de (?:verificare|securitate)',
   '(?:verificatie|beveiligings|inlog|aanmeld|bevestigings)code|eenmalige? (?:code|wachtwoord)',
   '(?:verifierings|verifikations|bekræftelses|bekreftelses|säkerhets|sikkerheds|sikkerhets|engångs|engangs|inloggnings)kod|(?:vahvistus|turva|kirjautumis)koodi',
   'kod(?:u|em)? (?:weryfikac|jednorazow|bezpieczeństwa|logowania|autoryzac|potwierdz)|jednorazow[ye] (?:kod|hasło)|(?:ověřovací|overovací|ellenőrző|megerősítő) kód',
@@ -40,6 +43,12 @@ export const CODE_NAME = pattern(
   'κωδικός (?:επαλήθευσης|επιβεβαίωσης|ασφαλείας)|קוד ה?אימות|(?:رمز|كود) (?:التحقق|التأكيد|الأمان|الدخول)|کد ت[أا]یید|सत्यापन कोड|ओटीपी|รหัส(?:ยืนยัน|ผ่านครั้งเดียว)',
   '(?:验证|校验|动态|安全|登录|确认)(?:代|密)?码|(?:驗證|認證|動態|安全|登入|確認)(?:代|密)?碼|一次性(?:密|代)[码碼]',
   '(?:認証|確認|検証|セキュリティ|ログイン|ワンタイム) ?(?:パス)?コード|認証番号|ワンタイム ?パスワード|(?:인증|보안|확인|로그인) ?(?:번호|코드)|일회용 ?비밀번호',
+);
+
+export const TEMPORARY_PASSWORD = pattern(
+  '(?:temporary|one time|initial) password|(?:vorläufiges|temporäres) (?:passwort|kennwort)|passe (?:provisoire|temporaire)',
+  'contraseña (?:temporal|provisional)|senha (?:temporária|provisória)|password (?:temporanea|provvisoria)|tijdelijke? wachtwoord',
+  'временный пароль|仮パスワード|临时密码|임시 비밀번호',
 );
 
 /** "Code" on its own, which can be any kind of code. */
@@ -51,12 +60,12 @@ export const PLAIN_CODE = pattern(
 /** "Your code", as services that send one begin. */
 export const YOUR_CODE = pattern(
   String.raw`\b(?:your|deine?|ihre?|votre|ton|tu|su|seu|tuo|je|uw|din|twój) (?:[\w.]{1,20} ){0,2}(?:(?:pass|zugangs)?code|c[oó]digo|codice|kode?|pin|tan)\b`,
-  'ваш код|kodunuz',
+  'ваш код|kodunuz|koden din',
 );
 
 /** "The code", with no word to say which kind. */
 export const THE_CODE = pattern(
-  String.raw`(?:^|\n|\b(?:the|this|following|den|der|diesen|le|ce|el|este|o|il|de) )\**(?:(?:pass|access |zugangs)?code|c[oó]digo|codice|kode?|код)`,
+  String.raw`(?:^|\n|\b(?:the|this|following|den|der|diesen|folgenden|le|ce|el|este|siguiente|o|il|questo|seguente|de|deze|volgende|ten|poniższy|denna|denne) )\**(?:(?:pass|access |zugangs)?code|c[oó]digo|codice|kode?|код)`,
 );
 
 export const CONFIRMATION_CODE = pattern(
@@ -81,14 +90,14 @@ export const SIGNING_IN = pattern(
   String.raw`verif|vérif|authenticat|\b(?:sign|log)(?:ing|ging|ed|ged)? ?(?:in|on)(?:to)?\b|two (?:factor|step)|\b2fa\b|(?:reset|change) (?:your |the )?password|password reset`,
   "confirm (?:your|this|that|it['’]s) (?:e-?mail|account|identity|address|you)|(?:not|never|n['’]t) share (?:this|it|the|your)",
   String.raw`enter (?:this|the following|the) code|(?:expires?|valid) (?:in|for|after) \d\d? min`,
-  'anmeld|einlogg|bestätig|connexion|connecter|iniciar sesión|inicio de sesión|accedere|inloggen|logga in|zalog|giriş',
+  'anmeld|einlogg|bestätig|connexion|connecter|iniciar sesión|inicio de sesión|acceder|acessar|iniciar sessão|fazer login|inloggen|logga in|zalog|giriş',
   'вход|войти|подтвер|ログイン|認証|登录|登入|验证|驗證|로그인|인증',
 );
 
 /** Codes that open no account. */
 export const OTHER_CODE = pattern(
   String.raw`\b(?:promo(?:tion(?:al)?)?|discount|coupon|voucher|gift(?: card)?|pick ?up|collection|locker|delivery|offer|referral|invite|zip|postal|post|area|country|dial(?:l?ing)?|error|status|exit|return|response|result|fault|source|sample|product|item|tracking|booking|reservation|sort|swift|bank|branch|tax|billing|colou?r|qr|bar|dress|course|door|gate|meeting|conference|participant|priority) ?code|code review`,
-  "c[oó]d(?:e|igo|ice) (?:de |di |d['’])?(?:promo|postal|réduction|erreur|error|erro|descuento|desconto|sconto|source|réservation|reserva|fiscale|client)",
+  "c[oó]d(?:e|igo|ice) (?:de |di |d['’])?(?:promo|postal|suivi|seguimiento|rastre|tracciamento|prenotazione|pedido|commande|réduction|erreur|error|erro|descuento|desconto|sconto|source|réservation|reserva|fiscale|client)",
   'промо ?код|код (?:ошибки|товара|заказа)|kod (?:pocztowy|rabatowy|błędu)|(?:エラー|クーポン|ソース|商品)コード|(?:错误|优惠|源)代码|(?:오류|할인|쿠폰) ?코드',
 );
 
@@ -104,16 +113,27 @@ export const OTHER_NUMBER = new RegExp(
 /** What a link's text or sentence says when the link gets someone into an account. */
 export const LINK_PURPOSE = pattern(
   String.raw`(?:reset|change|set|choose|create|recover|update|forgot) (?:up )?(?:[\w'’]{1,20} ){0,3}password|password (?:reset|recovery)|reset (?:it|link)|(?:magic|verification|activation|confirmation|one time) link`,
-  String.raw`\b(?:sign|log) ?(?:me )?(?:in|on)(?:to)?\b|(?:verify|confirm|activate|validate|recover|unlock) (?:[\w'’]{1,20} ){0,3}(?:e-?mail|account|address|identity|device|registration|sign ?up)|\bverify\b(?: now| me|\W{0,3}$)|(?:complete|finish) (?:your )?(?:registration|sign(?:ing)? ?up)`,
-  String.raw`(?:passwort|kennwort) (?:\S{1,20} ){0,3}(?:zurück|ändern|festlegen)|neues passwort|zurücksetzen|anmelden|anmeldelink|einloggen|(?:mail|adresse|konto) (?:zu )?(?:bestätigen|verifizieren|aktivieren)|bestätigen? (?:sie )?(?:ihre?|deine?) (?:e-mail|konto)`,
-  String.raw`réinitialis|(?:se|me|vous) connecter|connectez vous|lien de connexion|(?:confirme|vérifie|active)[rz] (?:\S{1,10} )?(?:adresse|compte|e-?mail)`,
-  String.raw`restablec|inici(?:ar|a|e) sesi|enlace mágico|(?:verific|confirm|activ|ativ)(?:ar|a|e) (?:\S{1,10} ){0,2}(?:correo|cuenta|conta|e-?mail|account|indirizzo)|redefini|iniciar sessão|fazer login|reimposta|\baccedi\b`,
-  String.raw`wachtwoord (?:opnieuw|herstel|reset|wijzig)|inloggen|(?:mailadres|account) (?:te )?(?:bevestigen|activeren)|återställ|logga in|nulstil|tilbakestill|z?resetuj|zaloguj|potwierdź (?:adres|konto|e-?mail)|sıfırla|giriş yap|atur ulang|đặt lại mật khẩu|đăng nhập`,
+  String.raw`\b(?:sign|log) ?(?:me )?(?:in|on)(?:to)?\b|(?:verify|confirm|activate|validate|recover|unlock) (?:[\w'’]{1,20} ){0,3}(?:e-?mail|account|address|identity|device|registration|sign ?up)|\bverify\b(?: now| me|\W{0,3}$)|back into your account|approve (?:this |the |your )?(?:sign|log)|(?:complete|finish) (?:your )?(?:registration|sign(?:ing)? ?up)`,
+  String.raw`(?:passwort|kennwort) (?:\S{1,20} ){0,3}(?:vergessen|zurück|ändern|festlegen)|neues passwort|zurücksetzen|anmelden|anmeldelink|einloggen|(?:mail|adresse|konto) (?:zu )?(?:bestätigen|verifizieren|aktivieren)|bestätigen? (?:sie )?(?:ihre?|deine?) (?:e-mail|konto)`,
+  String.raw`réinitialis|passe oublié|nouveau mot de passe|(?:se|me|vous) connecter|connectez vous|lien (?:de connexion|magique)|(?:confirme|vérifie|active)[rz] (?:\S{1,10} )?(?:adresse|compte|e-?mail)`,
+  String.raw`restablec|(?:cambi|recuper|alter|cri|cre)(?:ar|a|e) (?:\S{1,10} ){0,2}(?:contraseña|senha)|recuper(?:ar|a|e) (?:\S{1,3} )?(?:cuenta|conta)|inici(?:ar|a|e) sesi|(?:enlace|link) (?:mágico|de acc?ess?o|para entrar)|(?:verific|confirm|activ|ativ)(?:ar|a|e) (?:\S{1,10} ){0,2}(?:correo|cuenta|conta|e-?mail|account|indirizzo)|redefini|iniciar sessão|fazer login|reimposta|\baccedi\b`,
+  String.raw`wachtwoord (?:opnieuw|herstel|reset|wijzig)|inloggen|(?:mailadres|account) (?:te )?(?:bevestigen|activeren)|återställ|logga in|nulstil|tilbakestill|z?resetuj|(?:reset|zmian[ay]) hasła|(?:nowe|zmień) hasło|zaloguj|potwierdź (?:adres|konto|e-?mail)|sıfırla|giriş yap|atur ulang|đặt lại mật khẩu|đăng nhập`,
   String.raw`(?:сброс|восстанов|смен|измен)\S{0,8} парол|войти|для входа|подтверди\S{0,3} (?:\S{1,10} )?(?:адрес|почт|e-?mail|аккаунт)|скинути пароль|увійти|إعادة تعيين|تسجيل الدخول|איפוס`,
   '重[置设設].{0,4}密[码碼]|密[码碼]重[置设設]|登录|登入|(?:验证|驗證|激活).{0,4}(?:邮|郵|账|帳|帐)|パスワード.{0,3}(?:再設定|リセット|変更)|ログイン|サインイン|メールアドレス.{0,2}(?:確認|認証)|비밀번호.{0,2}(?:재설정|변경)|로그인|이메일.{0,5}인증',
 );
 
+/** A subject that names a password is nearly always about setting one, whatever its other words. */
+export const PASSWORD = pattern(
+  String.raw`passwor[dt]|kennwort|mot de passe|contraseña|\bsenha|wachtwoord|lösenord|adgangskode|passord|salasan|hasł[oa]|\bhesl[oa]|jelsz[óa]|şifre`,
+  'парол|kata sandi|mật khẩu|סיסמ|كلمة (?:المرور|السر)|पासवर्ड|รหัสผ่าน|密[码碼]|パスワード|비밀번호',
+);
+
+/** Said of a link that is a key. */
+export const SHORT_LIVED = pattern(
+  String.raw`link (?:\w{1,10} ){0,4}(?:once|(?:expires?|valid) (?:in|for|after) \d\d? (?:min|hour))`,
+);
+
 /** Links that stand beside the secret one in the same mail. */
 export const OTHER_LINK = pattern(
-  'unsubscribe|opt ?out|preferences|privacy|terms|help|support|learn more|contact|abmelden|abbestellen|désabonn|désinscri|配信停止|退订',
+  'unsubscribe|opt ?out|preferences|privacy|terms|help|support|learn more|contact|view (?:in|online)|app store|google play|facebook|twitter|instagram|linkedin|youtube|abmelden|abbestellen|désabonn|désinscri|配信停止|退订',
 );

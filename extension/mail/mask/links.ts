@@ -1,4 +1,4 @@
-import { LINK_PURPOSE, OTHER_LINK } from './cues.ts';
+import { LINK_PURPOSE, OTHER_LINK, PASSWORD, SHORT_LIVED } from './cues.ts';
 
 const REDACTED = '[redacted link]';
 /** How far from a link its text and sentence are read. A fixed reach keeps the time linear. */
@@ -22,9 +22,11 @@ const OTHER_ADDRESS = /unsubscribe|opt-?out|^(?:\/[\w.-]{1,100}){2,4}\/(?:blob|t
 const CAMPAIGN_PARAMETER = /[?&]utm_\w{1,20}=[^&#]*/g;
 const SENTENCE_END = /[.!?](?:\s|$)|[。！？]/;
 const EARLIER_LINK = /https?:\/\/\S*|\[redacted link\]/i;
+/** A button as cleaning writes it: a few words and their target, on a line of their own. */
+const BUTTON = /(?<=^|\n)[^\n<>:.]{1,40} <$/;
 /** Link text, or a sentence, that leaves it to the words before to say what the link does. */
 const POINTER =
-  /\b(?:here|link|button|below|url|browser|continue|confirm|yes|hier|ici|lien|aqu[ií]|enlace|qui)\b|ссылк|こちら|以下|下記|链接|連結|링크|아래/i;
+  /\b(?:here|link|button|below|url|browser|continue|confirm|yes|hier|ici|lien|aqu[ií]|enlace|qui)\b|ссылк|здесь|сюда|这里|這裡|여기|こちら|以下|下記|链接|連結|링크|아래/i;
 
 /** A run that no person would write as a word: letters with digits, mixed capitals, or no vowels. */
 function isOpaque(run: string): boolean {
@@ -45,9 +47,15 @@ function tailOf(link: string): string {
     .replace(CAMPAIGN_PARAMETER, '');
 }
 
+/** Where a link's own words start, in Markdown or on a button, or -1. */
+function labelStartIn(before: string, after: string): number {
+  if (before.endsWith('](')) return before.lastIndexOf('[');
+  return /^> ?(?:\n|$)/.test(after) ? before.search(BUTTON) : -1;
+}
+
 function wordsSaySecret(before: string, after: string, context: string): boolean {
-  const labelStart = before.endsWith('](') ? before.lastIndexOf('[') : -1;
-  const label = labelStart < 0 ? '' : before.slice(labelStart + 1, -2);
+  const labelStart = labelStartIn(before, after);
+  const label = labelStart < 0 ? '' : before.slice(labelStart, -2);
   if (LINK_PURPOSE.test(label)) return true;
   const isNamed = label !== '' && !EARLIER_LINK.test(label);
   if (isNamed && OTHER_LINK.test(label)) return false;
@@ -57,7 +65,10 @@ function wordsSaySecret(before: string, after: string, context: string): boolean
   const last = sentences.at(-1) ?? '';
   const rest = after.split(/\n|[.!?]\s|[。[|]|https?:/)[0] ?? '';
   const standsAlone = /(?:^|\n)[\s*<]{0,9}$/.test(lead.slice(-10)) && !/\p{L}/u.test(rest);
-  if (standsAlone && LINK_PURPOSE.test(context) && !OTHER_LINK.test(last)) return true;
+  if (standsAlone && (isNamed || !OTHER_LINK.test(last))) {
+    const nextWords = after.split(EARLIER_LINK, 1)[0] ?? '';
+    if (LINK_PURPOSE.test(context) || PASSWORD.test(context) || SHORT_LIVED.test(nextWords)) return true;
+  }
   // A button with a name of its own counts only where the words before point at it.
   if (isNamed && !POINTER.test(label)) return POINTER.test(last) && LINK_PURPOSE.test(last);
 

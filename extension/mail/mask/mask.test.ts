@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { htmlToText } from '../clean/index.ts';
 import { maskSecrets } from './index.ts';
 
 /** Each sample is made up and model-labelled. What stands between « and » must be masked, and nothing else. */
@@ -59,6 +60,21 @@ const CODES = [
   'Your verification code is «739104», for a payment of 12500 on 20260301',
   'Please verify your email.\n\n«739104»\n\nThanks',
   'Ihre TAN lautet «739104»',
+  'Your Example confirmation code is «k7d2m9xq»',
+  '[«482913»] Verify your email',
+  'Sign in to Example with «482913»',
+  '«482913»\n\nEnter this number in the app to finish signing in.',
+  'Use this key to log in: «7H2K-9QPM»',
+  'To authorise the payment enter «482913». Never share this code.',
+  'Your temporary password is «xK9#mP2$vL»',
+  'Votre mot de passe provisoire : «Hj72kLp9»',
+  'Die TAN für Ihre Überweisung lautet «482913»',
+  'Use this 6-digit number to continue: «482913»',
+  'Vul deze code in:\n\n«482913»',
+  'Your reset token is «Zk3p9QwX7rT2mB8v»',
+  'Enter the 6 digits below to continue\n\n«482913»',
+  'Ihr Einmalkennwort: «482913»',
+  'Use o código abaixo para acessar sua conta\n\n«482913»',
   'Ingresa el código «739104» para continuar',
   'Ihr Bestätigungscode lautet «482913».',
   'Dein Code für die Anmeldung: «482913»',
@@ -100,6 +116,7 @@ const LINKS = [
   'Use the button below to sign in.\n\n[Open Example](«https://click.example.net/Zk3Jd92LmQp0»)',
   'Someone asked to reset your password. Follow this link:\n\n«https://click.example.net/Zk3Jd92LmQp0»',
   'Reset your password: «https://exm.pl/x7Kq2»',
+  'To get back into your account, click here <«https://click.example.net/Zk3Jd92LmQp0»>.',
   'Your magic link: «https://example.com/l/qzwxkvbnrtpl»',
   '[Log in](«https://example.com/s/Zk3Jd92LmQp0»)\n\nTrouble? Copy:\n«https://example.com/s/Zk3Jd92LmQp0»',
   '[«https://example.com/login/Zk3Jd92LmQp0»](«https://example.com/login/Zk3Jd92LmQp0»)',
@@ -140,6 +157,7 @@ const ORDINARY = [
   'Your pickup code is 482913. Your code review 482914 is ready.',
   'Customer code: 482913, HS code 851712, PIN code 560001',
   'SECURITY CODE REVIEW',
+  'Tu código de seguimiento es 482913',
   'The verification code is REQUIRED for all staff.',
   'const code = 123456;\nif (code === 404) return;',
   'Ihre Bestellung 482913 über 1249,00 € ist unterwegs. Gutscheincode: SOMMER25',
@@ -164,6 +182,8 @@ describe('maskSecrets', () => {
   it('reads the context for cues', () => {
     check('Hello,\n\n«482913»\n\nThanks', '[redacted code]', 'Your verification code');
     check('Hello, it is «482913».', '[redacted code]', 'Your verification code');
+    check('Welcome!\n\n«482913»', '[redacted code]', 'Email verification');
+    check('Open <«https://example.com/t/Zk3Jd92LmQp0»>\n\nThis link works once.', '[redacted link]');
     check('Hello,\n\n482913\n\nThanks', '', 'Your order');
     check('Go here: «https://click.example.net/Zk3Jd92LmQp0»', '[redacted link]', 'Reset your password');
     check(
@@ -172,6 +192,23 @@ describe('maskSecrets', () => {
       'Verify your email',
     );
     check('Go here: https://click.example.net/Zk3Jd92LmQp0', '', 'Photos of the trip');
+  });
+
+  it.each([
+    ['Your magic link', '', 'Take me to the app'],
+    ['Forgot your password?', 'No worries.', 'Choose a new one'],
+    ['Hello', 'Use the button below to sign in.', 'Open Example'],
+    ['Approve sign-in', '', 'Approve'],
+    ['Salasanan palautus', '', 'Jatka'],
+    ['重置密码', '', '点击这里'],
+  ])('masks the button of an HTML mail titled %j, and not its footer', (subject, words, button) => {
+    const footer = 'https://click.example.net/Aa1Bb2Cc3Dd4';
+    const { text } = htmlToText(
+      `<p>${words}<p><a href="https://click.example.net/Zk3Jd92LmQp0">${button}</a><p><a href="${footer}">Privacy</a>`,
+    );
+    expect(maskSecrets(text, subject).text).toBe(
+      `${words}\n\n${button} <[redacted link]>\n\nPrivacy <${footer}>`.trim(),
+    );
   });
 
   it('changes nothing the second time, and says whether it changed anything', () => {
