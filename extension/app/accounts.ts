@@ -8,8 +8,11 @@ import type { Profile } from '../store/profile.ts';
 import type { AccountEntry } from '../store/schema.ts';
 import type { AccountPolicy } from '../store/settings.ts';
 import { Account, type Channel } from '../sync/account.ts';
-import type { Clock } from '../sync/clock.ts';
+import { SECOND, type Clock } from '../sync/clock.ts';
 import { Pacer } from '../sync/pacer.ts';
+
+/** With more bodies than this to come, what is loaded now would soon be out of date. */
+const BUSY_PENDING = 100;
 
 /** The world outside, as the accounts need it. */
 export interface Surroundings {
@@ -24,6 +27,7 @@ export class Accounts {
   all: Account[] = [];
   /** Accounts whose cache would not open, with the reason. */
   readonly unopened = new Map<string, { entry: AccountEntry; reason: string }>();
+  private readonly preloaded = new WeakSet<AccountCache>();
   readonly channels: Record<ProviderKind, Channel>;
 
   constructor(
@@ -47,6 +51,21 @@ export class Accounts {
         ),
       ),
     );
+  }
+
+  /** Once an agent has shown up, and again after each sync that ends, the newest mail is brought into memory. */
+  preloadSoon(): void {
+    for (const { cache } of this.all) {
+      if (!cache.state.sync.listed || cache.tally.pending > BUSY_PENDING) this.preloaded.delete(cache);
+      else if (!this.preloaded.has(cache)) {
+        this.preloaded.add(cache);
+        // It only saves time: a read that fails here is reported when a call makes it.
+        void this.surroundings.clock
+          .sleep(SECOND)
+          .then(() => cache.preload(1 / this.all.length))
+          .catch(() => undefined);
+      }
+    }
   }
 
   find(address: string): Account | undefined {

@@ -3,7 +3,7 @@ import type { Profile } from '../store/profile.ts';
 import type { ActivityEntry } from '../store/settings.ts';
 
 /** Entries are written together shortly after their calls, so that no answer waits for the disk. */
-const WRITE_DELAY_MS = 100;
+const WRITE_DELAY_MS = 1000;
 
 export class ActivityLog {
   private unwritten: ActivityEntry[] = [];

@@ -60,6 +60,7 @@ export class Calls {
       return errorResult(error);
     } finally {
       this.log.record(entry);
+      this.accounts.preloadSoon();
     }
   }
 

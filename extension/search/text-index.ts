@@ -31,7 +31,7 @@ export class TextIndex {
   private nextId: number;
 
   private constructor(
-    private readonly table: BlockTable,
+    table: BlockTable,
     private readonly shape: IndexShape,
     private segments: readonly Segment[],
   ) {
@@ -75,7 +75,7 @@ export class TextIndex {
   async planMerge(options: MergeOptions = {}): Promise<IndexChange | null> {
     const chosen = chooseMerge(this.segments, options, this.shape);
     if (chosen.length === 0) return null;
-    return this.change(chosen, await mergeSegments(this.table, chosen, this.newWriter()));
+    return this.change(chosen, await mergeSegments(this.pages, chosen, this.newWriter()));
   }
 
   /** Adds a number above 0 to `impacts[key]` for each document that holds the pattern: the better, the higher. */
@@ -100,6 +100,7 @@ export class TextIndex {
         this.segments = [...this.segments.filter(({ id }) => !replaced.has(id)), ...segments];
         this.nextId = Math.max(this.nextId, ...segments.map(({ id }) => id + 1));
         for (const segment of dropped) this.pages.forget(segment);
+        this.pages.remember(puts);
       },
     };
   }

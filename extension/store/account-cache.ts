@@ -1,6 +1,6 @@
 import type { ProviderKind } from '../../shared/account.ts';
 import { accountTag, hash53 } from '../../shared/ids.ts';
-import type { IndexChange } from '../search/source.ts';
+import { Flag, type IndexChange } from '../search/source.ts';
 import { TextIndex } from '../search/text-index.ts';
 import { Batch } from './batch.ts';
 import { chunkBytes, chunkFrom } from './column-chunk.ts';
@@ -15,11 +15,16 @@ import {
 } from './indexes.ts';
 import { ReadWriteLock } from './lock.ts';
 import { freshSync, type AccountState, type ExtractRow, type MarkerRow, type Restraint } from './records.ts';
+import { ROW_CACHE_BYTES, weightOf } from './row-cache.ts';
 import { accountDatabase, openKnownVersion, type AccountDatabase, type AccountEntry } from './schema.ts';
 import { DEFAULT_POLICY, type AccountPolicy } from './settings.ts';
 import { MAIL_TABLES, Tables, writeBlocks, writeRows, type IndexName } from './tables.ts';
 import { tallyOf, type Tally } from './tally.ts';
 import type { ContentRow, HeaderRow } from './views.ts';
+
+/** Few, so that a call's own reads do not queue long behind them. */
+const PRELOAD_ROWS = 40;
+const PRELOADED_SHARE = 0.9;
 
 /** The right to change the cache, for the length of one `write`. */
 export interface Writer {
@@ -140,6 +145,25 @@ export class AccountCache {
     return (await this.tables.getMany<ExtractRow>('extracts', [[key, index]]))[0];
   }
 
+  /** Brings the newest mail, which agents ask for most, into memory: as much as this share of the row cache holds. */
+  async preload(share: number): Promise<void> {
+    const { columns, tables } = this;
+    const { receivedAt } = columns;
+    const keys = columns
+      .keysWhere((key) => columns.has(key, Flag.visible))
+      .sort((a, b) => (receivedAt[b] ?? 0) - (receivedAt[a] ?? 0));
+    let room = ROW_CACHE_BYTES * PRELOADED_SHARE * share;
+    for (let start = 0; start < keys.length && room > 0; start += PRELOAD_ROWS) {
+      const some = keys.slice(start, start + PRELOAD_ROWS);
+      const withBodies = some.filter((key) => columns.has(key, Flag.bodyStored));
+      const texts = await Promise.all([
+        tables.getTexts('headers', some),
+        tables.getTexts('contents', withBodies),
+      ]);
+      for (const text of texts.flat()) room -= weightOf(text ?? '');
+    }
+  }
+
   /** For when a page of an index turns out to be lost. */
   rebuildIndexes(): Promise<void> {
     const rebuild = async (): Promise<void> => {
@@ -158,16 +182,21 @@ export class AccountCache {
 
   /** Waits for the work under way. Later reads and writes fail. */
   close(): Promise<void> {
-    return this.write(() => Promise.resolve(this.database.close()), { unseen: true });
+    const close = (): Promise<void> => {
+      for (const rows of Object.values(this.tables.recent)) rows.clear();
+      return Promise.resolve(this.database.close());
+    };
+    return this.write(close, { unseen: true });
   }
 
   private async commit(batch: Batch, changes: [IndexName, IndexChange][]): Promise<void> {
     const { tables, columns } = this;
     const chunks = columns.chunksWith(batch.cells);
+    let headerTexts = new Map<number, string>();
     await tables.write(MAIL_TABLES, (store) => {
       store('state').put(batch.state, 'state');
       for (const [number, chunk] of chunks) store('columns').put(chunkBytes(chunk), number);
-      writeRows(store('headers'), batch.headers);
+      headerTexts = writeRows(store('headers'), batch.headers);
       writeRows(store('contents'), batch.contents);
       for (const [key, row] of batch.contents)
         if (!row) store('extracts').delete(IDBKeyRange.bound([key], [key + 1]));
@@ -176,6 +205,10 @@ export class AccountCache {
       if (batch.clearsContents) for (const name of ['contents', 'contentIndex'] as const) store(name).clear();
       if (batch.clearsExtracts) store('extracts').clear();
     });
+    // Sync comes back to a header for its body, but not to a body.
+    for (const key of batch.headers.keys()) tables.recent.headers.set(key, headerTexts.get(key));
+    for (const key of batch.contents.keys()) tables.recent.contents.set(key, undefined);
+    if (batch.clearsContents) tables.recent.contents.clear();
     this.state = batch.state;
     columns.install(chunks, batch.state.count, batch.state.folderSets);
     for (const [, change] of changes) change.apply();

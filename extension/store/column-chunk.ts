@@ -1,5 +1,5 @@
-/** Keys in one stored chunk. At 62 bytes a key it stays under the 64 kB at which Chromium moves a value to a file. */
-export const CHUNK_KEYS = 512;
+/** Keys in one stored chunk. Few, since a batch of bodies touches keys all over and rewrites the chunk of each. */
+export const CHUNK_KEYS = 128;
 
 // The stored order: widest first, so that each column is aligned.
 const TYPES = {

@@ -13,6 +13,8 @@ export class Columns implements KeyedColumns {
   private nextInThread = new Uint32Array(0);
   private byId = new KeyTable(this.arrays.idHash);
   private byThread = new KeyTable(this.arrays.threadHash);
+  /** Made when it is first needed, since Message-IDs arrive late and change. */
+  private byRfcId: KeyTable | null = null;
 
   get flags(): Uint16Array {
     return this.arrays.flags;
@@ -56,6 +58,15 @@ export class Columns implements KeyedColumns {
   /** The key of a message or marker. */
   keyOf(idHash: number): number | undefined {
     return this.byId.find(idHash);
+  }
+
+  /** The key of the first visible message with this Message-ID. Markers and deleted messages have none. */
+  keyOfRfcId(rfcHash: number): number | undefined {
+    if (!this.byRfcId) {
+      this.byRfcId = new KeyTable(this.rfcHash);
+      for (let key = 0; key < this.count; key++) if (this.rfcHash[key]) this.byRfcId.add(key);
+    }
+    return this.byRfcId.find(rfcHash);
   }
 
   /** The keys of the messages and markers that pass a test. */
@@ -113,6 +124,7 @@ export class Columns implements KeyedColumns {
       }
       for (const name of COLUMN_NAMES) this.arrays[name].set(chunk[name], start);
     }
+    if (relink || chunks.size) this.byRfcId = null;
     if (relink) this.resetLinks();
     for (let key = relink ? 0 : this.count; key < count; key++) this.link(key);
     this.count = count;

@@ -1,4 +1,4 @@
-/** Finds a key by its value in a column of hashes. At 100,000 messages it fills five times faster than a Map. */
+/** Finds a key by its value in a column of hashes. Unlike a Map, it is quick to fill at every start. */
 export class KeyTable {
   /** Keys plus one, with linear probing; never more than half full. */
   private readonly slots: Uint32Array;

@@ -1,10 +1,12 @@
 import type Dexie from 'dexie';
 import type { BlockTable, BlockWrites } from '../search/source.ts';
+import { RowCache } from './row-cache.ts';
 
 // Dexie owns the schema and its upgrades. Mail itself goes through its connection directly: a search reads some
 // sixty rows, and a transaction for each table with a promise for each row took as long as the rest of it.
 
 export type TableName = 'state' | 'columns' | 'headers' | 'contents' | 'extracts' | IndexName;
+type RowTable = 'headers' | 'contents';
 export type IndexName = 'headerIndex' | 'contentIndex';
 
 export const MAIL_TABLES: TableName[] = [
@@ -19,6 +21,7 @@ export const MAIL_TABLES: TableName[] = [
 
 /** The bulk reads and writes of one account's database. */
 export class Tables {
+  readonly recent = { headers: new RowCache(), contents: new RowCache() };
   private reading: IDBTransaction | null = null;
 
   constructor(private readonly database: Dexie) {}
@@ -34,9 +37,20 @@ export class Tables {
   }
 
   /** Rows that are stored as JSON text, which is quicker to write and to read than a structured clone. */
-  async getRows<Row>(table: 'headers' | 'contents', keys: number[]): Promise<(Row | undefined)[]> {
-    const texts = await this.getMany<string>(table, keys);
+  async getRows<Row>(table: RowTable, keys: number[]): Promise<(Row | undefined)[]> {
+    const texts = await this.getTexts(table, keys);
     return texts.map((text) => (text === undefined ? undefined : (JSON.parse(text) as Row)));
+  }
+
+  async getTexts(table: RowTable, keys: number[]): Promise<(string | undefined)[]> {
+    const recent = this.recent[table];
+    const texts = keys.map((key) => recent.get(key));
+    const missing = keys.filter((_, index) => texts[index] === undefined);
+    if (!missing.length) return texts;
+    const stored = await this.getMany<string>(table, missing);
+    missing.forEach((key, index) => recent.set(key, stored[index]));
+    let next = 0;
+    return texts.map((text) => text ?? stored[next++]);
   }
 
   blocks(table: IndexName): BlockTable {
@@ -102,11 +116,15 @@ export class Tables {
   }
 }
 
-export function writeRows(store: IDBObjectStore, rows: Map<number, object | null>): void {
+/** Returns the texts that it wrote. */
+export function writeRows(store: IDBObjectStore, rows: Map<number, object | null>): Map<number, string> {
+  const texts = new Map<number, string>();
   for (const [key, row] of rows) {
-    if (row) store.put(JSON.stringify(row), key);
+    if (row) texts.set(key, JSON.stringify(row));
     else store.delete(key);
   }
+  for (const [key, text] of texts) store.put(text, key);
+  return texts;
 }
 
 export function writeBlocks(store: IDBObjectStore, { deletes, puts }: BlockWrites): void {

@@ -22,10 +22,11 @@ export interface ContentRow {
   omissions: ('hidden_text' | 'redacted' | 'source_truncated' | 'encrypted')[];
 }
 
-/** The columns, with the look-ups that ids need. Both find the markers of hidden messages too. */
+/** The columns, with the look-ups that ids need. All but `keyOfRfcId` find the markers of hidden messages too. */
 export interface KeyedColumns extends ColumnsView {
   has(key: number, flag: number): boolean;
   keyOf(idHash: number): number | undefined;
+  keyOfRfcId(rfcHash: number): number | undefined;
   /** Oldest first. */
   membersOf(threadHash: number): number[];
 }

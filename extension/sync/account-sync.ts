@@ -17,6 +17,7 @@ interface Setback {
   until: number;
 }
 
+const FETCHES_BACKLOG: Job[] = ['backfill', 'details'];
 /** These stop one kind of job and let the others go on. Any other problem stops the account. */
 const PROBLEMS_OF_ONE_JOB = ['protocol', 'budget'];
 /** Sleep is cut into pieces, because timers stand still while the computer does. */
@@ -65,7 +66,7 @@ export class AccountSync {
     const job = this.nextJob();
     if (!job) return this.idleTime();
     try {
-      await this.perform(job);
+      await (FETCHES_BACKLOG.includes(job) ? this.performWithUpkeep(job) : this.perform(job));
       this.failures.delete(job);
       this.setbacks.delete(job);
       if (job !== 'upkeep') this.setbacks.delete('account');
@@ -113,7 +114,7 @@ export class AccountSync {
     if (!isFree('account')) return undefined;
     // Mail that waits for its recipients cannot be seen at all, so it goes before the listing of older mail.
     const backlog: Job[] = tally.newestWaiting === null ? ['backfill', 'details'] : ['details', 'backfill'];
-    return (['poll', 'upkeep', ...backlog, 'sweep'] as const).find((job) => isFree(job) && this.wants(job));
+    return (['poll', ...backlog, 'upkeep', 'sweep'] as const).find((job) => isFree(job) && this.wants(job));
   }
 
   private wants(job: Job | 'account'): boolean {
@@ -138,6 +139,15 @@ export class AccountSync {
           cache.state.purgeDue || cache.state.unsettled !== null || this.tidiedRevision !== cache.revision
         );
     }
+  }
+
+  /** Merges while the request is out. A merge that fails is tried again, and reported, as a job of its own. */
+  private async performWithUpkeep(job: Job): Promise<void> {
+    const upkeep = async (): Promise<void> => {
+      while (this.wants('upkeep')) await this.tidy();
+    };
+    const [outcome] = await Promise.allSettled([this.perform(job), upkeep()]);
+    if (outcome.status === 'rejected') throw outcome.reason;
   }
 
   private async perform(job: Job): Promise<void> {

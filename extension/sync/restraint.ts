@@ -10,6 +10,7 @@ export const MEGABYTE = 1_000_000;
 const BACKLOG_SHARE = 0.8;
 /** A request waits out a hold this short, and fails at once under a longer one. */
 const SHORT_HOLD = 10 * SECOND;
+const STORE_EVERY = 300;
 const CALM = 2 * MINUTE;
 
 export const backOff = (failures: number): number => Math.min(2 * SECOND * 2 ** (failures - 1), 5 * MINUTE);
@@ -26,6 +27,7 @@ export class HeldError extends ProviderError {}
 /** Keeps one account's requests within its daily budget, and holds them back after the webmail has complained. */
 export class Restrainer {
   private complaints = 0;
+  private storedAt = 0;
 
   constructor(
     private readonly cache: AccountCache,
@@ -114,6 +116,12 @@ export class Restrainer {
   private spend(bytes: number): void {
     const bytesByHour: Restraint['bytesByHour'] = Object.fromEntries(this.lastDay());
     bytesByHour[this.hour()] = (bytesByHour[this.hour()] ?? 0) + bytes;
+    // At the usual pace every request is stored. Only a much quicker one is worth fewer writes.
+    if (Math.abs(this.clock.now() - this.storedAt) < STORE_EVERY) {
+      this.cache.restraint = { ...this.cache.restraint, bytesByHour };
+      return;
+    }
+    this.storedAt = this.clock.now();
     void this.save({ bytesByHour });
   }
 

@@ -74,9 +74,7 @@ export function keyOf(view: HeaderView, id: string): number | undefined {
 }
 
 export function keyOfRfcId({ columns }: HeaderView, rfcMessageId: string): number | undefined {
-  // Markers and deleted messages have no hash in this column.
-  const key = columns.rfcHash.indexOf(hash53(rfcMessageId));
-  return key < 0 ? undefined : key;
+  return columns.keyOfRfcId(hash53(rfcMessageId));
 }
 
 export function requireMessage(view: HeaderView, id: string): number {

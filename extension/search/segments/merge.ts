@@ -15,7 +15,7 @@ class MergeSource {
   private nextBlock = 0;
 
   constructor(
-    private readonly table: BlockTable,
+    private readonly table: Pick<BlockTable, 'getRange'>,
     private readonly segment: Segment,
     /** Each document's ordinal in the new segment, or `REMOVED`. */
     private readonly ordinals: Int32Array,
@@ -69,7 +69,7 @@ class MergeSource {
 
 /** Writes the documents that remain in `segments` as one segment. Nothing of the others is carried over. */
 export async function mergeSegments(
-  table: BlockTable,
+  table: Pick<BlockTable, 'getRange'>,
   segments: Segment[],
   writer: SegmentWriter,
 ): Promise<WrittenSegments> {

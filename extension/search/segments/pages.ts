@@ -1,6 +1,6 @@
 import type { BlockTable } from '../source.ts';
 import { joinBytes } from './bytes.ts';
-import { IndexFormatError, pageKey, type Segment } from './segment.ts';
+import { FIRST_PAGE_KEY, IndexFormatError, pageKey, type Segment } from './segment.ts';
 
 interface Batch {
   /** Each key's place in `pages`. */
@@ -28,6 +28,19 @@ export class PageCache {
     return this.read(segment, block * 2 + 1);
   }
 
+  /** For the pages of a small new segment, which searches and the next merge are about to read. */
+  remember(puts: [number, Uint8Array][]): void {
+    const pages = puts.filter(([key]) => key >= FIRST_PAGE_KEY);
+    if (pages.reduce((bytes, [, page]) => bytes + page.length, 0) > this.maxBytes / 8) return;
+    for (const [key, page] of pages) this.keep(key, page);
+  }
+
+  /** For a merge, which reads each page once: nothing is kept. */
+  async getRange(first: number, last: number): Promise<Uint8Array[]> {
+    const pages = Array.from({ length: last - first + 1 }, (_, i) => this.kept.get(first + i));
+    return pages.every((page) => page !== undefined) ? pages : this.table.getRange(first, last);
+  }
+
   forget({ id }: Segment): void {
     for (const key of this.kept.keys()) if (key >= pageKey(id, 0) && key < pageKey(id + 1, 0)) this.drop(key);
   }
@@ -40,6 +53,11 @@ export class PageCache {
 
   private async page(key: number): Promise<Uint8Array> {
     const page = this.kept.get(key) ?? (await this.fetch(key));
+    this.keep(key, page);
+    return page;
+  }
+
+  private keep(key: number, page: Uint8Array): void {
     this.drop(key);
     this.kept.set(key, page);
     this.keptBytes += page.length;
@@ -47,7 +65,6 @@ export class PageCache {
       if (this.keptBytes <= this.maxBytes) break;
       this.drop(oldest);
     }
-    return page;
   }
 
   private async fetch(key: number): Promise<Uint8Array> {

@@ -16,8 +16,8 @@ export interface IndexShape {
 export const DEFAULT_SHAPE: IndexShape = {
   blockBytes: 16_000,
   pageBytes: 60_000,
-  mergeFactor: 8,
+  mergeFactor: 12,
   floorBytes: 64_000,
   mergeBytes: 16_000_000,
-  cacheBytes: 4_000_000,
+  cacheBytes: 8_000_000,
 };
