@@ -1,7 +1,9 @@
-import { expect } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { Flag } from '../../extension/search/source.ts';
+import { Batch } from '../../extension/store/batch.ts';
 import { isMarker } from '../../extension/store/records.ts';
 import { healthOf } from '../../extension/sync/health.ts';
+import { hash53 } from '../../shared/ids.ts';
 import { Mailbox, type FaultType } from '../webmail/index.ts';
 import { HOUR, MINUTE, NOW, Rig, type Kind } from './rig.ts';
 
@@ -77,6 +79,25 @@ export async function expectCacheToEqual(rig: Rig, mailbox: Mailbox) {
   expect((await rig.call('search_emails', { query: 'in:anywhere words', limit: 0 })).total).toBe(withBodies);
 }
 
+/** Collects the ids that a commit takes out of the cache while the mailbox still has them. */
+function watchRemovals(rig: Rig, mailbox: Mailbox) {
+  const wrong: string[] = [];
+  const { provider } = rig.account.cache;
+  const { remove } = Batch.prototype;
+  const spy = vi.spyOn(Batch.prototype, 'remove').mockImplementation(function (this: Batch, key) {
+    const { idHash } = rig.account.cache.columns;
+    wrong.push(
+      ...mailbox
+        .expected(provider)
+        .messages.map(({ id }) => id)
+        .filter((id) => hash53(id) === idHash[key]),
+    );
+    remove.call(this, key);
+  });
+  onTestFinished(() => spy.mockRestore());
+  return wrong;
+}
+
 /** Random changes to a mailbox among random faults and stops. Once it settles, the cache must equal the mailbox. */
 export async function runModel(kind: Kind, seed: number) {
   const { below, pick } = randomSource(seed);
@@ -119,10 +140,12 @@ export async function runModel(kind: Kind, seed: number) {
   for (let count = below(8) ? below(30) : 230; count > 0; count--) arrive(NOW - below(400) * HOUR);
   for (const folder of folders) mailbox.createFolder(folder);
   const account = rig.signIn(kind, mailbox);
+  if ('conversationView' in account) account.conversationView = below(5) > 0;
   if (kind !== 'gmail' && below(4) === 0) rig.webmail.faults.add('refuse-sync', { times: Infinity });
   await rig.start();
   await rig.add(mailbox.address, { mode: below(4) ? 'full' : 'metadata' });
 
+  const wronglyRemoved = watchRemovals(rig, mailbox);
   // Changes also fall between the requests of one step.
   rig.webmail.onRequest = () => void (below(6) === 0 && pick(events)());
   for (let round = 0; round < 12; round++) {
@@ -146,6 +169,7 @@ export async function runModel(kind: Kind, seed: number) {
     );
   }
   await expectCacheToEqual(rig, mailbox);
+  expect(wronglyRemoved).toEqual([]);
   expect(mailbox.sent).toEqual([]);
   rig.stop();
 }

@@ -52,7 +52,7 @@ function clientInfo(session: Session, now: number): string {
       9: 5,
       10: '',
       11: -new Date(now).getTimezoneOffset() * 60_000,
-      12: TIME_ZONE,
+      12: Intl.DateTimeFormat().resolvedOptions().timeZone,
       15: session.buildNumber,
       16: '',
       17: '',
@@ -61,7 +61,6 @@ function clientInfo(session: Session, now: number): string {
   );
 }
 
-const TIME_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 const SYNC_QUERY = 'hl=en&c=0&rt=r&pt=ji';
 
 export const syncRequest = (session: Session, endpoint: Endpoint, body: unknown, now: number): Request => ({
