@@ -45,8 +45,22 @@ async function timeCall(chain: Chain, tool: string, args: Record<string, unknown
 }
 const timeSearch = (chain: Chain, { ours }: QueryPair) => timeCall(chain, 'search_emails', { query: ours });
 
-/** From adding the account until it is current, with a search and a look at memory five times a second. */
-async function measureSync(chain: Chain, { size, browser }: Setting, address: string, probes: QueryPair[]) {
+/** Seconds from adding the account until it is current. Nothing else runs, as nothing does beside `notmuch new`. */
+async function timeSync(chain: Chain, address: string) {
+  const start = performance.now();
+  await chain.command('addAccount', address, { mode: 'full' });
+  for (let state = ''; state !== 'current';) {
+    await sleep(PROBE_GAP_MS);
+    const [trust] = (await timeCall(chain, 'list_folders', {})).result.sync_trust;
+    state = trust.state;
+    if (state !== 'syncing' && state !== 'current')
+      throw new Error(`The sync stopped: ${JSON.stringify(trust)}`);
+  }
+  return (performance.now() - start) / 1000;
+}
+
+/** A sync with a search and a look at memory five times a second. */
+async function watchSync(chain: Chain, { size, browser }: Setting, address: string, probes: QueryPair[]) {
   const searches: number[] = [];
   const peak = { heap: 0, process: 0 };
   const watch = async (sampleHeap?: () => Promise<number>) => {
@@ -55,7 +69,7 @@ async function measureSync(chain: Chain, { size, browser }: Setting, address: st
     for (let stored = 0, grewAt = start; ; await sleep(PROBE_GAP_MS)) {
       const { ms, result } = await timeSearch(chain, probes[searches.length % probes.length]!);
       const [trust] = result.sync_trust;
-      if (trust.state === 'current') return (performance.now() - start) / 1000;
+      if (trust.state === 'current') return;
       searches.push(ms);
       if (sampleHeap) peak.heap = Math.max(peak.heap, await sampleHeap());
       if (searches.length % 20 !== 0) continue;
@@ -66,12 +80,12 @@ async function measureSync(chain: Chain, { size, browser }: Setting, address: st
       if (performance.now() - grewAt > 120_000) throw new Error(`The sync stalled: ${JSON.stringify(trust)}`);
     }
   };
-  const seconds = await (browser === 'firefox'
+  await (browser === 'firefox'
     ? watch()
     : inspectBackground(chain.browser, (session) => watch(() => heapMegabytes(session))));
   const { total } = (await timeCall(chain, 'search_emails', { query: 'in:anywhere', limit: 0 })).result;
   if (total !== size) throw new Error(`The cache holds ${total} of ${size} messages.`);
-  return { seconds, searches, peak };
+  return { searches, peak };
 }
 
 /** The two programs take turns, so that both meet the same noise. */
@@ -126,8 +140,23 @@ async function measureRestarts(chain: Chain, queries: QueryPair[]) {
   return restarts;
 }
 
+/** A fresh browser that has found the account and not added it. */
+async function chainFor(mailbox: Mailbox, { browser, provider }: Setting, cleanup: Cleanup) {
+  const webmail = new Webmail({ record: 0 });
+  // Only the gap and the budget are lifted: polls and sweeps come as rarely as they do by default.
+  const pace = { pollSeconds: 60, sweepMinutes: 1440 };
+  const chain = await cleanup.open(() => startChain({ webmail, browser, pace }));
+  (provider === 'gmail' ? webmail.addGmail(mailbox) : webmail.addOutlook(mailbox)).prerender();
+  await chain.signIn();
+  await until('the account to be found', async () => {
+    await chain.command('discover');
+    return (await chain.command('status')).found.length > 0;
+  });
+  return chain;
+}
+
 export async function measure(corpus: Corpus, setting: Setting, cleanup: Cleanup) {
-  const { size, browser, provider } = setting;
+  const { size, browser } = setting;
   const dir = await mkdtemp(join(tmpdir(), 'mailsill-bench-'));
   await cleanup.open(() => ({ close: () => rm(dir, { recursive: true, force: true }) }));
   const rounds = queryRounds(
@@ -148,23 +177,15 @@ export async function measure(corpus: Corpus, setting: Setting, cleanup: Cleanup
   const theirCount = await notmuch.count('*');
   if (theirCount !== size) throw new Error(`notmuch holds ${theirCount} of ${size} messages.`);
 
-  progress(`Starting ${browser}`);
-  const webmail = new Webmail({ record: 0 });
-  // Only the gap and the budget are lifted: polls and sweeps come as rarely as they do by default.
-  const chain = await startChain(
-    { webmail, browser, pace: { pollSeconds: 60, sweepMinutes: 1440 } },
-    cleanup,
-  );
-  (provider === 'gmail' ? webmail.addGmail(mailbox) : webmail.addOutlook(mailbox)).prerender();
-  await chain.signIn();
-  await until('the account to be found', async () => {
-    await chain.command('discover');
-    return (await chain.command('status')).found.length > 0;
-  });
+  progress(`Timing a sync in ${browser}`);
+  const first = await chainFor(mailbox, setting, cleanup);
+  const seconds = await timeSync(first, mailbox.address);
+  await first.close();
 
+  const chain = await chainFor(mailbox, setting, cleanup);
   const [warmUp, timed, afterRestart] = [take(ROUNDS.warmUp), take(ROUNDS.timed), take(ROUNDS.restarts)];
-  progress('Syncing');
-  const sync = await measureSync(chain, setting, mailbox.address, take(ROUNDS.sync));
+  progress('Searching during a second one');
+  const sync = { seconds, ...(await watchSync(chain, setting, mailbox.address, take(ROUNDS.sync))) };
   await sleep(SETTLE_MS);
   progress('Searching and reading');
   await measureSearches(chain, notmuch, warmUp);
