@@ -56,8 +56,10 @@ export class Accounts {
   /** Once an agent has shown up, and again after each sync that ends, the newest mail is brought into memory. */
   preloadSoon(): void {
     for (const { cache } of this.all) {
-      if (!cache.state.sync.listed || cache.tally.pending > BUSY_PENDING) this.preloaded.delete(cache);
-      else if (!this.preloaded.has(cache)) {
+      if (!cache.state.sync.listed || cache.tally.pending > BUSY_PENDING) {
+        this.preloaded.delete(cache);
+        cache.unload();
+      } else if (!this.preloaded.has(cache)) {
         this.preloaded.add(cache);
         // It only saves time: a read that fails here is reported when a call makes it.
         void this.surroundings.clock

@@ -11,6 +11,7 @@ import type { Pattern } from './segments/match.ts';
 import { Flag, type AccountFacts } from './source.ts';
 import type { TextIndex } from './text-index.ts';
 
+const FILTERS_AT_ONCE = 3;
 const TIME_LIMIT_MS = 30_000;
 
 export interface Searchable {
@@ -85,9 +86,11 @@ export class Evaluation {
   }
 
   private async combine(result: Mask[], queries: Query[], join: typeof masks.unite): Promise<Mask[]> {
-    for (const query of queries) {
-      const next = await this.masksOf(query);
-      result.forEach((mask, i) => join(mask, next[i] ?? mask));
+    // A few words are looked up together, so that one's pages are read while another's are searched.
+    const step = queries.some((query) => filtersOf(query).length > 1) ? 1 : FILTERS_AT_ONCE;
+    for (let first = 0; first < queries.length; first += step) {
+      const group = await Promise.all(queries.slice(first, first + step).map((query) => this.masksOf(query)));
+      for (const next of group) result.forEach((mask, i) => join(mask, next[i] ?? mask));
     }
     return result;
   }

@@ -152,6 +152,7 @@ export class AccountCache {
     const keys = columns
       .keysWhere((key) => columns.has(key, Flag.visible))
       .sort((a, b) => (receivedAt[b] ?? 0) - (receivedAt[a] ?? 0));
+    for (const rows of Object.values(tables.recent)) rows.setRoomy(true);
     let room = ROW_CACHE_BYTES * PRELOADED_SHARE * share;
     for (let start = 0; start < keys.length && room > 0; start += PRELOAD_ROWS) {
       const some = keys.slice(start, start + PRELOAD_ROWS);
@@ -162,6 +163,11 @@ export class AccountCache {
       ]);
       for (const text of texts.flat()) room -= weightOf(text ?? '');
     }
+  }
+
+  /** Gives that memory back. */
+  unload(): void {
+    for (const rows of Object.values(this.tables.recent)) rows.setRoomy(false);
   }
 
   /** For when a page of an index turns out to be lost. */

@@ -72,6 +72,7 @@ async function findEntries(
   const found: Found[] = [];
   for (const [i, bytes] of blocks.entries()) {
     const reader = new BlockReader(bytes);
+    if (!reader.skipTo(term)) continue;
     while (reader.next() && reader.entry <= high) {
       if (reader.entry < low) continue;
       const field = fieldOf(reader.entry);

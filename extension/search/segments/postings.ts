@@ -43,6 +43,8 @@ export class PostingsReader extends ByteReader {
   }
 }
 
+const SPACE = 0x20;
+
 /** Steps through the entries of one block. */
 export class BlockReader {
   entry = '';
@@ -62,10 +64,24 @@ export class BlockReader {
   }
 
   next(): boolean {
-    const { reader } = this;
     const space = this.entries.indexOf(' ', this.entryAt);
     if (space < 0) return false;
     this.entry = this.entries.slice(this.entryAt, space);
+    this.passEntry(space);
+    return true;
+  }
+
+  /** In a fresh reader, passes the entries before the first that begins with `start`. False if none does. */
+  skipTo(start: string): boolean {
+    const { entries } = this;
+    if (entries.startsWith(start)) return true;
+    const last = entries.indexOf(` ${start}`);
+    for (let at = 0; at <= last; at++) if (entries.charCodeAt(at) === SPACE) this.passEntry(at);
+    return last >= 0;
+  }
+
+  private passEntry(space: number): void {
+    const { reader } = this;
     this.entryAt = space + 1;
     this.lastOrdinal = reader.number();
     this.positionsStart = this.positionsEnd;
@@ -73,7 +89,6 @@ export class BlockReader {
     const length = reader.number();
     this.start = reader.at;
     this.end = reader.at += length;
-    return true;
   }
 
   postings(): PostingsReader {
