@@ -1,5 +1,7 @@
 export type ProviderKind = 'gmail' | 'outlook';
 
+export const PROVIDER_NAMES: Record<ProviderKind, string> = { gmail: 'Gmail', outlook: 'Outlook' };
+
 /** What is stored of an account, and equally what a relay may ask for. */
 export type Mode = 'metadata' | 'full';
 
@@ -17,3 +19,7 @@ export interface SyncTrust {
   rules_active?: true;
   hint?: string;
 }
+
+/** The address that an `account` argument means. Agents also write it as `Name <address>`. */
+export const addressIn = (account: string): string =>
+  (/<([^<>]*)>/.exec(account)?.[1] ?? account).trim().toLowerCase();

@@ -35,7 +35,7 @@ export const threadId = (tag: string, hash: number): string => `t${tag}-${hash.t
 export const attachmentId = (tag: string, messageHash: number, index: number): string =>
   `a${tag}-${messageHash.toString(36)}-${index + 1}`;
 
-export type ParsedId =
+type ParsedId =
   | { kind: 'message' | 'thread'; tag: string; hash: number }
   | { kind: 'attachment'; tag: string; hash: number; index: number }
   | { kind: 'rfc'; rfcMessageId: string };

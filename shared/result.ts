@@ -1,6 +1,6 @@
 import { errorBody } from './errors.ts';
 
-export type TextBlock = { type: 'text'; text: string };
+type TextBlock = { type: 'text'; text: string };
 export type ImageBlock = { type: 'image'; data: string; mimeType: string };
 
 /** An MCP tool result. The first block is one compact JSON object. */

@@ -14,7 +14,7 @@ const pdfStream = (data: Buffer, entries = '') =>
   `<< /Length ${data.length} ${entries} >>\nstream\n${data.toString('latin1')}\nendstream`;
 
 /** Objects are numbered from 1, and the first is the catalogue. */
-export function pdfOf(objects: string[], trailer = ''): Buffer {
+function pdfOf(objects: string[], trailer = ''): Buffer {
   let file = '%PDF-1.4\n%\xe2\xe3\xcf\xd3\n';
   const offsets = objects.map((object, index) => {
     const offset = file.length;
@@ -104,7 +104,7 @@ export function relationships(targets: [type: string, target: string][]): string
 }
 
 /** An Office file whose main part is `main`. */
-export function officeOf(main: string, parts: Record<string, string | Uint8Array>): Buffer {
+function officeOf(main: string, parts: Record<string, string | Uint8Array>): Buffer {
   const types = `<Types xmlns="${SCHEMAS}/package/2006/content-types"><Default Extension="xml" ContentType="application/xml"/></Types>`;
   return makeZip({
     '[Content_Types].xml': types,

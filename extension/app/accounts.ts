@@ -10,6 +10,7 @@ import type { AccountPolicy } from '../store/settings.ts';
 import { Account, type Channel } from '../sync/account.ts';
 import { SECOND, type Clock } from '../sync/clock.ts';
 import { Pacer } from '../sync/pacer.ts';
+import { paceOf } from './pace.ts';
 
 /** With more bodies than this to come, what is loaded now would soon be out of date. */
 const BUSY_PENDING = 100;
@@ -36,7 +37,7 @@ export class Accounts {
   ) {
     const { transport, clock } = surroundings;
     const channel = (kind: ProviderKind): Channel => {
-      const pace: Channel['pace'] = () => profile.settings.pace[kind];
+      const pace: Channel['pace'] = () => paceOf(profile.settings, kind);
       return { pacer: new Pacer(pace, clock), transport, pace, clock };
     };
     this.channels = { gmail: channel('gmail'), outlook: channel('outlook') };
@@ -44,13 +45,12 @@ export class Accounts {
 
   async load(): Promise<void> {
     const entries = await this.profile.accounts();
-    await Promise.all(
-      entries.map((entry) =>
-        this.open(entry).catch((error: unknown) =>
-          this.unopened.set(entry.address, { entry, reason: messageOf(error) }),
-        ),
-      ),
-    );
+    await Promise.all(entries.map((entry) => this.tryToOpen(entry)));
+  }
+
+  async reopen(address: string): Promise<void> {
+    const entry = this.unopened.get(address)?.entry;
+    if (entry) await this.tryToOpen(entry);
   }
 
   /** Once an agent has shown up, and again after each sync that ends, the newest mail is brought into memory. */
@@ -76,8 +76,12 @@ export class Accounts {
 
   get(address: string): Account {
     const account = this.find(address);
-    if (!account) throw new Error(`${address} has not been added.`);
-    return account;
+    if (account) return account;
+    throw new Error(
+      this.unopened.has(address)
+        ? `The cache of ${address} cannot be opened.`
+        : `${address} has not been added.`,
+    );
   }
 
   async add(entry: AccountEntry, policy: AccountPolicy): Promise<void> {
@@ -105,6 +109,15 @@ export class Accounts {
     account?.stop();
     await account?.cache.close();
     await this.profile.removeAccount(entry);
+  }
+
+  private async tryToOpen(entry: AccountEntry): Promise<void> {
+    try {
+      await this.open(entry);
+      this.unopened.delete(entry.address);
+    } catch (error) {
+      this.unopened.set(entry.address, { entry, reason: messageOf(error) });
+    }
   }
 
   private async open(entry: AccountEntry, policy?: AccountPolicy): Promise<Account> {

@@ -1,32 +1,18 @@
 import { parsePairingCode } from '../../shared/link/pairing-code.ts';
 import type { Commands, Status } from '../control/commands.ts';
-import type { Link, LinkHost } from '../link/index.ts';
 import { ReadWriteLock } from '../store/lock.ts';
 import type { Profile } from '../store/profile.ts';
 import { DEFAULT_POLICY } from '../store/settings.ts';
-import { healthOf } from '../sync/health.ts';
-import type { FullContext } from '../tools/context.ts';
-import { Accounts, type Surroundings } from './accounts.ts';
+import { Accounts } from './accounts.ts';
 import { ActivityLog } from './activity-log.ts';
+import { attentionOf } from './attention.ts';
 import { Calls } from './calls.ts';
 import { Discovery } from './discovery.ts';
 import { parsePaceChange, parsePolicyChange } from './inputs.ts';
+import { paceOf, paceWith } from './pace.ts';
+import type { Platform } from './platform.ts';
 import { selfCheck } from './self-check.ts';
-import { accountStatus, unopenedStatus } from './status.ts';
-
-/** What the toolbar icon shows. */
-export type Attention = { kind: 'none' } | { kind: 'paused' } | { kind: 'needed'; reason: string };
-
-/** Everything that the application takes from the browser. */
-export interface Platform extends Surroundings {
-  browserName: string;
-  extract: FullContext['extract'];
-  createLink(host: LinkHost): Pick<Link, 'status' | 'setPairing' | 'accountsChanged' | 'wake'>;
-  keepAlive(): void;
-  showAttention(attention: Attention): void;
-  hostAccess(): Promise<boolean>;
-  storage(): Promise<Status['storage']>;
-}
+import { statusesOf } from './status.ts';
 
 /** The background's state, and what the person and the relay can do with it. */
 export class App {
@@ -96,6 +82,8 @@ export class App {
       if (this.mayRead) void this.discovery.run();
     },
     discover: async () => {
+      if (this.profile.settings.paused)
+        throw new Error('Resume Mailsill first: nothing is read while it is paused.');
       if (this.mayRead) await this.discovery.run();
     },
     pair: async (code) => {
@@ -125,6 +113,7 @@ export class App {
         await this.log.forget(address);
       }),
     retry: async (address) => {
+      if (this.accounts.unopened.has(address)) return this.change(() => this.accounts.reopen(address));
       const { connection, sync } = this.accounts.get(address);
       await connection.restrainer.release();
       sync.retry();
@@ -135,10 +124,8 @@ export class App {
       await stored;
     },
     setPace: async (provider, change) => {
-      const { pace } = this.profile.settings;
-      await this.profile.updateSettings({
-        pace: { ...pace, [provider]: { ...pace[provider], ...parsePaceChange(change) } },
-      });
+      const pace = paceWith(this.profile.settings, provider, parsePaceChange(change));
+      await this.profile.updateSettings({ pace });
       for (const { sync } of this.accounts.all) sync.retry();
     },
     activity: (limit) => this.log.read(limit),
@@ -171,17 +158,7 @@ export class App {
   }
 
   private showAttention(): void {
-    const { paused, pairingCode } = this.profile.settings;
-    const { all, unopened } = this.accounts;
-    const reason =
-      (!all.length || unopened.size || pairingCode === null ? 'Set-up is not finished.' : undefined) ??
-      (['refused', 'version_mismatch'].includes(this.link.status.state)
-        ? 'The relay cannot be used.'
-        : undefined) ??
-      all.map(({ sync }) => healthOf(sync).problem).find((problem) => problem?.needsPerson)?.message;
-    this.platform.showAttention(
-      paused ? { kind: 'paused' } : reason ? { kind: 'needed', reason } : { kind: 'none' },
-    );
+    this.platform.showAttention(attentionOf(this.profile.settings, this.accounts, this.link.status));
   }
 
   private async status(): Promise<Status> {
@@ -192,16 +169,13 @@ export class App {
       platform.storage(),
       this.log.read(1),
     ]);
-    const { consented, paused, pace } = this.profile.settings;
+    const { settings } = this.profile;
     return {
-      consented,
-      paused,
+      consented: settings.consented,
+      paused: settings.paused,
       hostAccess,
       link: this.link.status,
-      accounts: [
-        ...accounts.all.map((account) => accountStatus(account, paused)),
-        ...[...accounts.unopened.values()].map(unopenedStatus),
-      ],
+      accounts: statusesOf(accounts, settings.paused),
       found: discovery.found.filter(
         ({ address }) => !accounts.find(address) && !accounts.unopened.has(address),
       ),
@@ -209,7 +183,7 @@ export class App {
       discoveryErrors: discovery.errors,
       lastActivity,
       storage,
-      pace,
+      pace: { gmail: paceOf(settings, 'gmail'), outlook: paceOf(settings, 'outlook') },
     };
   }
 }

@@ -5,7 +5,8 @@ import { browserHttp } from '../providers/browser-http.ts';
 import { createGmailProvider } from '../providers/gmail/index.ts';
 import { createOutlookProvider, type OutlookSessions } from '../providers/outlook/index.ts';
 import { systemClock } from '../sync/clock.ts';
-import type { Attention, Platform } from './app.ts';
+import type { Attention } from './attention.ts';
+import type { Platform } from './platform.ts';
 
 const BADGES: Record<Attention['kind'], { text: string; color: string }> = {
   none: { text: '', color: '#5f6368' },

@@ -2,7 +2,7 @@ import { abortable } from '../../shared/abortable.ts';
 import type { Mode } from '../../shared/account.ts';
 import { errorBody, ToolError } from '../../shared/errors.ts';
 import { errorResult, jsonResult, type ToolResult } from '../../shared/result.ts';
-import { parseCall, type ToolCall } from '../../shared/tools/index.ts';
+import { parseCall, savesDraft, type ToolCall } from '../../shared/tools/index.ts';
 import type { Profile } from '../store/profile.ts';
 import type { ActivityEntry } from '../store/settings.ts';
 import type { Clock } from '../sync/clock.ts';
@@ -16,7 +16,7 @@ import type { ActivityLog } from './activity-log.ts';
 const LAST_REQUEST_MS = 32_000;
 const LAST_ANSWER_MS = 40_000;
 
-export interface CallRequest {
+interface CallRequest {
   tool: string;
   args: unknown;
   access: Mode;
@@ -50,7 +50,7 @@ export class Calls {
       this.checkOpen();
       const { value, images, messageIds } = await this.runInTime(call, cancelled);
       // A draft that was saved is reported even if the person paused meanwhile, or it would be saved twice.
-      if (!saves(call)) this.checkOpen();
+      if (!savesDraft(call)) this.checkOpen();
       const result = jsonResult(value, images);
       Object.assign(entry, { messageIds, chars: result.content[0].text.length });
       return result;
@@ -89,7 +89,7 @@ export class Calls {
   }
 
   private async runInTime(call: ToolCall, cancelled: AbortSignal): Promise<Answer> {
-    const hint = saves(call)
+    const hint = savesDraft(call)
       ? 'The draft may have been saved: look in Drafts before saving again.'
       : 'Requests to the webmail are paced. Try again, or ask for less at once.';
     const requests = new AbortController();
@@ -118,8 +118,6 @@ export class Calls {
     }
   }
 }
-
-const saves = (call: ToolCall): boolean => call.tool === 'draft_reply' && call.args.save;
 
 /** Those that were given, without a draft's text or a cursor's bulk. */
 function loggedArguments(call: ToolCall, given: unknown): Record<string, unknown> {

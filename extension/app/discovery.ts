@@ -1,10 +1,8 @@
-import type { ProviderKind } from '../../shared/account.ts';
+import { PROVIDER_NAMES, type ProviderKind } from '../../shared/account.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Status } from '../control/commands.ts';
 import type { Provider } from '../providers/provider.ts';
 import type { Accounts } from './accounts.ts';
-
-export const PROVIDER_NAMES: Record<ProviderKind, string> = { gmail: 'Gmail', outlook: 'Outlook' };
 
 /** Finds the accounts that are signed in. What it finds is kept in memory only. */
 export class Discovery {

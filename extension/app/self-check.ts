@@ -1,9 +1,9 @@
+import { PROVIDER_NAMES } from '../../shared/account.ts';
 import type { CheckSection, CheckStep } from '../../shared/self-check.ts';
 import type { Status } from '../control/commands.ts';
 import type { Account } from '../sync/account.ts';
 import { healthOf } from '../sync/health.ts';
 import { problemFrom } from '../sync/trouble.ts';
-import { PROVIDER_NAMES } from './discovery.ts';
 
 const LINK_REMEDIES: Record<Status['link']['state'], string | null> = {
   connected: null,
@@ -52,11 +52,20 @@ export async function selfCheck(
         : "Sign in to Gmail or Outlook, and add the account, or remove and add it again, in Mailsill's options.",
     ),
   ];
-  const checked = consented && !paused ? await Promise.all(accounts.map(checkAccount)) : [];
-  return [{ title: 'Extension', steps }, ...checked];
+  const checked = (consented && !paused ? accounts : []).map(async (account) => ({
+    title: titleOf(account, accounts),
+    steps: await checkAccount(account),
+  }));
+  return [{ title: 'Extension', steps }, ...(await Promise.all(checked))];
 }
 
-async function checkAccount({ cache, connection, sync }: Account, index: number): Promise<CheckSection> {
+function titleOf(account: Account, all: Account[]): string {
+  const { provider } = account.cache;
+  const place = all.filter(({ cache }) => cache.provider === provider).indexOf(account);
+  return `${PROVIDER_NAMES[provider]} account ${place + 1}`;
+}
+
+async function checkAccount({ cache, connection, sync }: Account): Promise<CheckStep[]> {
   const { state, problem } = healthOf(sync);
   const detail = `${cache.state.policy.mode} mode, ${state}${problem ? `: ${problem.message}` : ''}`;
   const steps = [step('Sync', detail, problem?.remedy ?? null, problem?.needsPerson ? 'failed' : 'warning')];
@@ -66,5 +75,5 @@ async function checkAccount({ cache, connection, sync }: Account, index: number)
     const { message, remedy } = problemFrom(error);
     steps.push(step('Requests', message, remedy));
   }
-  return { title: `${PROVIDER_NAMES[cache.provider]} account ${index + 1}`, steps };
+  return steps;
 }

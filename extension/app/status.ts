@@ -1,9 +1,12 @@
 import type { AccountStatus } from '../control/commands.ts';
+import { ruleId } from '../policy/rules.ts';
+import type { AccountState } from '../store/records.ts';
 import type { AccountEntry } from '../store/schema.ts';
 import { DEFAULT_POLICY } from '../store/settings.ts';
 import type { Account } from '../sync/account.ts';
 import { healthOf } from '../sync/health.ts';
 import { MEGABYTE } from '../sync/restraint.ts';
+import type { Accounts } from './accounts.ts';
 import { progressOf } from './progress.ts';
 
 function webmailUrl({ address, provider }: AccountEntry): string {
@@ -13,7 +16,23 @@ function webmailUrl({ address, provider }: AccountEntry): string {
   return personal ? 'https://outlook.live.com/mail/' : 'https://outlook.office.com/mail/';
 }
 
-export function accountStatus(account: Account, paused: boolean): AccountStatus {
+/** Asks what the rules really hide, since one also holds by a folder's role, and through a rename. */
+function unmatchedFolders({ policy, folders, hiddenFolders }: AccountState): string[] {
+  if (!folders.length) return [];
+  const matched = new Set(Object.values(hiddenFolders).flat());
+  return policy.rules
+    .filter((rule) => rule.kind === 'folder' && !matched.has(ruleId(rule)))
+    .map(({ value }) => value);
+}
+
+export function statusesOf({ all, unopened }: Accounts, paused: boolean): AccountStatus[] {
+  return [
+    ...all.map((account) => accountStatus(account, paused)),
+    ...[...unopened.values()].map(unopenedStatus),
+  ];
+}
+
+function accountStatus(account: Account, paused: boolean): AccountStatus {
   const { address, provider, state, tally } = account.cache;
   const health = healthOf(account.sync);
   return {
@@ -30,10 +49,11 @@ export function accountStatus(account: Account, paused: boolean): AccountStatus 
     lastSyncedAt: health.lastSyncedAt,
     megabytesToday: account.connection.restrainer.bytesToday / MEGABYTE,
     folderPaths: state.folders.map((folder) => folder.path),
+    unmatchedFolders: unmatchedFolders(state),
   };
 }
 
-export function unopenedStatus({ entry, reason }: { entry: AccountEntry; reason: string }): AccountStatus {
+function unopenedStatus({ entry, reason }: { entry: AccountEntry; reason: string }): AccountStatus {
   return {
     ...entry,
     webmailUrl: webmailUrl(entry),
@@ -53,5 +73,6 @@ export function unopenedStatus({ entry, reason }: { entry: AccountEntry; reason:
     lastSyncedAt: null,
     megabytesToday: 0,
     folderPaths: [],
+    unmatchedFolders: [],
   };
 }

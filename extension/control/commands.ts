@@ -28,6 +28,8 @@ export interface AccountStatus {
   megabytesToday: number;
   /** Every folder's path, hidden ones too, for choosing a rule. */
   folderPaths: string[];
+  /** The values of the folder rules that cover no folder. */
+  unmatchedFolders: string[];
 }
 
 export interface LinkStatus {

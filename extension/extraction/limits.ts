@@ -11,8 +11,6 @@ export const MAX_MAIL_DEPTH = 5;
 
 /** Above the photographs of phones, at 108 megapixels. A decoded pixel takes four bytes. */
 export const MAX_PIXELS = 120_000_000;
-/** In base64, and with the rest of a result, this stays under 1 MB. */
-export const DEFAULT_IMAGE_BYTES = 700_000;
 
 export const TIMEOUT_MS = 20_000;
 

@@ -12,6 +12,8 @@ export interface Check {
   essential?: boolean;
 }
 
+export const skipped = (detail: string): CheckOutcome => ({ status: 'skipped', detail });
+
 /** After these, more requests could only harm the account or fail in the same way. */
 const STOPPING: ReadonlySet<ProviderFault> = new Set(['signed_out', 'locked_out', 'busy']);
 

@@ -7,7 +7,7 @@ import type { FullMailbox } from './context.ts';
 import { attachmentList, type ListedAttachment } from './format.ts';
 import { rangeOf } from './range.ts';
 
-export interface BodyOptions {
+interface BodyOptions {
   includeQuoted: boolean;
   offset: number;
   maxChars: number | undefined;
@@ -16,7 +16,7 @@ export interface BodyOptions {
 }
 
 /** Statuses and lengths come before the text, so that they survive a client that cuts the result short. */
-export interface BodyFields {
+interface BodyFields {
   web_url: string;
   /** Null while the body, with which the list comes, is not synced. */
   attachments: ListedAttachment[] | null;

@@ -8,7 +8,7 @@ import { healthOf } from '../sync/health.ts';
 import { formatTime } from './format.ts';
 
 /** One account at one moment. */
-export interface Snapshot<View extends HeaderView> {
+interface Snapshot<View extends HeaderView> {
   view: View;
   trust: SyncTrust;
 }

@@ -4,7 +4,7 @@ import type { HeaderRow, HeaderView } from '../store/views.ts';
 import { folderPaths, formatAddresses, formatTime, idsOf, keywordsOf } from './format.ts';
 
 /** The allowlist of the metadata tools. */
-export interface HeaderRecord {
+interface HeaderRecord {
   account: string;
   id: string;
   thread_id: string;

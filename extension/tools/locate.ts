@@ -1,3 +1,4 @@
+import { addressIn } from '../../shared/account.ts';
 import { ToolError } from '../../shared/errors.ts';
 import { hash53, parseId } from '../../shared/ids.ts';
 import { Flag } from '../search/source.ts';
@@ -27,7 +28,7 @@ export function requireFullMode({ mode, address }: HeaderView): void {
 /** The mailboxes that an `account` argument selects. */
 export function selectAccounts<Box extends AnyMailbox>(mailboxes: Box[], account: string | undefined): Box[] {
   if (account === undefined) return mailboxes;
-  const address = (/<([^<>]*)>/.exec(account)?.[1] ?? account).trim().toLowerCase();
+  const address = addressIn(account);
   const selected = mailboxes.filter((mailbox) => mailbox.address === address);
   if (selected.length) return selected;
   const known = mailboxes.map((mailbox) => mailbox.address).join(', ');

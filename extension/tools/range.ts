@@ -1,3 +1,4 @@
+import { advance, countCodePoints } from '../../shared/code-points.ts';
 import { ToolError } from '../../shared/errors.ts';
 
 export interface Range {
@@ -6,20 +7,6 @@ export interface Range {
   nextOffset: number | null;
   /** Some of the whole lies before or after it. */
   isPart: boolean;
-}
-
-const HIGH_SURROGATE = /[\ud800-\udbff]/;
-
-/** Where a text stands after `count` code points from `index`, and how many there were. */
-function advance(text: string, index: number, count: number): { index: number; passed: number } {
-  let passed = 0;
-  for (; index < text.length && passed < count; passed++)
-    index += (text.codePointAt(index) ?? 0) > 0xffff ? 2 : 1;
-  return { index, passed };
-}
-
-export function countCodePoints(text: string): number {
-  return HIGH_SURROGATE.test(text) ? advance(text, 0, Infinity).passed : text.length;
 }
 
 /** A range in code points. `argument` names the offset in the error for one past the end. */

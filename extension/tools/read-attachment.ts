@@ -1,6 +1,7 @@
 import { abortable } from '../../shared/abortable.ts';
 import { errorBody, ToolError } from '../../shared/errors.ts';
 import { messageId, parseId } from '../../shared/ids.ts';
+import { fitInOneResult, MAX_IMAGE_BYTES } from '../../shared/images.ts';
 import type { ImageBlock } from '../../shared/result.ts';
 import type { ArgsOf } from '../../shared/tools/index.ts';
 import { toolErrorFrom } from '../sync/trouble.ts';
@@ -12,8 +13,6 @@ import { rangeOf } from './range.ts';
 
 const FILES_AT_ONCE = 4;
 const BASE64_CHARS = 500_000;
-/** For all the pictures of a result, which base64 makes a third larger and which must stay under 1 MB. */
-const IMAGE_BYTES = 690_000;
 
 type Args = ArgsOf<'read_attachment'>;
 type Outcome = { id: string; located: Located; content: AttachmentContent } | { id: string; error: unknown };
@@ -22,7 +21,7 @@ export async function readAttachment(args: Args, context: FullContext): Promise<
   const ids = [...new Set(args.attachment_ids)];
   const places = await Promise.allSettled(ids.map((id) => locate(id, context)));
   const pictures = places.filter((place) => place.status === 'fulfilled' && mayBePicture(place.value)).length;
-  const maxImageBytes = Math.floor(IMAGE_BYTES / Math.max(1, pictures));
+  const maxImageBytes = Math.floor(MAX_IMAGE_BYTES / Math.max(1, pictures));
   const outcomes = await mapLimited(
     [...ids.entries()],
     FILES_AT_ONCE,
@@ -100,8 +99,7 @@ function mayBePicture({ info }: Located): boolean {
 
 /** A picture under another label was not given its share of the room. */
 function addImage(images: ImageBlock[], image: ImageBlock): void {
-  const base64Chars = [...images, image].reduce((sum, { data }) => sum + data.length - 3, 0);
-  if (base64Chars > (IMAGE_BYTES * 4) / 3) {
+  if (!fitInOneResult([...images, image])) {
     throw new ToolError(
       'too_large',
       'This picture does not fit beside the others.',

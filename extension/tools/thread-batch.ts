@@ -12,7 +12,7 @@ const THREADS_AT_ONCE = 4;
 
 type Args = ArgsOf<'get_thread_metadata'>;
 
-export interface ThreadRequest<Box> {
+interface ThreadRequest<Box> {
   id: string;
   mailbox: Box | undefined;
 }

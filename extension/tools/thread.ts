@@ -1,3 +1,4 @@
+import { countCodePoints } from '../../shared/code-points.ts';
 import { ToolError } from '../../shared/errors.ts';
 import type { ArgsOf } from '../../shared/tools/index.ts';
 import type { Address } from '../mail/model.ts';
@@ -6,7 +7,6 @@ import { bodyFields, completeBodies } from './body.ts';
 import type { Answer, FullContext, FullMailbox, HeaderContext } from './context.ts';
 import { headerRecord } from './header-record.ts';
 import { requireFullMode } from './locate.ts';
-import { countCodePoints } from './range.ts';
 import { readThreads, threadRequests } from './thread-batch.ts';
 import { threadPage, threadRecord, type ThreadPage } from './thread-page.ts';
 

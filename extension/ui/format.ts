@@ -1,12 +1,7 @@
-import type { Mode, ProviderKind } from '../../shared/account.ts';
+import type { Mode } from '../../shared/account.ts';
+import { formatCount } from '../../shared/counts.ts';
 
-export const PROVIDER_NAMES: Record<ProviderKind, string> = { gmail: 'Gmail', outlook: 'Outlook' };
 export const MODE_NAMES: Record<Mode, string> = { metadata: 'Metadata only', full: 'Full mail' };
-
-export const formatNumber = (value: number): string => value.toLocaleString();
-
-export const formatCount = (count: number, noun: string): string =>
-  `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export function formatBytes(bytes: number): string {
   const [size, unit] = bytes >= 1e9 ? [1e9, 'GB'] : bytes >= 1e6 ? [1e6, 'MB'] : [1e3, 'kB'];

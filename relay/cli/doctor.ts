@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
+import { formatCount } from '../../shared/counts.ts';
 import { errorBody } from '../../shared/errors.ts';
 import type { CheckSection, CheckStep } from '../../shared/self-check.ts';
 import type { HubStatus, SelfCheck } from '../hub/reports.ts';
@@ -11,7 +12,7 @@ import { readEntry } from '../setup/config-file.ts';
 import { VERSION } from '../version.ts';
 import type { Options } from './options.ts';
 import { type Session, withSession } from './session.ts';
-import { count, print, printJson } from './terminal.ts';
+import { print, printJson } from './terminal.ts';
 
 /** Walks the chain from the agent's config to the webmail. The report is made to be shared. */
 export async function doctor(options: Options): Promise<void> {
@@ -85,13 +86,13 @@ async function checkBrowsers(session: Session): Promise<CheckSection[]> {
   const link: CheckSection = { title: 'Link', steps: [] };
   try {
     const { browsers, agents, mismatched } = await session.ask<HubStatus>({ kind: 'status' });
-    const detail = `${count(browsers.length, 'browser')} and ${count(agents.length, 'agent program')} connected.`;
+    const detail = `${formatCount(browsers.length, 'browser')} and ${formatCount(agents.length, 'agent program')} connected.`;
     link.steps.push({ name: 'Browser', status: 'ok', detail });
     if (mismatched > 0) {
       link.steps.push({
         name: 'Versions',
         status: 'failed',
-        detail: `${count(mismatched, 'more browser')} cannot be served: the link's version differs.`,
+        detail: `${formatCount(mismatched, 'more browser')} cannot be served: the link's version differs.`,
         remedy: 'Update the extension and the mailsill package.',
       });
     }

@@ -1,6 +1,7 @@
 /** Tool results as a person reads them. The types hold only the fields that are shown. */
 import type { SyncTrust } from '../../shared/account.ts';
-import { count, oneLine } from './terminal.ts';
+import { formatCount } from '../../shared/counts.ts';
+import { oneLine } from './terminal.ts';
 
 export interface Message {
   id: string;
@@ -59,7 +60,7 @@ export function searchLines(found: SearchResult): string[] {
   ]);
   return [
     ...rows,
-    `${count(found.total, 'message')} in ${count(found.total_threads, 'thread')}.`,
+    `${formatCount(found.total, 'message')} in ${formatCount(found.total_threads, 'thread')}.`,
     ...(found.next_cursor ? [`For more, add: --cursor ${found.next_cursor}`] : []),
     ...(found.warnings ?? []).map((warning) => `Note: ${oneLine(warning)}`),
     ...caveats(found.sync_trust),
@@ -85,7 +86,7 @@ export function readingLines({ message, threads = [], attachments = [], sync_tru
   return [
     ...(message ? messageLines(message) : []),
     ...threads.flatMap(({ thread: { messages, omitted_message_count: omitted } }) => [
-      ...(omitted > 0 ? [`(${count(omitted, 'older message')} not shown)`] : []),
+      ...(omitted > 0 ? [`(${formatCount(omitted, 'older message')} not shown)`] : []),
       ...messages.flatMap((each) => ['-'.repeat(72), ...messageLines(each)]),
     ]),
     ...attachments.flatMap(({ filename, omissions, reason, text }) => [

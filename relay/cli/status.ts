@@ -1,8 +1,9 @@
 import type { SyncTrust } from '../../shared/account.ts';
+import { formatCount, formatNumber } from '../../shared/counts.ts';
 import type { HubStatus } from '../hub/reports.ts';
 import type { Options } from './options.ts';
 import { withSession } from './session.ts';
-import { count, oneLine, print, printJson } from './terminal.ts';
+import { oneLine, print, printJson } from './terminal.ts';
 
 interface Folders {
   accounts: {
@@ -23,7 +24,7 @@ export async function status(options: Options): Promise<void> {
   });
   if (options.json) return printJson(report);
   print(
-    `Linked to ${count(report.browsers, 'browser')}.`,
+    `Linked to ${formatCount(report.browsers, 'browser')}.`,
     `Agents: ${oneLine(report.agents.join(', ')) || 'none connected'}`,
     ...(report.sync_trust.length === 0 ? ['No account yet: add one in the Mailsill extension.'] : []),
     ...report.sync_trust.flatMap((trust) => accountLines(trust, report)),
@@ -35,11 +36,11 @@ function accountLines(trust: SyncTrust, { accounts }: Folders): string[] {
   const details = [
     `Last synced: ${trust.last_synced_at ?? 'never'}`,
     trust.complete_since && `Complete since: ${trust.complete_since}`,
-    trust.bodies_pending > 0 && `Bodies to fetch: ${trust.bodies_pending.toLocaleString('en')}`,
+    trust.bodies_pending > 0 && `Bodies to fetch: ${formatNumber(trust.bodies_pending)}`,
     trust.hint,
     ...folders.map(
       ({ path, total, unread }) =>
-        total > 0 && `${path}: ${count(total, 'message')}, ${unread.toLocaleString('en')} unread`,
+        total > 0 && `${path}: ${formatCount(total, 'message')}, ${formatNumber(unread)} unread`,
     ),
   ];
   return [

@@ -117,6 +117,21 @@ test.concurrent('pair --reset cuts off the old code in relays that are running',
   for (const relay of relays) t.expect(await relay.call('list_folders')).toHaveProperty('tool');
 });
 
+test.concurrent(
+  'a call that waits in the hub when the pairing is reset is answered by the next hub',
+  async (t) => {
+    const rig = await createRig(t.onTestFinished);
+    const relay = await rig.relay();
+    const { link } = rig.browser();
+    await relay.call('list_folders');
+    link.setPairing(null);
+    await sleep(200);
+    const answer = relay.call('list_folders');
+    link.setPairing(await rig.pair('--reset'));
+    t.expect(await answer).toHaveProperty('tool');
+  },
+);
+
 test.concurrent('with no browser, the error says whether one was ever paired', async (t) => {
   const rig = await createRig(t.onTestFinished);
   const first = await rig.relay();

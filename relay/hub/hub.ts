@@ -42,14 +42,15 @@ export class Hub implements Connection {
   }
 
   ask(request: LinkRequest, signal: AbortSignal): Promise<ToolResult> {
-    return retryWhenLost(request, async () => {
+    const attempt = async (): Promise<ToolResult> => {
       const browsers = await this.roster.gather(
         (present) => request.kind !== 'tool' || holdsAllNamed(present, request),
         signal,
       );
       if (request.kind === 'tool') return route(browsers, request, signal);
       return jsonResult(request.kind === 'status' ? this.status() : await selfCheck(browsers, signal));
-    });
+    };
+    return retryWhenLost(request, attempt, () => !this.roster.isOpen);
   }
 
   setAgents(agents: string[], relay: Channel | Hub = this): void {

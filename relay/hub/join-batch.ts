@@ -1,5 +1,7 @@
 import type { SyncTrust } from '../../shared/account.ts';
+import { countCodePoints } from '../../shared/code-points.ts';
 import { errorBody, ToolError } from '../../shared/errors.ts';
+import { fitInOneResult } from '../../shared/images.ts';
 import { type ImageBlock, jsonResult, type ToolResult } from '../../shared/result.ts';
 import { valueOf } from '../results.ts';
 import type { Browser } from './browser.ts';
@@ -11,9 +13,6 @@ export interface Target {
   id: string;
   browser: Browser;
 }
-
-/** Each browser keeps its own pictures under what clients take, but their sum may be over. */
-const MAX_IMAGE_CHARS = 930_000;
 
 type ListName = 'threads' | 'attachments';
 type Ask = (browser: Browser, ids: string[]) => Promise<ToolResult>;
@@ -46,12 +45,11 @@ export async function joinBatch(name: ListName, targets: Target[], ask: Ask): Pr
   const entries = answers.map((answer) => placeImage(answer, images));
   const trust = new Set(answers.flatMap(({ batch }) => batch?.sync_trust ?? []));
   const hasSizes = answers.some(({ batch }) => batch?.thread_chars);
-  const sizes = hasSizes && { thread_chars: entries.map((entry) => codePoints(JSON.stringify(entry))) };
+  const sizes = hasSizes && { thread_chars: entries.map((entry) => countCodePoints(JSON.stringify(entry))) };
   return jsonResult({ ...sizes, sync_trust: [...trust], [name]: entries }, images);
 }
 
 const idsOf = (targets: Target[]): string[] => [...new Set(targets.map(({ id }) => id))];
-const codePoints = (text: string): number => text.replace(/[\u{10000}-\u{10ffff}]/gu, ' ').length;
 const failure = ({ requested }: Target, error: ToolError): Entry => ({
   requested_id: requested,
   error: errorBody(error),
@@ -81,9 +79,8 @@ async function answersFor(name: ListName, targets: Target[], asked: Promise<Tool
 /** Adds the entry's picture to `images`, and gives the entry with the number of its new block. */
 function placeImage({ target, entry, image }: Answer, images: ImageBlock[]): Entry {
   if (!image) return entry;
-  if (images.reduce((sum, { data }) => sum + data.length, image.data.length) <= MAX_IMAGE_CHARS) {
-    return { ...entry, image_block: images.push(image) };
-  }
+  // Each browser keeps its own pictures within the limit, but their sum may be over.
+  if (fitInOneResult([...images, image])) return { ...entry, image_block: images.push(image) };
   const message = 'With the pictures before it, this one would take the result over 1 MB.';
   return failure(target, new ToolError('too_large', message, 'Ask for it in a call of its own.'));
 }

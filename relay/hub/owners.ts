@@ -1,3 +1,4 @@
+import { addressIn } from '../../shared/account.ts';
 import { accountTag, parseId } from '../../shared/ids.ts';
 import type { LinkedAccount } from '../../shared/link/messages.ts';
 import type { Browser } from './browser.ts';
@@ -27,8 +28,8 @@ export class Owners {
     return [...this.byTag.values()].map(({ address }) => address).sort();
   }
 
-  ofAccount(address: string): Browser | undefined {
-    return this.byTag.get(accountTag(address.trim()))?.browser;
+  ofAccount(account: string): Browser | undefined {
+    return this.byTag.get(accountTag(addressIn(account)))?.browser;
   }
 
   ofId(text: string): Browser | undefined {

@@ -16,9 +16,9 @@ export class Roster {
   browsers: Browser[] = [];
   /** The link versions of browsers that know the secret but cannot be served. */
   readonly mismatched = new Map<object, number>();
-  private isOpen = true;
+  isOpen = true;
   private refusedAt = -Infinity;
-  /** The most browsers that were ever linked at once under this secret. */
+  /** The most browsers that were lately linked at once under this secret. */
   private most: number;
   /** When this hub started or last lost a browser. */
   private changedAt = Date.now();
@@ -48,7 +48,10 @@ export class Roster {
 
   /** Notes, for the next hub, that a browser is still there. */
   record(): void {
-    if (this.isOpen && this.browsers.length > 0) this.file.write({ at: Date.now(), most: this.most });
+    if (!this.isOpen || this.browsers.length === 0) return;
+    // One that has stayed away past its alarm is closed, and later hubs need not wait for it.
+    if (Date.now() > this.changedAt + ALARM_WAIT_MS) this.most = this.browsers.length;
+    this.file.write({ at: Date.now(), most: this.most });
   }
 
   /** Calls that are waiting move on to the next hub. */

@@ -70,6 +70,7 @@ afterAll(() => cleanUp());
 test.for([
   ['search_emails', { account: HOME }, 'chrome'],
   ['search_emails', { account: ' WORK@example.com' }, 'firefox'],
+  ['search_emails', { account: `Me <${WORK}>` }, 'firefox'],
   ['search_emails', { account: BOTH }, 'firefox'],
   ['read_message', { message_id: idIn(HOME) }, 'chrome'],
   ['read_message', { message_id: idIn(BOTH) }, 'firefox'],

@@ -12,16 +12,20 @@ export class LinkLost extends Error {
   }
 }
 
-/** Runs a request again when the link drops under it, unless that could do its work twice. */
+/**
+ * Runs a request again when the link drops under it, unless that could do its work twice.
+ * Once `isOver`, the loss is thrown on, to a caller that has another way to try.
+ */
 export async function retryWhenLost(
   request: LinkRequest,
   attempt: () => Promise<ToolResult>,
+  isOver = (): boolean => false,
 ): Promise<ToolResult> {
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     try {
       return await attempt();
     } catch (error) {
-      if (!(error instanceof LinkLost)) throw error;
+      if (!(error instanceof LinkLost) || isOver()) throw error;
       if (error.call.sent && request.kind === 'tool' && !request.repeatable) {
         throw new ToolError(
           'browser_not_connected',

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Pairing } from '../../shared/link/pairing-code.ts';
 
-/** When a browser was last linked, and the most at once. It tells the next hub whom to wait for. */
+/** When a browser was last linked, and how many were. It tells the next hub whom to wait for. */
 interface LastLink {
   at: number;
   most: number;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
-export const MAX_BATCH = 10;
-export const MAX_DRAFT_CHARS = 1_000_000;
+const MAX_BATCH = 10;
+const MAX_DRAFT_CHARS = 1_000_000;
 
 const text = (description: string): z.ZodOptional<z.ZodString> =>
   z.string().max(2000).optional().describe(description);

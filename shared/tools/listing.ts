@@ -12,7 +12,7 @@ export type Property = {
   maxItems?: number;
 };
 
-export type InputSchema = {
+type InputSchema = {
   type: 'object';
   properties: Record<string, Property>;
   required?: string[];

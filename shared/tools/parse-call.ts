@@ -84,3 +84,6 @@ function checkCombination({ tool, args }: ToolCall): void {
     );
   }
 }
+
+/** The only call that writes to a mailbox, and so must never be run twice. */
+export const savesDraft = (call: ToolCall): boolean => call.tool === 'draft_reply' && call.args.save;

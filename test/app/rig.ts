@@ -1,7 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import Dexie from 'dexie';
 import { IDBFactory } from 'fake-indexeddb';
-import { App, type Attention } from '../../extension/app/app.ts';
+import { App } from '../../extension/app/app.ts';
+import type { Attention } from '../../extension/app/attention.ts';
 import { extractText } from '../../extension/extraction/extract-text.ts';
 import { createGmailProvider } from '../../extension/providers/gmail/index.ts';
 import { createOutlookProvider, OutlookSessions } from '../../extension/providers/outlook/index.ts';

@@ -1,6 +1,6 @@
 import type { AccountPolicy, Pace, Status } from '../../extension/control/commands.ts';
-import { formatCount } from '../../extension/ui/format.ts';
 import type { Mode, ProviderKind } from '../../shared/account.ts';
+import { formatCount } from '../../shared/counts.ts';
 import type { Webmail } from '../webmail/index.ts';
 import { addAccount, changeMode, click, pair, press, see } from './clicks.ts';
 import type { Session } from './session.ts';

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import type { AccountStatus } from '../../extension/control/commands.ts';
-import { formatCount, formatNumber, PROVIDER_NAMES } from '../../extension/ui/format.ts';
 import { print } from '../../relay/cli/terminal.ts';
+import { PROVIDER_NAMES } from '../../shared/account.ts';
+import { formatCount, formatNumber } from '../../shared/counts.ts';
 import { startChain, type Chain } from './chain.ts';
 import type { Cleanup } from './cleanup.ts';
 import { demoWebmail } from './demo-mail.ts';

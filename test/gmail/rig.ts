@@ -1,8 +1,9 @@
 import { createGmailProvider } from '../../extension/providers/gmail/index.ts';
 import type { Http, HttpReply, HttpRequest } from '../../extension/providers/http.ts';
-import type { SourceContext, Step } from '../../extension/providers/provider.ts';
-import type { Folder, RemoteMessage } from '../../extension/mail/model.ts';
+import type { SourceContext } from '../../extension/providers/provider.ts';
+import type { RemoteMessage } from '../../extension/mail/model.ts';
 import { inProcessHttp } from '../in-process-http.ts';
+import { MapCache } from '../map-cache.ts';
 import { Mailbox, Webmail, type MailFields } from '../webmail/index.ts';
 
 export const START = Date.UTC(2026, 2, 1);
@@ -26,23 +27,19 @@ export function withJson(reply: HttpReply, change: (json: any) => unknown): Http
 }
 
 /** The Gmail provider between the stand-in and a cache in memory, with no pace and a clock that stands still. */
-export class GmailRig {
+export class GmailRig extends MapCache {
   time = START;
   hasTab = false;
-  mayFetchBodies = true;
-  notBefore: number | null = null;
   readonly webmail = new Webmail({ now: () => this.time });
   readonly faults = this.webmail.faults;
   readonly mailbox = new Mailbox();
   readonly account;
   provider = createGmailProvider();
   source = this.provider.open(this.mailbox.address);
-  readonly messages = new Map<string, RemoteMessage>();
-  readonly steps: Step[] = [];
-  folders: Folder[] = [];
-  checkpoint: unknown = null;
+  protected override admits = ({ receivedAt }: RemoteMessage) => receivedAt >= (this.notBefore ?? -Infinity);
 
   constructor({ conversationView = true } = {}) {
+    super();
     this.account = this.webmail.addGmail(this.mailbox, { conversationView });
   }
 
@@ -59,53 +56,14 @@ export class GmailRig {
   private readonly fetch = inProcessHttp(this.webmail, () => this.hasTab);
 
   get context(): SourceContext {
-    const where = (test: (message: RemoteMessage) => boolean) => [...this.messages.values()].filter(test);
-    const inFolder = (id: string) => where(({ folderIds }) => folderIds.includes(id));
-    return {
-      http: this.http,
-      notBefore: this.notBefore,
-      mayFetchBodies: this.mayFetchBodies,
-      now: () => this.time,
-      cache: {
-        folders: () => this.folders,
-        lookup: async (ids) => ids.map((id) => this.messages.get(id)),
-        between: async (after, before) =>
-          where(({ receivedAt }) => receivedAt > after && receivedAt < before),
-        inThreads: async (ids) => where(({ remoteThreadId }) => ids.includes(remoteThreadId)),
-        inFolder: async (id) => inFolder(id),
-        countIn: (id) => ({
-          total: inFolder(id).length,
-          unread: inFolder(id).filter(({ keywords }) => !keywords.includes('$seen')).length,
-        }),
-      },
-    };
+    const { http, cache, notBefore, mayFetchBodies } = this;
+    return { http, cache, notBefore, mayFetchBodies, now: () => this.time };
   }
 
   /** As when the browser stops the background: only the cache and the checkpoint remain. */
   restart() {
     this.provider = createGmailProvider();
     this.source = this.provider.open(this.mailbox.address);
-  }
-
-  async step(kind: 'backfill' | 'poll' | 'sweep') {
-    const step = await this.source[kind](this.checkpoint, this.context);
-    this.checkpoint = JSON.parse(JSON.stringify(step.checkpoint));
-    this.folders = step.folders ?? this.folders;
-    for (const message of step.messages ?? []) {
-      if (message.receivedAt >= (this.notBefore ?? -Infinity)) this.messages.set(message.remoteId, message);
-    }
-    for (const id of step.removed ?? []) this.messages.delete(id);
-    this.steps.push(step);
-    return step;
-  }
-
-  /** Returns the last step. */
-  async run(kind: 'backfill' | 'poll' | 'sweep') {
-    for (let steps = 0; steps < 2000; steps++) {
-      const step = await this.step(kind);
-      if (step.done) return step;
-    }
-    throw new Error(`The ${kind} does not end.`);
   }
 
   /** One poll, and the sweep that it asks for. */

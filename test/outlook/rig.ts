@@ -1,13 +1,11 @@
 // Drives the Outlook provider against the in-process stand-in, with a plain map for a cache.
-import type { Folder, RemoteMessage } from '../../extension/mail/model.ts';
 import { ProviderError } from '../../extension/providers/errors.ts';
 import type { Http, HttpRequest } from '../../extension/providers/http.ts';
 import { createOutlookProvider, OutlookSessions } from '../../extension/providers/outlook/index.ts';
-import type { CacheView, SourceContext, Step } from '../../extension/providers/provider.ts';
+import type { SourceContext, Step } from '../../extension/providers/provider.ts';
 import { inProcessHttp } from '../in-process-http.ts';
+import { MapCache, type StepKind } from '../map-cache.ts';
 import { Mailbox, Webmail } from '../webmail/index.ts';
-
-export type StepKind = 'backfill' | 'poll' | 'sweep';
 
 export const START = Date.UTC(2026, 0, 1);
 export const HOUR = 3_600_000;
@@ -27,18 +25,13 @@ export function mailboxOf(count: number, folders = ['Inbox'], address = 'me@exam
   return mailbox;
 }
 
-export class Rig {
+export class Rig extends MapCache {
   readonly webmail = new Webmail();
   readonly sessions = new OutlookSessions();
   readonly provider = createOutlookProvider(this.sessions);
   readonly account;
   source;
-  readonly messages = new Map<string, RemoteMessage>();
   readonly sent: HttpRequest[] = [];
-  folders: Folder[] = [];
-  checkpoint: unknown = null;
-  notBefore: number | null = null;
-  mayFetchBodies = true;
   hasTab = true;
   /** Changes a reply's JSON on its way back. */
   tamper?: (action: string, json: any, request: any) => void;
@@ -49,6 +42,7 @@ export class Rig {
     readonly mailbox: Mailbox,
     options: { personal?: boolean } = {},
   ) {
+    super();
     this.account = this.webmail.addOutlook(mailbox, options);
     this.source = this.provider.open(mailbox.address);
     this.seePage();
@@ -83,46 +77,8 @@ export class Rig {
   };
 
   get context(): SourceContext {
-    const where = (test: (message: RemoteMessage) => boolean) => [...this.messages.values()].filter(test);
-    const inFolder = (id: string) => where((message) => message.folderIds.includes(id));
-    const cache: CacheView = {
-      folders: () => this.folders,
-      lookup: async (ids) => ids.map((id) => this.messages.get(id)),
-      between: async (after, before) => where(({ receivedAt }) => receivedAt > after && receivedAt < before),
-      inThreads: async (ids) => where((message) => ids.includes(message.remoteThreadId)),
-      inFolder: async (id) => inFolder(id),
-      countIn: (id) => {
-        const all = inFolder(id);
-        return {
-          total: all.length,
-          unread: all.filter(({ keywords }) => !keywords.includes('$seen')).length,
-        };
-      },
-    };
-    const { http, notBefore, mayFetchBodies } = this;
+    const { http, cache, notBefore, mayFetchBodies } = this;
     return { http, cache, notBefore, mayFetchBodies, now: () => Date.UTC(2030, 0, 1) };
-  }
-
-  async step(kind: StepKind): Promise<Step> {
-    const step = await this.source[kind](this.checkpoint, this.context);
-    this.checkpoint = JSON.parse(JSON.stringify(step.checkpoint));
-    this.folders = step.folders ?? this.folders;
-    for (const message of step.messages ?? []) this.messages.set(message.remoteId, message);
-    for (const id of step.removed ?? []) this.messages.delete(id);
-    return step;
-  }
-
-  /** Takes steps until that kind is done, and gives the last. */
-  async run(...kinds: StepKind[]): Promise<Step> {
-    let step: Step | undefined;
-    for (const kind of kinds) {
-      let steps = 0;
-      do {
-        if (++steps > 2000) throw new Error(`The ${kind} does not end.`);
-        step = await this.step(kind);
-      } while (!step.done);
-    }
-    return step!;
   }
 
   /** The actions of the requests that `work` makes. */

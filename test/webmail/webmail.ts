@@ -8,7 +8,7 @@ import { OUTLOOK_COOKIE, OUTLOOK_HOSTS, OutlookAccount, type OutlookOptions } fr
 import { routeOutlook } from './outlook/route.ts';
 import { answerWithFaults, encode } from './spoil.ts';
 
-export interface WebmailOptions {
+interface WebmailOptions {
   now?: () => number;
   /** How many of the latest requests `requests` keeps at least; 0 for none. */
   record?: number;

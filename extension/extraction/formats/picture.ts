@@ -1,7 +1,8 @@
 import { imageMeta } from 'image-meta';
 import { toBase64 } from '../../../shared/base64.ts';
+import { MAX_IMAGE_BYTES } from '../../../shared/images.ts';
 import type { Extraction, MailFile } from '../extraction.ts';
-import { DEFAULT_IMAGE_BYTES, MAX_PIXELS } from '../limits.ts';
+import { MAX_PIXELS } from '../limits.ts';
 
 /** The formats that every model takes. Others are converted. */
 const PASSED_ON = new Map(
@@ -40,10 +41,7 @@ async function shrink(bitmap: ImageBitmap, maxBytes: number): Promise<Extraction
 }
 
 /** A picture that a model can take: as it is where that fits, or else as a smaller JPEG. Never rejects. */
-export async function readPicture({
-  bytes,
-  maxImageBytes = DEFAULT_IMAGE_BYTES,
-}: MailFile): Promise<Extraction> {
+export async function readPicture({ bytes, maxImageBytes = MAX_IMAGE_BYTES }: MailFile): Promise<Extraction> {
   try {
     // From the header, because a few kilobytes can decode to gigabytes.
     const { type = '', width = 0, height = 0 } = imageMeta(bytes);

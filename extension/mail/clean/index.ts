@@ -6,7 +6,7 @@ import { splitBody } from './quotes/split.ts';
 
 export { renderBody } from './render.ts';
 
-export interface RawBody {
+interface RawBody {
   html: string | null;
   text: string | null;
   /** A style sheet that the webmail took out of the HTML. */
@@ -15,7 +15,7 @@ export interface RawBody {
   subject: string | null;
 }
 
-export interface CleanedBody {
+interface CleanedBody {
   /** Joined, they are the whole text: well-formed Unicode with LF line ends. None when there is no text. */
   parts: BodyPart[];
   hiddenText: boolean;

@@ -1,7 +1,7 @@
 import { maskCodes } from './codes.ts';
 import { maskLinks } from './links.ts';
 
-export interface Masked {
+interface Masked {
   text: string;
   redacted: boolean;
 }

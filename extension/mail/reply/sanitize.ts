@@ -43,7 +43,7 @@ const STYLE_VALUE = /^(?:rgba?\([\d\s.,%]{1,40}\)|[\w\s#%.,'"-]){1,200}$/i;
 /** The parser's cost for each tag grows with the depth. Written mail stays far below this. */
 const MAX_DEPTH = 200;
 
-export interface Sanitized {
+interface Sanitized {
   html: string;
   /** The names of the elements and attributes that were taken out. */
   removed: string[];

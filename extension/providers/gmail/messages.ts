@@ -4,7 +4,7 @@ import { folderIdsOf, keywordsOf } from './labels.ts';
 import type { WireAddress, WireMessage, WireThread } from './replies/records.ts';
 import type { WireBody } from './replies/threads.ts';
 
-export interface Handle {
+interface Handle {
   /** The thread's id as requests need it. */
   rowId: string;
   hexId: string;

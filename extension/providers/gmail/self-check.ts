@@ -1,6 +1,7 @@
 /** The read-only checks of what has never been proven against Gmail. They report counts, never values. */
+import { formatCount } from '../../../shared/counts.ts';
 import type { CheckStep } from '../../../shared/self-check.ts';
-import { runChecks, type Check, type CheckOutcome } from '../check-runner.ts';
+import { runChecks, skipped, type Check, type CheckOutcome } from '../check-runner.ts';
 import { ProviderError } from '../errors.ts';
 import type { SourceContext } from '../provider.ts';
 import { fetchSource } from './downloads.ts';
@@ -11,7 +12,6 @@ import type { WireThread } from './replies/records.ts';
 import { PAGE_SIZE, queryBefore, secondAfter, withLabels } from './sync/windows.ts';
 import type { Visit } from './transport/visit.ts';
 
-const skipped = (detail: string): CheckOutcome => ({ status: 'skipped', detail });
 const warning = (detail: string): Omit<CheckStep, 'name'> => ({
   status: 'warning',
   detail,
@@ -22,7 +22,7 @@ async function checkLabels(visit: Visit, list: ListReply): Promise<CheckOutcome>
   const { labels, totals } = await withLabels(visit, list);
   if (!labels) return warning('bv reply: no label names at [1].');
   if (!totals) return warning('bv reply: no label counts at [6][0].');
-  return `${labels.length} labels, ${Object.keys(totals).length} counts.`;
+  return `${formatCount(labels.length, 'label')}, ${formatCount(Object.keys(totals).length, 'count')}.`;
 }
 
 async function checkPaging(visit: Visit, { threads }: ListReply): Promise<CheckOutcome> {
@@ -35,7 +35,7 @@ async function checkPaging(visit: Visit, { threads }: ListReply): Promise<CheckO
   }
   if (!older.some(({ id }) => id === middle.id))
     return warning('bv reply: the row at the date asked for is missing.');
-  return `${older.length} threads, all before the date asked for.`;
+  return `${formatCount(older.length, 'thread')}, all before the date asked for.`;
 }
 
 /** Asks from just before the latest change, so that the reply has something to parse. */
@@ -49,7 +49,7 @@ async function checkChanges(visit: Visit, { threads, syncVersion }: ListReply): 
     );
   }
   const whole = reply.changes.filter(({ thread }) => thread).length;
-  return `${reply.changes.length} changes, ${whole} of them whole threads${reply.partial ? ', more held back' : ''}.`;
+  return `${formatCount(reply.changes.length, 'change')}, with ${formatCount(whole, 'whole thread')}${reply.partial ? ', more held back' : ''}.`;
 }
 
 async function checkThread(visit: Visit, { threads }: ListReply): Promise<CheckOutcome> {
@@ -62,7 +62,7 @@ async function checkThread(visit: Visit, { threads }: ListReply): Promise<CheckO
   const bodies = messages.filter(({ body }) => body).length;
   if (bodies === 0)
     throw new ProviderError('protocol', 'fd reply: expected messages at [1][0][2], found none');
-  const detail = `The longest recent thread has ${longest.messages.length} messages in bv, and ${bodies} bodies in fd.`;
+  const detail = `The longest recent thread has ${formatCount(longest.messages.length, 'message')} in bv, and ${formatCount(bodies, 'body', 'bodies')} in fd.`;
   if (bodies !== longest.messages.length) return warning(detail);
   const wasUnread = longest.messages.filter(({ labels }) => labels?.includes(UNREAD)).length;
   const isUnread = messages.filter(({ labels }) => labels?.includes(UNREAD)).length;
@@ -102,10 +102,11 @@ export function selfCheck(
     listed = await visit.list({ query: queryBefore(null), size: PAGE_SIZE });
     const messages = messagesOf(listed.threads);
     const view = listed.threads.some(({ id }) => id.includes('|')) ? 'off' : 'on';
-    const detail = `${listed.threads.length} threads, ${messages.length} messages, from the ${visit.route}; conversation view is ${view}.`;
+    const counts = `${formatCount(listed.threads.length, 'thread')}, ${formatCount(messages.length, 'message')}`;
+    const detail = `${counts}, from the ${visit.route}; conversation view is ${view}.`;
     const [odd] = listed.oddRows;
     if (odd) {
-      const seen = `${listed.oddRows.length} rows were not understood. ${odd.error.message}`;
+      const seen = `${formatCount(listed.oddRows.length, 'row was', 'rows were')} not understood. ${odd.error.message}`;
       return { ...warning(`${detail} ${seen}`), shape: odd.error.shape };
     }
     const noSenders = messages.length > 0 && messages.every(({ headers }) => !headers.from);

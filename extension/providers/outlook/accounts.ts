@@ -57,7 +57,7 @@ export class Accounts {
     if (own.length > 0 || this.sessions.all().some((session) => session.refused && !session.account)) {
       throw tokenRefused();
     }
-    throw new ProviderError('no_tab', 'Open this Outlook account in a tab, or reload its tab if it is open.');
+    throw new ProviderError('no_tab', 'No Outlook tab has been seen signed in to this account.');
   }
 
   /**

@@ -4,7 +4,7 @@ import { ProviderError, type ProviderFault } from '../errors.ts';
 import type { HttpReply } from '../http.ts';
 import { retryAfterMs } from '../retry-after.ts';
 
-export type Reason =
+type Reason =
   | 'token_refused'
   /** Perhaps only from this route. */
   | 'forbidden'

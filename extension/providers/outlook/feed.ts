@@ -7,7 +7,7 @@ import { only, readChanges } from './replies.ts';
 import { syncFolderItems } from './requests.ts';
 
 /** The most that the server allows. */
-export const FEED_PAGE = 512;
+const FEED_PAGE = 512;
 const IDS_ONLY: Property[] = [];
 
 export interface Change {

@@ -19,7 +19,7 @@ const USUAL_BODY_SIZE = 2_097_152;
 /** When every request fails, halving further would only multiply them. */
 const MAX_FAILURES_WITHOUT_ANSWER = 4;
 
-export type Fetched = RemoteMessage | 'gone' | 'unreadable';
+type Fetched = RemoteMessage | 'gone' | 'unreadable';
 
 export const siteOf = (session: Session): Site =>
   session.base.startsWith(PERSONAL_ORIGIN) ? 'personal' : 'work';

@@ -1,6 +1,7 @@
+import { formatCount } from '../../../shared/counts.ts';
 import type { CheckStep } from '../../../shared/self-check.ts';
 import type { RemoteMessage } from '../../mail/model.ts';
-import { runChecks, type Check, type CheckOutcome } from '../check-runner.ts';
+import { runChecks, skipped, type Check, type CheckOutcome } from '../check-runner.ts';
 import { ProviderError } from '../errors.ts';
 import type { Route } from '../http.ts';
 import type { SourceContext } from '../provider.ts';
@@ -24,7 +25,6 @@ const SMALL_ATTACHMENT = 1024 * 1024;
 const REPORT_IT = 'Share this report in a bug report: it holds no mail.';
 
 const warning = (detail: string, remedy = REPORT_IT): CheckOutcome => ({ status: 'warning', detail, remedy });
-const skipped = (detail: string): CheckOutcome => ({ status: 'skipped', detail });
 const NO_SAMPLE = skipped('There is no message to try it on.');
 const NO_BODIES = skipped('This account is in metadata mode.');
 
@@ -73,7 +73,7 @@ class SelfCheck {
     const tree = await loadTree(this.client, this.context, null);
     this.folders = tree.folders.filter((folder) => folder.total > 0);
     const roles = tree.folders.flatMap((folder) => folder.role ?? []).join(', ');
-    return `${tree.folders.length} mail folders with ${totalOf(tree)} messages. Roles: ${roles}.`;
+    return `${formatCount(tree.folders.length, 'mail folder')} with ${formatCount(totalOf(tree), 'message')}. Roles: ${roles}.`;
   }
 
   private async route(route: Route): Promise<CheckOutcome> {
@@ -98,7 +98,7 @@ class SelfCheck {
       return warning('FindItem reply: nothing at .RootFolder.Items[].DateTimeReceived.');
     }
     if (this.rows.some((row) => !row.after.ordered)) return warning('The list is not newest first.');
-    return `${this.rows.length} messages, newest first.`;
+    return `${formatCount(this.rows.length, 'message')}, newest first.`;
   }
 
   private async changes(): Promise<CheckOutcome> {
@@ -111,7 +111,7 @@ class SelfCheck {
       const ids = new Set(changes.map((change) => change.id));
       if (!listed.some((row) => ids.has(row.id)))
         return warning('Its ids are not those that FindItem gives.');
-      return `${changes.length} changes, with the ids that FindItem gives.`;
+      return `${formatCount(changes.length, 'change')}, with the ids that FindItem gives.`;
     } catch (error) {
       if (error instanceof ReplyShapeError || !(error instanceof ProviderError) || !isFeedRefused(error))
         throw error;
@@ -142,7 +142,7 @@ class SelfCheck {
     });
     const replyTo = having(({ headers }) => headers.replyTo?.length);
     const counts = [...usual, ['ReplyTo', replyTo]].map((entry) => entry.join(' ')).join(', ');
-    const detail = `${messages.length} of ${this.rows.length} messages read. With ${counts}.`;
+    const detail = `${messages.length} of ${formatCount(this.rows.length, 'message')} read. With ${counts}.`;
     const absent = usual.filter(([, count]) => count === 0).map(([name]) => `.Items[0].${name}`);
     const dropped = this.client.droppedFields();
     if (dropped.length > 0) return warning(`${detail} Outlook refuses to give: ${dropped.join(', ')}.`);
@@ -178,7 +178,7 @@ class SelfCheck {
     if (bodies === 0) return warning('GetItem reply: nothing at .Items[0].Body.Value.');
     const truncated = contents.filter((content) => content.truncated).length;
     const encrypted = contents.filter((content) => content.encrypted).length;
-    return `${bodies} of ${this.rows.length} bodies read; ${truncated} truncated, ${encrypted} encrypted.`;
+    return `${bodies} of ${formatCount(this.rows.length, 'body', 'bodies')} read; ${truncated} truncated, ${encrypted} encrypted.`;
   }
 
   private async download(): Promise<CheckOutcome> {

@@ -11,10 +11,11 @@ import { AccountState } from './account-state.tsx';
 import { ModeChoice } from './mode-choice.tsx';
 import { questionFor, removalQuestion } from './questions.ts';
 import { RuleEditor, useTypedRule } from './rule-editor.tsx';
+import { missesRecipients } from './rules.ts';
 import { WindowChoice } from './window-choice.tsx';
 
 export function AccountSettings({ account }: { account: AccountStatus }): VNode {
-  const { address, provider, policy, folderPaths } = account;
+  const { address, provider, policy, folderPaths, unmatchedFolders } = account;
   const { busy, error, run } = useAction();
   const [notBefore, setNotBefore] = useState(policy.notBefore);
   const typing = useTypedRule();
@@ -43,6 +44,8 @@ export function AccountSettings({ account }: { account: AccountStatus }): VNode 
             {...typing}
             rules={policy.rules}
             folderPaths={folderPaths}
+            unmatchedFolders={unmatchedFolders}
+            missesRecipients={missesRecipients(provider, policy)}
             onChange={(rules) => apply({ rules })}
           />
           <WindowChoice notBefore={notBefore} onChange={setNotBefore}>

@@ -1,15 +1,9 @@
 import type { VNode } from 'preact';
-import type { SyncState } from '../../../shared/account.ts';
+import { PROVIDER_NAMES, type SyncState } from '../../../shared/account.ts';
+import { formatCount, formatNumber } from '../../../shared/counts.ts';
 import { send } from '../../control/channel.ts';
 import type { AccountStatus, Problem, ProblemKind } from '../../control/commands.ts';
-import {
-  formatAgo,
-  formatCount,
-  formatDuration,
-  formatNumber,
-  MODE_NAMES,
-  PROVIDER_NAMES,
-} from '../format.ts';
+import { formatAgo, formatDuration, MODE_NAMES } from '../format.ts';
 import { ActionButton, LinkButton } from '../kit/button.tsx';
 import { confirm } from '../kit/confirm.tsx';
 import { Badge, Notice, type Tone } from '../kit/notice.tsx';

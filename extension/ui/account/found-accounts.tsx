@@ -1,14 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Mode } from '../../../shared/account.ts';
+import { PROVIDER_NAMES, type Mode } from '../../../shared/account.ts';
 import { send } from '../../control/channel.ts';
 import type { HidingRule, Status } from '../../control/commands.ts';
-import { PROVIDER_NAMES } from '../format.ts';
 import { ActionButton, LinkButton } from '../kit/button.tsx';
 import { Badge, Notice } from '../kit/notice.tsx';
 import { ModeChoice } from './mode-choice.tsx';
 import { RuleEditor, useTypedRule } from './rule-editor.tsx';
-import { parseRules, withRules } from './rules.ts';
+import { missesRecipients, parseRules, withRules } from './rules.ts';
 import { WindowChoice } from './window-choice.tsx';
 
 /** The signed-in accounts that are not added yet, and how to bring up one that is missing. */
@@ -75,6 +74,8 @@ function FoundAccount({ address, provider }: Status['found'][number]): VNode {
             {...typing}
             rules={rules}
             folderPaths={[]}
+            unmatchedFolders={[]}
+            missesRecipients={missesRecipients(provider, { mode, completeHeaders: false })}
             onChange={(changed) => {
               setRules(changed);
               return true;

@@ -6,12 +6,14 @@ import { Form } from '../kit/form.tsx';
 import { Icon } from '../kit/icon.tsx';
 import { Badge, ErrorText } from '../kit/notice.tsx';
 import { useAction } from '../status/use-action.ts';
-import { matchesFolder, parseRules, withRules } from './rules.ts';
+import { parseRules, withRules } from './rules.ts';
 
 interface RuleEditorProps {
   rules: HidingRule[];
   /** Empty until the account's folders are known. */
   folderPaths: string[];
+  unmatchedFolders: string[];
+  missesRecipients: boolean;
   /** What is typed and not yet added. */
   typed: HidingRule;
   onType: (typed: HidingRule) => void;
@@ -24,7 +26,8 @@ export function useTypedRule(): Pick<RuleEditorProps, 'typed' | 'onType'> {
   return { typed, onType };
 }
 
-export function RuleEditor({ rules, folderPaths, typed, onType, onChange }: RuleEditorProps): VNode {
+export function RuleEditor(props: RuleEditorProps): VNode {
+  const { rules, folderPaths, unmatchedFolders, missesRecipients, typed, onType, onChange } = props;
   const { busy, error, run } = useAction();
   const folderList = useId();
   const isFolder = typed.kind === 'folder';
@@ -41,6 +44,12 @@ export function RuleEditor({ rules, folderPaths, typed, onType, onChange }: Rule
         Mail in these folders, or from or to these people, is not stored and appears in no answer. A folder
         covers its subfolders, and a domain its subdomains.
       </p>
+      {missesRecipients && (
+        <p class="hint">
+          In metadata mode Gmail does not say who else got the mail that you received, so a rule for one of
+          them misses it. “Complete the headers”, in the account’s settings, closes that gap.
+        </p>
+      )}
       {rules.length > 0 && (
         <ul class="rules">
           {rules.map((rule) => (
@@ -49,7 +58,7 @@ export function RuleEditor({ rules, folderPaths, typed, onType, onChange }: Rule
                 {rule.kind === 'folder' ? 'Folder' : rule.value.includes('@') ? 'Address' : 'Domain'}
               </span>
               <bdi class="grow">{rule.value}</bdi>
-              {rule.kind === 'folder' && folderPaths.length > 0 && !matchesFolder(rule, folderPaths) && (
+              {rule.kind === 'folder' && unmatchedFolders.includes(rule.value) && (
                 <Badge tone="warning">No such folder</Badge>
               )}
               <Button

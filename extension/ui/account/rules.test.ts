@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { matchesFolder, parseRules, withRules } from './rules.ts';
+import { parseRules, withRules } from './rules.ts';
 
 test.each([
   [' Ada@Example.org ', ['ada@example.org']],
@@ -28,9 +28,4 @@ test('a folder keeps its commas, and is not added twice', () => {
   const rules = parseRules('folder', ' /Bills, old/ ');
   expect(rules).toEqual([{ kind: 'folder', value: 'Bills, old' }]);
   expect(withRules(rules, parseRules('folder', 'BILLS, OLD'))).toHaveLength(1);
-});
-
-test('a folder rule matches whole names only', () => {
-  const matches = (value: string) => matchesFolder({ kind: 'folder', value }, ['Personal/Health']);
-  expect(['personal', 'Personal/Health', 'Person'].map(matches)).toEqual([true, true, false]);
 });

@@ -1,4 +1,5 @@
-import type { HidingRule } from '../../control/commands.ts';
+import type { ProviderKind } from '../../../shared/account.ts';
+import type { AccountPolicy, HidingRule } from '../../control/commands.ts';
 
 const ADDRESS_OR_DOMAIN = /^(?:[^\s@<>,;*]+@)?[\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)+$/u;
 
@@ -38,6 +39,8 @@ export function withRules(rules: HidingRule[], added: HidingRule[]): HidingRule[
   return [...new Map([...rules, ...added].map((rule) => [keyOf(rule), rule])).values()];
 }
 
-export function matchesFolder({ value }: HidingRule, folderPaths: string[]): boolean {
-  return folderPaths.some((path) => `${path}/`.toLowerCase().startsWith(`${value}/`.toLowerCase()));
-}
+/** Whether address rules miss some recipients, which Gmail names only along with a body. */
+export const missesRecipients = (
+  provider: ProviderKind,
+  { mode, completeHeaders }: Pick<AccountPolicy, 'mode' | 'completeHeaders'>,
+): boolean => provider === 'gmail' && mode === 'metadata' && !completeHeaders;

@@ -1,5 +1,5 @@
+import { formatCount } from '../../../shared/counts.ts';
 import type { ActivityEntry } from '../../control/commands.ts';
-import { formatCount } from '../format.ts';
 
 const DEEDS = new Map([
   ['search_emails', 'searched mail'],

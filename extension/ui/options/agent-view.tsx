@@ -33,6 +33,13 @@ export function AgentView(): VNode {
     );
   }
 
+  /** What is on show was the other agent's answer. */
+  function changeAccess(isNarrow: boolean): void {
+    setMetadataOnly(isNarrow);
+    setSearch(null);
+    setReading(null);
+  }
+
   const shown = reading ?? search;
   return (
     <>
@@ -56,7 +63,7 @@ export function AgentView(): VNode {
             type="checkbox"
             name="metadata-only"
             checked={metadataOnly}
-            onChange={(event) => setMetadataOnly(event.currentTarget.checked)}
+            onChange={(event) => changeAccess(event.currentTarget.checked)}
           />
           As an agent that has only the metadata tools
         </label>

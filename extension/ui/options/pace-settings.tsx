@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ProviderKind } from '../../../shared/account.ts';
+import { PROVIDER_NAMES, type ProviderKind } from '../../../shared/account.ts';
+import { formatNumber } from '../../../shared/counts.ts';
 import { send } from '../../control/channel.ts';
 import type { Pace, Status } from '../../control/commands.ts';
-import { formatNumber, PROVIDER_NAMES } from '../format.ts';
 import { Button } from '../kit/button.tsx';
 import { confirm } from '../kit/confirm.tsx';
 import { Form } from '../kit/form.tsx';

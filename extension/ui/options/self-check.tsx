@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { browser } from 'wxt/browser';
+import { formatCount } from '../../../shared/counts.ts';
 import type { CheckSection, CheckStep } from '../../../shared/self-check.ts';
 import { send } from '../../control/channel.ts';
-import { formatCount } from '../format.ts';
 import { Button, CopyButton } from '../kit/button.tsx';
 import { Badge, ErrorText, type Tone } from '../kit/notice.tsx';
 import { useAction } from '../status/use-action.ts';

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
+import { formatCount } from '../../../shared/counts.ts';
 import type { Status } from '../../control/commands.ts';
-import { formatBytes, formatCount } from '../format.ts';
+import { formatBytes } from '../format.ts';
 import { ActionButton } from '../kit/button.tsx';
 
 async function keepStorage(): Promise<void> {
@@ -18,7 +19,8 @@ export function StorageUse({ status: { storage, accounts } }: { status: Status }
         <div key={address} class="row spread">
           <span>{address}</span>
           <span class="hint">
-            {formatCount(messages, 'message')} · {formatBytes(megabytesToday * 1e6)} downloaded today
+            {formatCount(messages, 'message')} · {formatBytes(megabytesToday * 1e6)} downloaded in the last
+            day
           </span>
         </div>
       ))}

@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { SyncTrust } from '../../../shared/account.ts';
+import { formatCount } from '../../../shared/counts.ts';
 import type { ErrorBody } from '../../../shared/errors.ts';
-import { formatCount, formatMoment } from '../format.ts';
+import { formatMoment } from '../format.ts';
 import { Notice } from '../kit/notice.tsx';
 
 export interface Call {

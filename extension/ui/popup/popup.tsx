@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { browser } from 'wxt/browser';
+import { formatCount } from '../../../shared/counts.ts';
 import type { Status } from '../../control/commands.ts';
 import { AccountState } from '../account/account-state.tsx';
 import { LastActivity } from '../activity/last-activity.tsx';
-import { formatCount } from '../format.ts';
 import { ActionButton, LinkButton } from '../kit/button.tsx';
 import { Brand, Icon } from '../kit/icon.tsx';
 import { LinkState, needsCode } from '../pairing/link-state.tsx';

@@ -7,7 +7,7 @@ import { labelsOf } from './labels.ts';
 import { sparse, unlessEmpty } from './wire.ts';
 
 /** How much of each message a Thread record holds: as in `bv`, in `s`, or in the page's prefetched mail. */
-export type Depth = 'list' | 'headers' | 'bodies';
+type Depth = 'list' | 'headers' | 'bodies';
 
 const DETAIL_SNIPPET = 160;
 

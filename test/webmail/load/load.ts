@@ -4,13 +4,13 @@ import { parseMail, type ParsedMail } from '../model/parse-mail.ts';
 import { byDate, EmlFolder, isEml, reasonOf, type LoadReport } from './eml-folder.ts';
 import { readMbox } from './mbox.ts';
 
-export interface WatchOptions {
+interface WatchOptions {
   intervalMs?: number;
   /** Told of each file that cannot be read after the first load, and of a folder that has gone. */
   onSkipped?: (skipped: LoadReport['skipped'][number]) => void;
 }
 
-export interface MailboxWatcher extends LoadReport {
+interface MailboxWatcher extends LoadReport {
   close(): void;
 }
 

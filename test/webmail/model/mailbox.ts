@@ -7,7 +7,7 @@ import { parseMail } from './parse-mail.ts';
 import { Threads, webIdOf } from './threads.ts';
 import type { Change, Flags, Folder, Mail, Message } from './types.ts';
 
-export interface AddOptions extends Partial<Flags> {
+interface AddOptions extends Partial<Flags> {
   /** As in `X-Gmail-Labels`, which they replace. Without either, mail is in the inbox and read. */
   labels?: readonly string[];
   /** Names the message for `get`. By default a hash of the mail. */

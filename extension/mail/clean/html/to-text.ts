@@ -6,7 +6,7 @@ import { Converter, ROOT } from './converter.ts';
 import { Sheet } from './sheet.ts';
 import { walk } from './walk.ts';
 
-export interface HtmlText extends VisibleText {
+interface HtmlText extends VisibleText {
   /** False when the text holds no more than descriptions of pictures and targets of links. */
   hasWords: boolean;
 }

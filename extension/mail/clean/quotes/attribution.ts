@@ -44,7 +44,7 @@ const ENDING = /(?:[:：>]|--|wrote\.{0,3}|writes|schrieb|skrev|écrit|geschrieb
 const LONGEST = 300;
 const MAX_LINES = 3;
 
-export interface Attribution {
+interface Attribution {
   /** Its first line, and how far into that line it starts. */
   start: number;
   column: number;

@@ -43,7 +43,7 @@ const MAX_LINES = 40;
 /** How many lines a wrapped value, such as a list of recipients, may take. */
 const MAX_WRAPPED_LINES = 6;
 
-export interface HeaderBlock {
+interface HeaderBlock {
   /** The line after its last field. */
   end: number;
   sender: string;

@@ -4,7 +4,7 @@ import type { Lines } from './lines.ts';
 import { anyOf, isRule, wholeWords, wordsOf } from './phrases.ts';
 
 /** Lines `start` up to, but not including, `end`. */
-export interface Span {
+interface Span {
   start: number;
   end: number;
 }

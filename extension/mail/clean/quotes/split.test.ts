@@ -267,12 +267,12 @@ describe('renderBody', () => {
     expect(renderBody(parts, { includeQuoted: true })).toEqual({ text, omissions: [] });
   });
 
-  it('keeps an original whose sender wrote nothing earlier', () => {
-    expect(renderBody(parts, { includeQuoted: false, wroteEarlier: (sender) => sender !== ADA })).toEqual({
-      text: `${REPLY}\n\n${HEADERS}\n\n${OLD}`,
-      omissions: ['signature'],
+  it('names what it leaves out, and whom the original is from', () => {
+    expect(renderBody(parts, { includeQuoted: false })).toEqual({
+      text: REPLY,
+      omissions: ['quoted_text', 'signature'],
     });
-    expect(renderBody(parts, { includeQuoted: false, wroteEarlier: () => true }).text).toBe(REPLY);
+    expect(parts.flatMap(({ quotedSender }) => quotedSender ?? [])).toEqual([ADA]);
   });
 
   it('keeps a body that is all quote', () => {

@@ -16,7 +16,7 @@ const FORWARD = new Set(
 const PREFIX =
   /^(?:\s*(?:\[[^\]:]{0,60}\]|\*{1,3}\w{1,12}\*{1,3}|ext(?:ernal)?:)){0,4}\s*\[?([\p{L}\p{M} ]{1,16})\.?(?:[[(^]?\d{1,3}[\])]?)?\s?[:：]/iu;
 
-export type SubjectKind = 'reply' | 'forward' | 'neither';
+type SubjectKind = 'reply' | 'forward' | 'neither';
 
 export function subjectKind(subject: string, body: string): SubjectKind {
   const prefix = PREFIX.exec(subject.slice(0, 300))?.[1]?.trim().toLowerCase() ?? '';

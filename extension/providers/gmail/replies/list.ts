@@ -16,7 +16,7 @@ import {
 } from './records.ts';
 
 /** A row that was understood in part, or not at all. */
-export interface OddRow {
+interface OddRow {
   id: string | null;
   error: ReplyShapeError;
 }

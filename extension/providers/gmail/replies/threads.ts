@@ -29,7 +29,7 @@ export interface FullThread extends WireThread {
 }
 
 /** A reply of `/i/fd`. */
-export interface ThreadsReply {
+interface ThreadsReply {
   threads: FullThread[];
   /** The addresses that the reply gives as the mailbox's own, in lower case. */
   owners: string[];

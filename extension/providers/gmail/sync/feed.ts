@@ -11,7 +11,7 @@ import type { Checkpoint } from './checkpoint.ts';
 const MAX_FAILURES = 3;
 const REST_MS = 3_600_000;
 
-export type Feed = ChangesReply & { syncVersion: number };
+type Feed = ChangesReply & { syncVersion: number };
 
 /** A feed that only repeated the version it was asked from would pass for a quiet mailbox. Its counts give it away. */
 const isStuck = ({ syncVersion, totals }: ChangesReply, { version, audit }: Checkpoint): boolean =>

@@ -15,7 +15,7 @@ export const hasFault = (error: unknown, ...faults: ProviderFault[]): error is P
 export const signedOut = (): ProviderError =>
   new ProviderError(
     'signed_out',
-    'This account is not signed in to Gmail. Open Gmail in this browser, and sign in if it asks.',
+    'This account is not signed in to Gmail, or Gmail has to be opened to renew its sign-in.',
   );
 
 /** A bare HTTP 500, which may be about the request and not about load. */
@@ -26,11 +26,7 @@ export class ServerFault extends ProviderError {
 }
 
 const challenged = (): ProviderError =>
-  new ProviderError(
-    'locked_out',
-    'Gmail asks for a verification. Open Gmail in a tab and complete it.',
-    HOUR,
-  );
+  new ProviderError('locked_out', 'Gmail asks for a verification.', HOUR);
 
 export const endedAtSignIn = (reply: HttpReply): boolean =>
   reply.url.startsWith('https://accounts.google.com/');

@@ -42,7 +42,8 @@ class SlotMoved extends ProviderError {
 class Refused extends ProviderError {
   constructor(endpoint: Endpoint, status: number, route: Route) {
     const seen = `${endpoint} request: refused (${status === 0 ? 'redirect' : `HTTP ${status}`})`;
-    if (status !== 400 && route === 'background') super('no_tab', `${seen}. Open Gmail in a tab.`);
+    if (status !== 400 && route === 'background')
+      super('no_tab', `${seen}. Gmail may answer only through its own tab.`);
     else super(status === 401 ? 'signed_out' : 'protocol', `${seen} with a fresh token`);
   }
 }

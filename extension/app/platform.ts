@@ -1,0 +1,16 @@
+import type { Status } from '../control/commands.ts';
+import type { Link, LinkHost } from '../link/index.ts';
+import type { FullContext } from '../tools/context.ts';
+import type { Surroundings } from './accounts.ts';
+import type { Attention } from './attention.ts';
+
+/** Everything that the application takes from the browser. */
+export interface Platform extends Surroundings {
+  browserName: string;
+  extract: FullContext['extract'];
+  createLink(host: LinkHost): Pick<Link, 'status' | 'setPairing' | 'accountsChanged' | 'wake'>;
+  keepAlive(): void;
+  showAttention(attention: Attention): void;
+  hostAccess(): Promise<boolean>;
+  storage(): Promise<Status['storage']>;
+}

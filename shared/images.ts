@@ -1,0 +1,8 @@
+import type { ImageBlock } from './result.ts';
+
+/** For all the pictures of a result, which base64 makes a third larger and which must stay under 1 MB. */
+export const MAX_IMAGE_BYTES = 690_000;
+
+/** Base64 can round each picture up by three characters. */
+export const fitInOneResult = (images: ImageBlock[]): boolean =>
+  images.reduce((chars, { data }) => chars + data.length - 3, 0) <= (MAX_IMAGE_BYTES * 4) / 3;

@@ -1,0 +1,59 @@
+import type { Folder, RemoteMessage } from '../extension/mail/model.ts';
+import type { CacheView, MailSource, SourceContext, Step } from '../extension/providers/provider.ts';
+
+export type StepKind = 'backfill' | 'poll' | 'sweep';
+
+/** Stands where sync and the store would, for the tests of one provider: it takes steps into a plain map. */
+export abstract class MapCache {
+  abstract source: MailSource;
+  abstract readonly context: SourceContext;
+  readonly messages = new Map<string, RemoteMessage>();
+  readonly steps: Step[] = [];
+  folders: Folder[] = [];
+  checkpoint: unknown = null;
+  notBefore: number | null = null;
+  mayFetchBodies = true;
+
+  get cache(): CacheView {
+    const where = (test: (message: RemoteMessage) => boolean) => [...this.messages.values()].filter(test);
+    const inFolder = (id: string) => where(({ folderIds }) => folderIds.includes(id));
+    return {
+      folders: () => this.folders,
+      lookup: async (ids) => ids.map((id) => this.messages.get(id)),
+      between: async (after, before) => where(({ receivedAt }) => receivedAt > after && receivedAt < before),
+      inThreads: async (ids) => where(({ remoteThreadId }) => ids.includes(remoteThreadId)),
+      inFolder: async (id) => inFolder(id),
+      countIn: (id) => {
+        const all = inFolder(id);
+        return {
+          total: all.length,
+          unread: all.filter(({ keywords }) => !keywords.includes('$seen')).length,
+        };
+      },
+    };
+  }
+
+  /** Whether a message that a step brings is stored. */
+  protected admits: (message: RemoteMessage) => boolean = () => true;
+
+  async step(kind: StepKind) {
+    const step = await this.source[kind](this.checkpoint, this.context);
+    this.checkpoint = JSON.parse(JSON.stringify(step.checkpoint));
+    this.folders = step.folders ?? this.folders;
+    for (const message of step.messages?.filter(this.admits) ?? [])
+      this.messages.set(message.remoteId, message);
+    for (const id of step.removed ?? []) this.messages.delete(id);
+    this.steps.push(step);
+    return step;
+  }
+
+  /** Takes steps until each kind is done, and gives the last. */
+  async run(...kinds: StepKind[]) {
+    for (const kind of kinds) {
+      for (let steps = 0; !(await this.step(kind)).done; steps++) {
+        if (steps > 2000) throw new Error(`The ${kind} does not end.`);
+      }
+    }
+    return this.steps.at(-1)!;
+  }
+}
