@@ -1,19 +1,17 @@
 import type { ProviderKind } from '../../shared/account.ts';
-import { DEFAULT_SETTINGS, type Pace, type Settings } from '../store/settings.ts';
-
-// Only the values that differ from the defaults are stored, so that a later release can improve the others.
+import { DEFAULT_PACE, type Pace, type Settings } from '../store/settings.ts';
 
 export const paceOf = ({ pace }: Settings, provider: ProviderKind): Pace => ({
-  ...DEFAULT_SETTINGS.pace[provider],
+  ...DEFAULT_PACE[provider],
   ...pace[provider],
 });
 
 /** What to store as `pace` after this change. Read it through `paceOf`, which fills the gaps. */
 export function paceWith(settings: Settings, changed: ProviderKind, change: Partial<Pace>): Settings['pace'] {
   const ownValues = (provider: ProviderKind): Partial<Pace> => {
-    const defaults = new Map(Object.entries(DEFAULT_SETTINGS.pace[provider]));
+    const defaults = new Map(Object.entries(DEFAULT_PACE[provider]));
     const pace = { ...paceOf(settings, provider), ...(provider === changed && change) };
     return Object.fromEntries(Object.entries(pace).filter(([name, value]) => value !== defaults.get(name)));
   };
-  return { gmail: ownValues('gmail'), outlook: ownValues('outlook') } as Settings['pace'];
+  return { gmail: ownValues('gmail'), outlook: ownValues('outlook') };
 }

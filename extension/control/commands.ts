@@ -2,7 +2,7 @@ import type { ProviderKind, SyncState } from '../../shared/account.ts';
 import type { Problem, ProblemKind } from '../../shared/problem.ts';
 import type { ToolResult } from '../../shared/result.ts';
 import type { CheckSection } from '../../shared/self-check.ts';
-import type { AccountPolicy, ActivityEntry, HidingRule, Pace, Settings } from '../store/settings.ts';
+import type { AccountPolicy, ActivityEntry, HidingRule, Pace } from '../store/settings.ts';
 
 export type { AccountPolicy, ActivityEntry, HidingRule, Pace, Problem, ProblemKind };
 
@@ -53,7 +53,7 @@ export interface Status {
   discoveryErrors: string[];
   lastActivity: ActivityEntry | null;
   storage: { bytes: number | null; persistent: boolean };
-  pace: Settings['pace'];
+  pace: Record<ProviderKind, Pace>;
 }
 
 /** What the extension's own pages may ask of the background. A command that fails rejects with a message for the person. */

@@ -21,7 +21,7 @@ export const Field = {
 export type Field = (typeof Field)[keyof typeof Field];
 
 /** One value of a field. A phrase never runs from one value into the next. */
-export interface FieldValue {
+interface FieldValue {
   field: Field;
   text: string;
   /** The text is one term as it stands. */

@@ -14,7 +14,7 @@ import type { TextIndex } from './text-index.ts';
 const FILTERS_AT_ONCE = 3;
 const TIME_LIMIT_MS = 30_000;
 
-export interface Searchable {
+interface Searchable {
   account: AccountFacts;
   headerIndex: TextIndex;
   /** Null where content is out of reach: for the metadata tool, and for an account in metadata mode. */

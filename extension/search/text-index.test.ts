@@ -126,7 +126,7 @@ describe('TextIndex', () => {
     table.commit(await index.prepare([body(0, 'word')], []));
     table.blocks.delete(2 ** 32);
     const sought = { terms: ['word'], prefix: false, fields: [Field.body] };
-    await expect(impactsOf(index, sought)).rejects.toThrow(IndexFormatError);
+    await expect(impactsOf(await TextIndex.open(table), sought)).rejects.toThrow(IndexFormatError);
     table.blocks.get(0)![0] = 2;
     await expect(TextIndex.open(table)).rejects.toThrow(/format 2/);
   });

@@ -15,7 +15,7 @@ const TYPES = {
   flags: Uint16Array,
 };
 
-export type ColumnName = keyof typeof TYPES;
+type ColumnName = keyof typeof TYPES;
 export const COLUMN_NAMES = Object.keys(TYPES) as ColumnName[];
 export type ColumnArrays = { [Name in ColumnName]: InstanceType<(typeof TYPES)[Name]> };
 /** One message's value in each column. */

@@ -45,17 +45,20 @@ export interface Settings {
   paused: boolean;
   /** The code that `mailsill pair` printed. */
   pairingCode: string | null;
-  pace: Record<ProviderKind, Pace>;
+  /** Only the values that differ from the defaults, so that a later release can improve the others. */
+  pace: Record<ProviderKind, Partial<Pace>>;
 }
+
+export const DEFAULT_PACE: Record<ProviderKind, Pace> = {
+  gmail: { concurrency: 1, gapMs: 2000, megabytesPerDay: 500, pollSeconds: 60, sweepMinutes: 1440 },
+  outlook: { concurrency: 2, gapMs: 400, megabytesPerDay: 2000, pollSeconds: 60, sweepMinutes: 1440 },
+};
 
 export const DEFAULT_SETTINGS: Settings = {
   consented: false,
   paused: false,
   pairingCode: null,
-  pace: {
-    gmail: { concurrency: 1, gapMs: 2000, megabytesPerDay: 500, pollSeconds: 60, sweepMinutes: 1440 },
-    outlook: { concurrency: 2, gapMs: 400, megabytesPerDay: 2000, pollSeconds: 60, sweepMinutes: 1440 },
-  },
+  pace: { gmail: {}, outlook: {} },
 };
 
 /** One call by an agent. It holds no body or draft text. */

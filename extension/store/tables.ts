@@ -5,7 +5,7 @@ import { RowCache } from './row-cache.ts';
 // Dexie owns the schema and its upgrades. Mail itself goes through its connection directly: a search reads some
 // sixty rows, and a transaction for each table with a promise for each row took as long as the rest of it.
 
-export type TableName = 'state' | 'columns' | 'headers' | 'contents' | 'extracts' | IndexName;
+type TableName = 'state' | 'columns' | 'headers' | 'contents' | 'extracts' | IndexName;
 type RowTable = 'headers' | 'contents';
 export type IndexName = 'headerIndex' | 'contentIndex';
 

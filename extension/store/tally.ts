@@ -1,7 +1,7 @@
 import { Flag } from '../search/source.ts';
 import type { Columns } from './columns.ts';
 
-export interface FolderCount {
+interface FolderCount {
   total: number;
   unread: number;
 }

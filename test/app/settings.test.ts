@@ -1,7 +1,7 @@
 import Dexie from 'dexie';
 import { describe, expect, it, vi } from 'vitest';
 import { AccountCache } from '../../extension/store/account-cache.ts';
-import { DEFAULT_SETTINGS } from '../../extension/store/settings.ts';
+import { DEFAULT_PACE } from '../../extension/store/settings.ts';
 import { Mailbox } from '../webmail/index.ts';
 import { mailboxOf, PROVIDERS, Rig } from './rig.ts';
 
@@ -15,7 +15,7 @@ async function storedPace() {
 }
 
 it('stores only the pace that differs from the defaults', async () => {
-  const { gmail, outlook } = DEFAULT_SETTINGS.pace;
+  const { gmail, outlook } = DEFAULT_PACE;
   const rig = new Rig();
   await rig.start();
   await rig.app.commands.setPace('gmail', { ...gmail, pollSeconds: 90 });

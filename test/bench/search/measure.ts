@@ -24,7 +24,7 @@ const SETTLE_MS = 10_000;
 const THREADS = 118;
 const THREAD_SETS = 5;
 
-export interface Setting {
+interface Setting {
   size: number;
   browser: BrowserKind;
   provider: 'gmail' | 'outlook';
