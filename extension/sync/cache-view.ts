@@ -5,6 +5,8 @@ import { keywordsIn } from '../store/keywords.ts';
 import type { MarkerRow } from '../store/records.ts';
 import type { HeaderRow } from '../store/views.ts';
 
+const ROWS_AT_ONCE = 500;
+
 export function cachedMessage({ columns }: AccountCache, row: HeaderRow | MarkerRow): CachedMessage {
   const { key, remoteId, remoteThreadId, handle, version } = row;
   return {
@@ -19,7 +21,13 @@ export function cachedMessage({ columns }: AccountCache, row: HeaderRow | Marker
 }
 
 export async function cachedMessages(cache: AccountCache, keys: number[]): Promise<CachedMessage[]> {
-  return (await cache.rows(keys)).flatMap((row) => (row ? cachedMessage(cache, row) : []));
+  const messages: CachedMessage[] = [];
+  // A provider may ask for the whole mailbox, whose rows would take hundreds of megabytes at once.
+  for (let start = 0; start < keys.length; start += ROWS_AT_ONCE) {
+    const rows = await cache.rows(keys.slice(start, start + ROWS_AT_ONCE));
+    for (const row of rows) if (row) messages.push(cachedMessage(cache, row));
+  }
+  return messages;
 }
 
 /** What a provider may know of the cache. */
