@@ -17,19 +17,27 @@ export abstract class MapCache {
   get cache(): CacheView {
     const where = (test: (message: RemoteMessage) => boolean) => [...this.messages.values()].filter(test);
     const inFolder = (id: string) => where(({ folderIds }) => folderIds.includes(id));
+    const countsOf = (all: RemoteMessage[]) => ({
+      total: all.length,
+      unread: all.filter(({ keywords }) => !keywords.includes('$seen')).length,
+      threads: new Set(all.map(({ remoteThreadId }) => remoteThreadId)).size,
+    });
+    const isBin = (id: string) =>
+      this.folders.some((folder) => folder.id === id && (folder.role === 'junk' || folder.role === 'trash'));
     return {
       folders: () => this.folders,
       lookup: async (ids) => ids.map((id) => this.messages.get(id)),
-      between: async (after, before) => where(({ receivedAt }) => receivedAt > after && receivedAt < before),
+      between: async (after, before, id) =>
+        (id === undefined ? where(() => true) : inFolder(id)).filter(
+          ({ receivedAt }) => receivedAt > after && receivedAt < before,
+        ),
       inThreads: async (ids) => where(({ remoteThreadId }) => ids.includes(remoteThreadId)),
-      inFolder: async (id) => inFolder(id),
-      countIn: (id) => {
-        const all = inFolder(id);
-        return {
-          total: all.length,
-          unread: all.filter(({ keywords }) => !keywords.includes('$seen')).length,
-        };
-      },
+      inFolder: async (id, limit) =>
+        inFolder(id)
+          .sort((a, b) => b.receivedAt - a.receivedAt)
+          .slice(0, limit),
+      countIn: (id) => countsOf(inFolder(id)),
+      countOutsideSpamAndTrash: () => countsOf(where(({ folderIds }) => !folderIds.some(isBin))),
     };
   }
 

@@ -1,7 +1,7 @@
 import { hash53 } from '../../shared/ids.ts';
 import { TimeSlice } from '../../shared/time-slice.ts';
 import { maskSecrets } from '../mail/mask/index.ts';
-import type { Folder, Keyword, RemoteContent, RemoteMessage } from '../mail/model.ts';
+import type { Folder, RemoteContent, RemoteMessage } from '../mail/model.ts';
 import { Flag } from '../search/source.ts';
 import type { AccountCache } from '../store/account-cache.ts';
 import type { Batch } from '../store/batch.ts';
@@ -18,35 +18,24 @@ import { hiddenFoldersOf } from './rules.ts';
 export interface Listing {
   folders?: Folder[];
   messages?: RemoteMessage[];
-  patches?: { remoteId: string; folderIds?: string[]; keywords?: Keyword[] }[];
   removed?: string[];
 }
 
 export async function admitListing(cache: AccountCache, batch: Batch, listing: Listing): Promise<void> {
   const { notBefore } = batch.state.policy;
-  const keyOf = (remoteId: string): number | undefined => cache.columns.keyOf(hash53(remoteId));
   const moved = new Set(listing.folders ? admitFolders(cache, batch, listing.folders) : []);
   const messages = lastOfEach(listing.messages ?? []);
   const stored = await cache.rowsOf(messages.map((message) => message.remoteId));
-  const added = new Map<string, number>();
 
   messages.forEach((message, index) => {
     const row = stored[index];
     if (!row && notBefore !== null && message.receivedAt < notBefore) return;
     const key = row?.key ?? batch.newKey();
-    if (!row) added.set(message.remoteId, key);
     batch.setReceivedAt(key, message.receivedAt);
     batch.setFolders(key, message.folderIds);
     batch.setKeywords(key, message.keywords);
     fileMessage(batch, key, message, row);
   });
-  for (const { remoteId, folderIds, keywords } of listing.patches ?? []) {
-    const key = keyOf(remoteId) ?? added.get(remoteId);
-    if (key === undefined) continue;
-    if (keywords) batch.setKeywords(key, keywords);
-    if (folderIds) batch.setFolders(key, folderIds);
-    if (folderIds) moved.add(key);
-  }
   if (batch.state.policy.rules.length) {
     const keys = [...moved];
     const rows = await cache.rows(keys);

@@ -31,15 +31,26 @@ export interface CachedMessage extends MessageRef {
   keywords: Keyword[];
 }
 
+export interface CachedCounts {
+  total: number;
+  unread: number;
+  /** Conversations with at least one of these messages. */
+  threads: number;
+}
+
 /** What the cache holds, the markers of hidden mail included, so that counts add up. */
 export interface CacheView {
   folders(): Folder[];
   lookup(remoteIds: string[]): Promise<(CachedMessage | undefined)[]>;
-  /** Messages with `after < receivedAt < before`. */
-  between(after: number, before: number): Promise<CachedMessage[]>;
+  /** Messages with `after < receivedAt < before`, in one folder or in all. It reads a row for each that it gives. */
+  between(after: number, before: number, folderId?: string): Promise<CachedMessage[]>;
   inThreads(remoteThreadIds: string[]): Promise<CachedMessage[]>;
-  inFolder(folderId: string): Promise<CachedMessage[]>;
-  countIn(folderId: string): { total: number; unread: number };
+  /** Newest first. It reads a row for each that it gives. */
+  inFolder(folderId: string, limit?: number): Promise<CachedMessage[]>;
+  /** Counts are kept up to date, so asking for them reads nothing. */
+  countIn(folderId: string): CachedCounts;
+  /** Of the mail that is in neither the spam nor the trash folder. */
+  countOutsideSpamAndTrash(): CachedCounts;
 }
 
 export interface SourceContext {
@@ -61,7 +72,6 @@ export interface Step {
   folders?: Folder[];
   /** Never with content. */
   messages?: RemoteMessage[];
-  patches?: { remoteId: string; folderIds?: string[]; keywords?: Keyword[] }[];
   /** Only on positive evidence, or after a complete listing without errors. */
   removed?: string[];
   /** No mail is missing in any folder from this time on; null once the whole mailbox has been listed. */

@@ -1,5 +1,6 @@
 import { hash53 } from '../../shared/ids.ts';
-import type { CachedMessage, CacheView } from '../providers/provider.ts';
+import type { CachedCounts, CachedMessage, CacheView } from '../providers/provider.ts';
+import { Flag } from '../search/source.ts';
 import type { AccountCache } from '../store/account-cache.ts';
 import { keywordsIn } from '../store/keywords.ts';
 import type { MarkerRow } from '../store/records.ts';
@@ -33,27 +34,41 @@ export async function cachedMessages(cache: AccountCache, keys: number[]): Promi
 /** What a provider may know of the cache. */
 export function cacheView(cache: AccountCache): CacheView {
   const { columns } = cache;
+  const timeOf = (key: number): number => columns.receivedAt[key] ?? 0;
+  const keysIn = (folderId?: string): number[] =>
+    columns.keysWhere((key) => folderId === undefined || columns.folderIdsOf(key).includes(folderId));
+  const countsOf = (keys: number[]): CachedCounts => ({
+    total: keys.length,
+    unread: keys.filter((key) => !columns.has(key, Flag.seen)).length,
+    threads: new Set(keys.map((key) => columns.threadHash[key])).size,
+  });
   return {
     folders: () => cache.state.folders,
     lookup: async (remoteIds) =>
       (await cache.rowsOf(remoteIds)).map((row) => row && cachedMessage(cache, row)),
-    between: (after, before) => {
-      const { receivedAt } = columns;
-      const keys = columns.keysWhere(
-        (key) => (receivedAt[key] ?? 0) > after && (receivedAt[key] ?? 0) < before,
-      );
-      return cachedMessages(cache, keys);
-    },
+    between: (after, before, folderId) =>
+      cachedMessages(
+        cache,
+        keysIn(folderId).filter((key) => timeOf(key) > after && timeOf(key) < before),
+      ),
     inThreads: (remoteThreadIds) =>
       cachedMessages(
         cache,
         [...new Set(remoteThreadIds)].flatMap((id) => columns.membersOf(hash53(id))),
       ),
-    inFolder: (folderId) =>
+    inFolder: (folderId, limit) =>
       cachedMessages(
         cache,
-        columns.keysWhere((key) => columns.folderIdsOf(key).includes(folderId)),
+        keysIn(folderId)
+          .sort((a, b) => timeOf(b) - timeOf(a))
+          .slice(0, limit),
       ),
-    countIn: (folderId) => cache.tally.allIn.get(folderId) ?? { total: 0, unread: 0 },
+    countIn: (folderId) => countsOf(keysIn(folderId)),
+    countOutsideSpamAndTrash: () => {
+      const bins = cache.state.folders.filter(({ role }) => role === 'junk' || role === 'trash');
+      return countsOf(
+        keysIn().filter((key) => !bins.some(({ id }) => columns.folderIdsOf(key).includes(id))),
+      );
+    },
   };
 }
