@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { Mailbox, type FaultType } from '../webmail/index.ts';
-import { expectCacheToEqual } from './model.ts';
+import { expectCacheToEqual } from './compare.ts';
 import { HOUR, mailboxOf, MINUTE, NOW, PROVIDERS, Rig } from './rig.ts';
 
 const topics = (count: number) =>
@@ -65,7 +65,7 @@ describe.each(PROVIDERS)('when %s misbehaves', (provider) => {
     const account = rig.signIn(provider, mailbox);
     await rig.start();
     await rig.add('me@example.com');
-    await rig.until(() => rig.account.cache.tally.visible > 0);
+    await rig.until(() => rig.status.messages > 0);
     account.signOut();
     await rig.pass(5 * MINUTE);
     const { total, sync_trust } = await rig.call('search_emails');
@@ -93,12 +93,14 @@ describe.each(PROVIDERS)('when %s misbehaves', (provider) => {
     const mailbox = mailboxOf(...topics(5));
     const rig = await Rig.synced(provider, mailbox);
     const { put } = IDBObjectStore.prototype;
-    // The index is written last, so that the transaction fails with most of its writes made.
+    // There is room for two rows, so that a transaction that stores mail fails with some of its writes made.
+    const written = new Map<IDBTransaction, number>();
     const full = vi.spyOn(IDBObjectStore.prototype, 'put').mockImplementation(function (
       this: IDBObjectStore,
       ...args
     ) {
-      if (this.name.endsWith('Index')) throw new DOMException('No room.', 'QuotaExceededError');
+      written.set(this.transaction, (written.get(this.transaction) ?? 0) + 1);
+      if (written.get(this.transaction)! > 2) throw new DOMException('No room.', 'QuotaExceededError');
       return put.apply(this, args);
     });
     mailbox.addParsed({ subject: 'Topic new', text: 'Words', date: rig.clock.now() });
@@ -222,11 +224,16 @@ it.each(PROVIDERS)('a poll of %s that a stop broke off is not taken for a fresh 
   const mailbox = mailboxOf(...topics(150));
   const rig = await Rig.synced(provider, mailbox);
   await rig.catchUp();
-  const { source } = rig.account.connection;
+  const { source } = rig;
   const poll = source.poll.bind(source);
+  let underWay = false;
   let stopped = false;
   source.poll = async (...args) => {
-    if (rig.account.cache.state.sync.pollStartedAt === null) return poll(...args);
+    if (!underWay) {
+      const step = await poll(...args);
+      underWay = !step.done;
+      return step;
+    }
     stopped = true;
     rig.stop();
     throw new Error('Stopped');

@@ -194,9 +194,9 @@ describe("hiding rules and Gmail's lists", () => {
     );
     await rig.start();
     await rig.add('me@example.com', { rules: [DOMAIN] });
-    await rig.until(() => rig.account.cache.tally.visible > 0);
-    expect(rig.account.cache.state.sync.listed).toBe(false);
-    await rig.until(() => rig.account.cache.state.sync.listed);
+    await rig.until(() => rig.status.messages > 0);
+    expect(rig.listed).toBe(false);
+    await rig.until(() => rig.listed);
     const { total, results, sync_trust } = await rig.call('search_emails', { sort: 'oldest' });
     expect(total).toBeLessThan(300);
     expect(Date.parse(sync_trust[0].complete_since)).toBeGreaterThan(

@@ -46,7 +46,7 @@ describe('a body that the cache lacks', () => {
     );
     await rig.start();
     await rig.add('me@example.com');
-    await rig.until(() => rig.account.cache.state.sync.listed);
+    await rig.until(() => rig.listed);
     const { message, sync_trust } = await rig.call('read_message', { message_id: await rig.idOf('S0') });
     expect(message.body).toBe('Body 0');
     expect(sync_trust[0]).toMatchObject({ state: 'syncing', hint: expect.any(String) });

@@ -1,10 +1,6 @@
-import { expect, onTestFinished, vi } from 'vitest';
-import { Flag } from '../../extension/search/source.ts';
-import { Batch } from '../../extension/store/batch.ts';
-import { isMarker } from '../../extension/store/records.ts';
-import { healthOf } from '../../extension/sync/health.ts';
-import { hash53 } from '../../shared/ids.ts';
+import { expect } from 'vitest';
 import { Mailbox, type FaultType } from '../webmail/index.ts';
+import { expectCacheToEqual, idsIn, listAll } from './compare.ts';
 import { HOUR, MINUTE, NOW, Rig, type Kind } from './rig.ts';
 
 const FAULTS: FaultType[] = [
@@ -30,72 +26,20 @@ function randomSource(seed: number) {
   return { below, pick: <T>(items: readonly T[]) => items[below(items.length)]! };
 }
 
-/** What the cache holds, in the terms of `Mailbox.expected`. */
-async function cached(rig: Rig) {
-  const { cache } = rig.account;
-  const keys = cache.columns.keysWhere(() => true);
-  const [rows, contents] = await Promise.all([cache.rows(keys), cache.contents(keys)]);
-  const paths = new Map(
-    cache.state.folders.map(({ id, path, role }) => [
-      id,
-      cache.provider === 'gmail' && role === 'archive' ? [] : [role ?? path],
-    ]),
-  );
-  return rows.map((row, index) => {
-    if (!row || isMarker(row)) throw new Error('A row is missing.');
-    const { key } = row;
-    return {
-      id: row.remoteId,
-      folders: cache.columns
-        .folderIdsOf(key)
-        .flatMap((id) => paths.get(id) ?? id)
-        .sort(),
-      unread: !cache.columns.has(key, Flag.seen),
-      starred: cache.columns.has(key, Flag.flagged),
-      body: contents[index]?.parts.map((part) => part.text).join(''),
-    };
-  });
-}
-
-export async function expectCacheToEqual(rig: Rig, mailbox: Mailbox) {
-  const { folders, messages } = mailbox.expected(rig.account.cache.provider);
-  const nameOf = new Map(
-    folders.map(({ id, name, role }) => [id, role === 'spam' ? 'junk' : (role ?? name)]),
-  );
-  const expected = messages.map(({ key, id, folderIds, unread, starred }) => ({
-    id,
-    folders: folderIds.map((folder) => nameOf.get(folder)).sort(),
-    unread,
-    starred,
-    body: rig.account.cache.state.policy.mode === 'full' ? mailbox.get(key)!.text : undefined,
-  }));
-  const byId = (a: { id: string }, b: { id: string }) => (a.id < b.id ? -1 : 1);
-  expect((await cached(rig)).sort(byId)).toEqual(expected.sort(byId));
-  // Whatever can be read can be found.
-  expect((await rig.call('search_emails', { query: 'in:anywhere topic', limit: 0 })).total).toBe(
-    expected.length,
-  );
-  const withBodies = expected.filter(({ body }) => body).length;
-  expect((await rig.call('search_emails', { query: 'in:anywhere words', limit: 0 })).total).toBe(withBodies);
-}
-
-/** Collects the ids that a commit takes out of the cache while the mailbox still has them. */
+/**
+ * Returns a check that fails for mail that has left the cache since the last check while the mailbox still has it.
+ * Mail cannot come back without a request, so a check before each request and each change misses no removal.
+ */
 function watchRemovals(rig: Rig, mailbox: Mailbox) {
   const wrong: string[] = [];
-  const { provider } = rig.account.cache;
-  const { remove } = Batch.prototype;
-  const spy = vi.spyOn(Batch.prototype, 'remove').mockImplementation(function (this: Batch, key) {
-    const { idHash } = rig.account.cache.columns;
-    wrong.push(
-      ...mailbox
-        .expected(provider)
-        .messages.map(({ id }) => id)
-        .filter((id) => hash53(id) === idHash[key]),
-    );
-    remove.call(this, key);
-  });
-  onTestFinished(() => spy.mockRestore());
-  return wrong;
+  let before: string[] = [];
+  const check = async () => {
+    const kept = idsIn(mailbox, rig.status.provider);
+    const now = new Set((await listAll(rig)).map(({ id }) => id));
+    wrong.push(...before.filter((id) => !now.has(id) && kept.has(id)));
+    before = [...now];
+  };
+  return { wrong, check };
 }
 
 /** Random changes to a mailbox among random faults and stops. Once it settles, the cache must equal the mailbox. */
@@ -145,31 +89,31 @@ export async function runModel(kind: Kind, seed: number) {
   await rig.start();
   await rig.add(mailbox.address, { mode: below(4) ? 'full' : 'metadata' });
 
-  const wronglyRemoved = watchRemovals(rig, mailbox);
+  const removals = watchRemovals(rig, mailbox);
   // Changes also fall between the requests of one step.
-  rig.webmail.onRequest = () => void (below(6) === 0 && pick(events)());
+  rig.webmail.onRequest = async () => {
+    await removals.check();
+    if (below(6) === 0) pick(events)();
+  };
   for (let round = 0; round < 12; round++) {
     for (let count = below(5); count > 0; count--) pick(events)();
     if (below(10) === 0) account.expireToken();
     if (below(12) === 0) mailbox.renameFolder(folders[5]!, (folders[5] = `Work ${round}`));
     await rig.pass(pick([500, 3000, 20_000, 2 * MINUTE]));
+    await rig.finish(removals.check());
     if (below(6) === 0) await rig.start();
   }
 
-  rig.webmail.onRequest = undefined;
+  rig.webmail.onRequest = removals.check;
   rig.webmail.faults.clear();
   // Settled: a sweep has run from start to end since the last change. It is asked for sooner than the daily one.
-  await rig.app.commands.setPace(rig.account.cache.provider, { sweepMinutes: 2 });
-  for (let sweeps = 0; sweeps < 2; sweeps++) {
-    const since = rig.clock.now();
-    await rig.until(
-      () =>
-        (rig.account.cache.state.sync.lastSweepAt ?? 0) > since &&
-        healthOf(rig.account.sync).state === 'current',
-    );
-  }
+  await rig.app.commands.setPace(rig.status.provider, { sweepMinutes: 2 });
+  await rig.untilCurrent();
+  await rig.pass(5 * MINUTE);
+  await rig.untilCurrent();
+  await rig.finish(removals.check());
   await expectCacheToEqual(rig, mailbox);
-  expect(wronglyRemoved).toEqual([]);
+  expect(removals.wrong).toEqual([]);
   expect(mailbox.sent).toEqual([]);
   rig.stop();
 }

@@ -71,7 +71,7 @@ describe.each(PROVIDERS)('the modes of %s', (provider) => {
     rig.signIn(provider, mailbox);
     await rig.start();
     await rig.add('me@example.com');
-    await rig.until(() => rig.account.cache.state.sync.listed && rig.account.cache.tally.pending < 150);
+    await rig.until(() => rig.listed && rig.status.bodiesPending < 150);
     const { message } = await rig.call('read_message', { message_id: await rig.idOf('Report 149') });
     await rig.call('read_attachment', { attachment_ids: [message.attachments[0].attachment_id] });
     expect(await storedText()).toMatch(/wkinsidefile/);
@@ -80,7 +80,7 @@ describe.each(PROVIDERS)('the modes of %s', (provider) => {
     let changedAt = 0;
     let justAfter = '';
     rig.webmail.onRequest = async () => {
-      if (!rig.account.cache.tally.pending || changedAt) return;
+      if (!rig.status.bodiesPending || changedAt) return;
       changedAt = -1;
       await rig.setPolicy({ mode: 'metadata' });
       justAfter = await storedText();

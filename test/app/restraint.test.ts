@@ -28,7 +28,7 @@ describe('the default pace', () => {
     };
     await rig.start();
     await rig.add('me@example.com');
-    await rig.until(() => rig.account.cache.tally.visible > 0);
+    await rig.until(() => rig.status.messages > 0);
     for (let round = 0; round < 3; round++) {
       const { results } = await rig.call('search_emails', { sort: 'oldest', limit: 30 });
       const calls = results.flatMap(({ id }: any) => [
@@ -78,7 +78,7 @@ describe.each(PROVIDERS)('restraint in %s', (provider) => {
     expect(sync_trust[0]).toMatchObject({ state: 'paused', hint: expect.stringContaining('budget') });
     expect(rig.requests.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThan(budget * 1e6);
     await rig.app.commands.setPace(provider, { pollSeconds: 3600 });
-    await rig.until(() => rig.account.cache.tally.pending === 0, 96 * HOUR);
+    await rig.until(() => rig.status.bodiesPending === 0, 96 * HOUR);
   });
 
   it('waits out Retry-After, even across a restart and against an agent', async () => {
@@ -149,7 +149,7 @@ describe.each(PROVIDERS)('when only the requests for bodies fail in %s', (provid
     rig.signIn(provider, mailbox);
     await rig.start();
     await rig.add('me@example.com');
-    const { source } = rig.account.connection;
+    const { source } = rig;
     const details = source.details.bind(source);
     const spoilt = mailbox.expected(provider).messages[3]!.id;
     source.details = (refs, ...rest) =>

@@ -3,12 +3,12 @@ import Dexie from 'dexie';
 import { IDBFactory } from 'fake-indexeddb';
 import { App } from '../../extension/app/app.ts';
 import type { Attention } from '../../extension/app/attention.ts';
+import { statusesOf } from '../../extension/app/status.ts';
 import { extractText } from '../../extension/extraction/extract-text.ts';
 import { createGmailProvider } from '../../extension/providers/gmail/index.ts';
 import { createOutlookProvider, OutlookSessions } from '../../extension/providers/outlook/index.ts';
 import { Profile } from '../../extension/store/profile.ts';
 import type { AccountPolicy } from '../../extension/store/settings.ts';
-import { healthOf } from '../../extension/sync/health.ts';
 import type { Mode } from '../../shared/account.ts';
 import { inProcessHttp } from '../in-process-http.ts';
 import { Mailbox, Webmail } from '../webmail/index.ts';
@@ -97,12 +97,27 @@ export class Rig {
     await commands.addAccount(address, { mode: 'full', ...policy });
   }
 
-  get account() {
-    return this.app.accounts.all[0]!;
+  /** The accounts as the `status` command gives them. The command itself would also start a search for accounts. */
+  get statuses() {
+    return statusesOf(this.app.accounts, false);
+  }
+
+  get status() {
+    return this.statuses[0]!;
+  }
+
+  /** Whether the first listing has reached the oldest mail. */
+  get listed() {
+    return this.status.progress?.phase !== 'headers';
+  }
+
+  /** The first account's provider, for a fault that the stand-in cannot cause. */
+  get source() {
+    return this.app.accounts.all[0]!.connection.source;
   }
 
   setPolicy(change: Partial<AccountPolicy>) {
-    return this.app.commands.setPolicy(this.account.cache.address, change);
+    return this.app.commands.setPolicy(this.status.address, change);
   }
 
   /** Lets virtual time pass until the work is done. */
@@ -116,10 +131,17 @@ export class Rig {
     return work;
   }
 
+  private answer(tool: string, args: object, access: Mode, signal = new AbortController().signal) {
+    return this.app.calls.answer({ tool, args, access, client: 'test' }, signal);
+  }
+
+  /** A call that leaves the clock alone, for use while something else runs it. */
+  async ask(tool: string, args: object = {}, signal?: AbortSignal) {
+    return JSON.parse((await this.answer(tool, args, 'full', signal)).content[0].text);
+  }
+
   async callRaw(tool: string, args: object = {}, access: Mode = 'full') {
-    return this.finish(
-      this.app.calls.answer({ tool, args, access, client: 'test' }, new AbortController().signal),
-    );
+    return this.finish(this.answer(tool, args, access));
   }
 
   async call(tool: string, args: object = {}, access: Mode = 'full') {
@@ -146,13 +168,11 @@ export class Rig {
 
   async until(condition: () => boolean | Promise<boolean>, limitMs = 6 * HOUR) {
     if (await this.clock.runUntil(condition, limitMs, () => this.showPages())) return;
-    throw new Error(
-      `Waited in vain: ${JSON.stringify(this.app.accounts.all.map(({ sync }) => healthOf(sync)))}`,
-    );
+    throw new Error(`Waited in vain: ${JSON.stringify(this.statuses)}`);
   }
 
   untilCurrent() {
-    return this.until(() => this.app.accounts.all.every(({ sync }) => healthOf(sync).state === 'current'));
+    return this.until(() => this.statuses.every(({ state }) => state === 'current'));
   }
 
   /** Long enough for a poll to have seen a change, and for sync to have acted on it. */

@@ -1,6 +1,5 @@
 import Dexie from 'dexie';
 import { describe, expect, it, vi } from 'vitest';
-import { AccountCache } from '../../extension/store/account-cache.ts';
 import { DEFAULT_PACE } from '../../extension/store/settings.ts';
 import { Mailbox } from '../webmail/index.ts';
 import { mailboxOf, PROVIDERS, Rig } from './rig.ts';
@@ -40,8 +39,13 @@ describe.each(PROVIDERS)('folder rules in %s', (provider) => {
 
 it('opens a cache that failed to open, when asked to try again', async () => {
   const rig = await Rig.synced('gmail', oneMail());
-  vi.spyOn(AccountCache, 'open').mockRejectedValueOnce(new Error('The disk is busy.'));
+  const open = rig.indexedDB.open.bind(rig.indexedDB);
+  const busy = vi.spyOn(rig.indexedDB, 'open').mockImplementation((name, version) => {
+    if (name.includes('me@example.com')) throw new Error('The disk is busy.');
+    return open(name, version);
+  });
   await rig.start();
+  busy.mockRestore();
   expect(rig.attention).toMatchObject({ reason: expect.stringContaining('cannot be opened') });
   await expect(rig.app.commands.setPolicy('me@example.com', {})).rejects.toThrow('cannot be opened');
   await rig.app.commands.retry('me@example.com');

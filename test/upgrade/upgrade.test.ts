@@ -1,16 +1,16 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import Dexie from 'dexie';
 import { describe, expect, it } from 'vitest';
-import { accountDatabase, profileDatabase } from '../../extension/store/schema.ts';
-import { Rig } from '../app/rig.ts';
-import { fromJson, restoreDatabases } from './dump.ts';
+import { mailboxOf, Rig } from '../app/rig.ts';
+import { dumpDatabases, fromJson, restoreDatabases } from './dump.ts';
 import { answersOf, signInToScene } from './scene.ts';
 
 const FORMATS = new URL('formats/', import.meta.url);
 const recorded = (file: string) => JSON.parse(readFileSync(new URL(file, FORMATS), 'utf8'), fromJson);
 
-it('has a recording of the present format', () => {
-  const version = Math.max(profileDatabase().verno, accountDatabase('any').verno);
+it('has a recording of the present format', async () => {
+  (await Rig.synced('gmail', mailboxOf())).stop();
+  const version = Math.max(...(await dumpDatabases()).map(({ version }: any) => version));
   expect(readdirSync(FORMATS)).toContain(`${version}.json`);
 });
 
