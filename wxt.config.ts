@@ -1,13 +1,5 @@
 import { defineConfig } from 'wxt';
-
-const MAIL_HOSTS = [
-  'mail.google.com',
-  'mail-attachment.googleusercontent.com',
-  'outlook.cloud.microsoft',
-  'outlook.office.com',
-  'outlook.office365.com',
-  'outlook.live.com',
-];
+import { createProviders } from './extension/providers/index.ts';
 
 export default defineConfig({
   srcDir: 'extension',
@@ -29,7 +21,7 @@ export default defineConfig({
       'webRequest',
       ...(browser === 'firefox' ? [] : ['offscreen']),
     ],
-    host_permissions: MAIL_HOSTS.map((host) => `https://${host}/*`),
+    host_permissions: createProviders().flatMap(({ hosts }) => hosts.map((host) => `https://${host}/*`)),
     // Firefox's default policy has upgrade-insecure-requests, which breaks ws://127.0.0.1.
     content_security_policy: { extension_pages: "script-src 'self'; object-src 'self'" },
     ...(browser === 'firefox'

@@ -1,6 +1,5 @@
-export type ProviderKind = 'gmail' | 'outlook';
-
-export const PROVIDER_NAMES: Record<ProviderKind, string> = { gmail: 'Gmail', outlook: 'Outlook' };
+/** A provider's id. It is stored with each account and shown to agents, so it never changes. */
+export type ProviderKind = string;
 
 /** What is stored of an account, and equally what a relay may ask for. */
 export type Mode = 'metadata' | 'full';

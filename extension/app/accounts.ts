@@ -1,26 +1,15 @@
-import type { ProviderKind } from '../../shared/account.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { accountTag } from '../../shared/ids.ts';
-import type { Http } from '../providers/http.ts';
-import type { Provider } from '../providers/provider.ts';
 import { AccountCache } from '../store/account-cache.ts';
 import type { Profile } from '../store/profile.ts';
 import type { AccountEntry } from '../store/schema.ts';
 import type { AccountPolicy } from '../store/settings.ts';
-import { Account, type Channel } from '../sync/account.ts';
-import { SECOND, type Clock } from '../sync/clock.ts';
-import { Pacer } from '../sync/pacer.ts';
-import { paceOf } from './pace.ts';
+import { Account } from '../sync/account.ts';
+import { SECOND } from '../sync/clock.ts';
+import { Webmails, type Surroundings } from './webmails.ts';
 
 /** With more bodies than this to come, what is loaded now would soon be out of date. */
 const BUSY_PENDING = 100;
-
-/** The world outside, as the accounts need it. */
-export interface Surroundings {
-  providers: Record<ProviderKind, Provider>;
-  transport: Http;
-  clock: Clock;
-}
 
 /** The accounts that the person has added. */
 export class Accounts {
@@ -29,18 +18,13 @@ export class Accounts {
   /** Accounts whose cache would not open, with the reason. */
   readonly unopened = new Map<string, { entry: AccountEntry; reason: string }>();
   private readonly preloaded = new WeakSet<AccountCache>();
-  readonly channels: Record<ProviderKind, Channel>;
+  readonly webmails: Webmails;
 
   constructor(
     private readonly profile: Profile,
     private readonly surroundings: Surroundings,
   ) {
-    const { transport, clock } = surroundings;
-    const channel = (kind: ProviderKind): Channel => {
-      const pace: Channel['pace'] = () => paceOf(profile.settings, kind);
-      return { pacer: new Pacer(pace, clock), transport, pace, clock };
-    };
-    this.channels = { gmail: channel('gmail'), outlook: channel('outlook') };
+    this.webmails = new Webmails(profile, surroundings);
   }
 
   async load(): Promise<void> {
@@ -121,13 +105,9 @@ export class Accounts {
   }
 
   private async open(entry: AccountEntry, policy?: AccountPolicy): Promise<Account> {
-    const { providers, clock } = this.surroundings;
-    const cache = await AccountCache.open(entry, clock.now(), policy);
-    const account = new Account(
-      cache,
-      providers[entry.provider].open(entry.address),
-      this.channels[entry.provider],
-    );
+    const { provider, channel } = this.webmails.get(entry.provider);
+    const cache = await AccountCache.open(entry, channel.clock.now(), policy);
+    const account = new Account(cache, provider.open(entry.address), channel);
     this.all = [...this.all, account].sort((a, b) => (a.cache.address < b.cache.address ? -1 : 1));
     return account;
   }

@@ -1,3 +1,4 @@
+import type { ProviderKind } from '../../shared/account.ts';
 import { parsePairingCode } from '../../shared/link/pairing-code.ts';
 import type { Commands, Status } from '../control/commands.ts';
 import { ReadWriteLock } from '../store/lock.ts';
@@ -12,7 +13,7 @@ import { parsePaceChange, parsePolicyChange } from './inputs.ts';
 import { paceOf, paceWith } from './pace.ts';
 import type { Platform } from './platform.ts';
 import { selfCheck } from './self-check.ts';
-import { statusesOf } from './status.ts';
+import { providerInfo, statusesOf } from './status.ts';
 
 /** The background's state, and what the person and the relay can do with it. */
 export class App {
@@ -31,7 +32,7 @@ export class App {
     this.accounts = new Accounts(profile, platform);
     this.log = new ActivityLog(profile);
     this.calls = new Calls(profile, this.accounts, this.log, platform);
-    this.discovery = new Discovery(platform.providers, this.accounts);
+    this.discovery = new Discovery(this.accounts);
     this.link = platform.createLink({
       call: (request, signal) => this.calls.answer(request, signal),
       accounts: () =>
@@ -68,10 +69,11 @@ export class App {
     }
   }
 
-  outlookSessionChanged(): void {
+  /** A provider has seen a new or renewed session in one of its tabs. */
+  sessionChanged(kind: ProviderKind): void {
     if (!this.mayRead) return;
-    for (const { cache, sync } of this.accounts.all) if (cache.provider === 'outlook') sync.retry();
-    if (this.discovery.hasStarted) void this.discovery.run(['outlook']);
+    for (const { cache, sync } of this.accounts.all) if (cache.provider === kind) sync.retry();
+    if (this.discovery.hasStarted) void this.discovery.run([this.accounts.webmails.get(kind)]);
   }
 
   readonly commands: Commands = {
@@ -123,14 +125,15 @@ export class App {
       this.settingsChanged();
       await stored;
     },
-    setPace: async (provider, change) => {
+    setPace: async (kind, change) => {
+      const { provider } = this.accounts.webmails.get(kind);
       const pace = paceWith(this.profile.settings, provider, parsePaceChange(change));
       await this.profile.updateSettings({ pace });
       for (const { sync } of this.accounts.all) sync.retry();
     },
     activity: (limit) => this.log.read(limit),
     clearActivity: () => this.log.clear(),
-    selfCheck: async () => selfCheck(await this.status(), this.accounts.all, this.platform.browserName),
+    selfCheck: async () => selfCheck(await this.status(), this.accounts, this.platform.browserName),
     tryTool: (tool, args) => {
       if (tool === 'draft_reply') throw new Error('Only the tools that read can be tried here.');
       return this.calls.answer(
@@ -183,7 +186,10 @@ export class App {
       discoveryErrors: discovery.errors,
       lastActivity,
       storage,
-      pace: { gmail: paceOf(settings, 'gmail'), outlook: paceOf(settings, 'outlook') },
+      providers: platform.providers.map(providerInfo),
+      pace: Object.fromEntries(
+        platform.providers.map((provider) => [provider.kind, paceOf(settings, provider)]),
+      ),
     };
   }
 }

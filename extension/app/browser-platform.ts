@@ -2,8 +2,7 @@ import { browser } from 'wxt/browser';
 import { extract } from '../extraction/index.ts';
 import { Link } from '../link/index.ts';
 import { browserHttp } from '../providers/browser-http.ts';
-import { createGmailProvider } from '../providers/gmail/index.ts';
-import { createOutlookProvider, type OutlookSessions } from '../providers/outlook/index.ts';
+import type { Provider } from '../providers/provider.ts';
 import { systemClock } from '../sync/clock.ts';
 import type { Attention } from './attention.ts';
 import type { Platform } from './platform.ts';
@@ -14,14 +13,14 @@ const BADGES: Record<Attention['kind'], { text: string; color: string }> = {
   needed: { text: '!', color: '#c5221f' },
 };
 
-export function browserPlatform(outlookSessions: OutlookSessions): Platform {
+export function browserPlatform(providers: Provider[]): Platform {
   const { version, host_permissions: origins } = browser.runtime.getManifest() as {
     version: string;
     host_permissions: string[];
   };
   let shown = '';
   return {
-    providers: { gmail: createGmailProvider(), outlook: createOutlookProvider(outlookSessions) },
+    providers,
     transport: browserHttp,
     clock: systemClock,
     browserName: `${/(Firefox|Chrome)\/\d+/.exec(navigator.userAgent)?.[0] ?? 'Unknown browser'}, Mailsill ${version}`,

@@ -1,6 +1,7 @@
 import { abortable } from '../../shared/abortable.ts';
 import type { Mode } from '../../shared/account.ts';
 import { errorBody, ToolError } from '../../shared/errors.ts';
+import { anyWebmail } from '../../shared/provider-info.ts';
 import { errorResult, jsonResult, type ToolResult } from '../../shared/result.ts';
 import { parseCall, savesDraft, type ToolCall } from '../../shared/tools/index.ts';
 import type { Profile } from '../store/profile.ts';
@@ -83,7 +84,7 @@ export class Calls {
       throw new ToolError(
         'no_accounts',
         'No mail account has been added.',
-        "The person adds one in Mailsill's options, while signed in to Gmail or Outlook.",
+        `The person adds one in Mailsill's options, while signed in to ${anyWebmail(this.accounts.webmails.all.map(({ provider }) => provider))}.`,
       );
     }
   }

@@ -1,8 +1,8 @@
-import { PROVIDER_NAMES, type ProviderKind } from '../../shared/account.ts';
+import type { ProviderKind } from '../../shared/account.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Status } from '../control/commands.ts';
-import type { Provider } from '../providers/provider.ts';
 import type { Accounts } from './accounts.ts';
+import type { Webmail } from './webmails.ts';
 
 /** Finds the accounts that are signed in. What it finds is kept in memory only. */
 export class Discovery {
@@ -10,13 +10,10 @@ export class Discovery {
   private readonly queues = new Map<ProviderKind, Promise<void>>();
   private underWay = 0;
 
-  constructor(
-    private readonly providers: Record<ProviderKind, Provider>,
-    private readonly accounts: Accounts,
-  ) {}
+  constructor(private readonly accounts: Accounts) {}
 
   get hasStarted(): boolean {
-    return this.queues.has('gmail');
+    return this.queues.size > 0;
   }
 
   get isRunning(): boolean {
@@ -31,11 +28,12 @@ export class Discovery {
     return [...this.results.values()].flatMap(({ error }) => error ?? []);
   }
 
-  async run(kinds: ProviderKind[] = ['gmail', 'outlook']): Promise<void> {
+  async run(webmails = this.accounts.webmails.all): Promise<void> {
     this.underWay++;
     await Promise.all(
-      kinds.map((kind) => {
-        const next = (this.queues.get(kind) ?? Promise.resolve()).then(() => this.search(kind));
+      webmails.map((webmail) => {
+        const { kind } = webmail.provider;
+        const next = (this.queues.get(kind) ?? Promise.resolve()).then(() => this.search(webmail));
         this.queues.set(kind, next);
         return next;
       }),
@@ -43,21 +41,21 @@ export class Discovery {
     this.underWay--;
   }
 
-  private async search(kind: ProviderKind): Promise<void> {
-    const { pacer, transport } = this.accounts.channels[kind];
+  private async search({ provider, channel: { pacer, transport } }: Webmail): Promise<void> {
+    const { kind } = provider;
     const { signal } = new AbortController();
     try {
       const held = this.accounts.all.find(
         ({ cache, connection }) => cache.provider === kind && connection.restrainer.hold,
       );
       if (held) throw new Error('Nothing is asked of it while it has told an account to wait.');
-      const found = await this.providers[kind].discover((request) =>
+      const found = await provider.discover((request) =>
         pacer.run('agent', signal, () => transport(request)),
       );
       this.results.set(kind, { found: found.map((account) => ({ ...account, provider: kind })) });
     } catch (error) {
       const found = this.results.get(kind)?.found ?? [];
-      this.results.set(kind, { found, error: `${PROVIDER_NAMES[kind]}: ${messageOf(error)}` });
+      this.results.set(kind, { found, error: `${provider.name}: ${messageOf(error)}` });
     }
   }
 }

@@ -1,8 +1,8 @@
 import type { Status } from '../control/commands.ts';
 import type { Link, LinkHost } from '../link/index.ts';
 import type { FullContext } from '../tools/context.ts';
-import type { Surroundings } from './accounts.ts';
 import type { Attention } from './attention.ts';
+import type { Surroundings } from './webmails.ts';
 
 /** Everything that the application takes from the browser. */
 export interface Platform extends Surroundings {

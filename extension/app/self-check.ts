@@ -1,9 +1,10 @@
-import { PROVIDER_NAMES } from '../../shared/account.ts';
+import { anyWebmail } from '../../shared/provider-info.ts';
 import type { CheckSection, CheckStep } from '../../shared/self-check.ts';
 import type { Status } from '../control/commands.ts';
 import type { Account } from '../sync/account.ts';
 import { healthOf } from '../sync/health.ts';
 import { problemFrom } from '../sync/trouble.ts';
+import type { Accounts } from './accounts.ts';
 
 const LINK_REMEDIES: Record<Status['link']['state'], string | null> = {
   connected: null,
@@ -25,7 +26,7 @@ function step(
 /** Walks the chain from the browser's side. Accounts are numbered, since the report is made to be shared. */
 export async function selfCheck(
   status: Status,
-  accounts: Account[],
+  { all: accounts, webmails }: Accounts,
   browserName: string,
 ): Promise<CheckSection[]> {
   const { consented, paused, hostAccess, link, storage } = status;
@@ -49,21 +50,19 @@ export async function selfCheck(
       `${accounts.length} open, of ${status.accounts.length} added`,
       accounts.length && accounts.length === status.accounts.length
         ? null
-        : "Sign in to Gmail or Outlook, and add the account, or remove and add it again, in Mailsill's options.",
+        : `Sign in to ${anyWebmail(status.providers)}, and add the account, or remove and add it again, in Mailsill's options.`,
     ),
   ];
   const checked = (consented && !paused ? accounts : []).map(async (account) => ({
-    title: titleOf(account, accounts),
+    title: `${webmails.get(account.cache.provider).provider.name} account ${numberOf(account, accounts)}`,
     steps: await checkAccount(account),
   }));
   return [{ title: 'Extension', steps }, ...(await Promise.all(checked))];
 }
 
-function titleOf(account: Account, all: Account[]): string {
-  const { provider } = account.cache;
-  const place = all.filter(({ cache }) => cache.provider === provider).indexOf(account);
-  return `${PROVIDER_NAMES[provider]} account ${place + 1}`;
-}
+/** Counts from 1, among the accounts of the same provider. */
+const numberOf = (account: Account, all: Account[]): number =>
+  all.filter(({ cache }) => cache.provider === account.cache.provider).indexOf(account) + 1;
 
 async function checkAccount({ cache, connection, sync }: Account): Promise<CheckStep[]> {
   const { state, problem } = healthOf(sync);

@@ -1,3 +1,4 @@
+import type { ProviderInfo } from '../../shared/provider-info.ts';
 import type { AccountStatus } from '../control/commands.ts';
 import { ruleId } from '../policy/rules.ts';
 import type { AccountState } from '../store/records.ts';
@@ -8,12 +9,25 @@ import { healthOf } from '../sync/health.ts';
 import { MEGABYTE } from '../sync/restraint.ts';
 import type { Accounts } from './accounts.ts';
 import { progressOf } from './progress.ts';
+import type { Webmails } from './webmails.ts';
 
-function webmailUrl({ address, provider }: AccountEntry): string {
-  if (provider === 'gmail') return `https://mail.google.com/mail/u/?authuser=${encodeURIComponent(address)}`;
-  // Microsoft sends a personal account with a domain of its own on from the work address.
-  const personal = /@(outlook|hotmail|live|msn)\./.test(address);
-  return personal ? 'https://outlook.live.com/mail/' : 'https://outlook.office.com/mail/';
+/** The provider's plain data alone, since a status is sent as JSON. */
+export function providerInfo(provider: ProviderInfo): ProviderInfo {
+  const { kind, name, vendor, signInPages, signInHint, defaultPace, paceWarning, capabilities } = provider;
+  return { kind, name, vendor, signInPages, signInHint, defaultPace, paceWarning, capabilities };
+}
+
+function identityOf(
+  { address, provider }: AccountEntry,
+  webmails: Webmails,
+): Pick<AccountStatus, 'address' | 'provider' | 'providerName' | 'webmailUrl'> {
+  const known = webmails.find(provider)?.provider;
+  return {
+    address,
+    provider,
+    providerName: known?.name ?? provider,
+    webmailUrl: known?.webmailUrl(address) ?? null,
+  };
 }
 
 /** Asks what the rules really hide, since one also holds by a folder's role, and through a rename. */
@@ -25,20 +39,18 @@ function unmatchedFolders({ policy, folders, hiddenFolders }: AccountState): str
     .map(({ value }) => value);
 }
 
-export function statusesOf({ all, unopened }: Accounts, paused: boolean): AccountStatus[] {
+export function statusesOf({ all, unopened, webmails }: Accounts, paused: boolean): AccountStatus[] {
   return [
-    ...all.map((account) => accountStatus(account, paused)),
-    ...[...unopened.values()].map(unopenedStatus),
+    ...all.map((account) => accountStatus(account, webmails, paused)),
+    ...[...unopened.values()].map(({ entry, reason }) => unopenedStatus(entry, webmails, reason)),
   ];
 }
 
-function accountStatus(account: Account, paused: boolean): AccountStatus {
-  const { address, provider, state, tally } = account.cache;
+function accountStatus(account: Account, webmails: Webmails, paused: boolean): AccountStatus {
+  const { state, tally } = account.cache;
   const health = healthOf(account.sync);
   return {
-    address,
-    provider,
-    webmailUrl: webmailUrl(account.cache),
+    ...identityOf(account.cache, webmails),
     policy: state.policy,
     state: paused ? 'paused' : health.state,
     problem: paused ? null : health.problem,
@@ -53,10 +65,9 @@ function accountStatus(account: Account, paused: boolean): AccountStatus {
   };
 }
 
-function unopenedStatus({ entry, reason }: { entry: AccountEntry; reason: string }): AccountStatus {
+function unopenedStatus(entry: AccountEntry, webmails: Webmails, reason: string): AccountStatus {
   return {
-    ...entry,
-    webmailUrl: webmailUrl(entry),
+    ...identityOf(entry, webmails),
     policy: DEFAULT_POLICY,
     state: 'error',
     problem: {

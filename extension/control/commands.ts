@@ -1,5 +1,6 @@
 import type { ProviderKind, SyncState } from '../../shared/account.ts';
 import type { Problem, ProblemKind } from '../../shared/problem.ts';
+import type { ProviderInfo } from '../../shared/provider-info.ts';
 import type { ToolResult } from '../../shared/result.ts';
 import type { CheckSection } from '../../shared/self-check.ts';
 import type { AccountPolicy, ActivityEntry, HidingRule, Pace } from '../store/settings.ts';
@@ -9,8 +10,9 @@ export type { AccountPolicy, ActivityEntry, HidingRule, Pace, Problem, ProblemKi
 export interface AccountStatus {
   address: string;
   provider: ProviderKind;
-  /** Opens this account's webmail. */
-  webmailUrl: string;
+  providerName: string;
+  /** Opens this account's webmail. It is null if this release lacks the account's provider. */
+  webmailUrl: string | null;
   policy: AccountPolicy;
   state: SyncState;
   problem: Problem | null;
@@ -53,6 +55,8 @@ export interface Status {
   discoveryErrors: string[];
   lastActivity: ActivityEntry | null;
   storage: { bytes: number | null; persistent: boolean };
+  providers: ProviderInfo[];
+  /** Has an entry for each of `providers`. */
   pace: Record<ProviderKind, Pace>;
 }
 

@@ -3,19 +3,24 @@ import { defineBackground } from 'wxt/utils/define-background';
 import { App } from '../app/app.ts';
 import { browserPlatform } from '../app/browser-platform.ts';
 import { serveCommands } from '../control/channel.ts';
-import { OutlookSessions } from '../providers/outlook/index.ts';
-import { watchOutlookTabs } from '../providers/outlook/watch-tabs.ts';
+import { createProviders } from '../providers/index.ts';
 import { Profile } from '../store/profile.ts';
 
 // Every listener is added in the first turn: only those can start a background that the browser has stopped.
 export default defineBackground(() => {
-  const sessions = new OutlookSessions();
+  const providers = createProviders();
   const profile = Profile.open();
-  const restored = watchOutlookTabs(sessions, async () => (await profile).settings.consented);
-  const app = restored.then(async () => App.start(await profile, browserPlatform(sessions)));
+  const watching = providers.map(async (provider) =>
+    provider.watchTabs?.({
+      mayObserve: async () => (await profile).settings.consented,
+      onSession: () => void app.then((started) => started.sessionChanged(provider.kind)),
+    }),
+  );
+  const app: Promise<App> = Promise.all(watching).then(async () =>
+    App.start(await profile, browserPlatform(providers)),
+  );
   const wake = (): void => void app.then((started) => started.wake());
 
-  sessions.onChange(() => void app.then((started) => started.outlookSessionChanged()));
   serveCommands(app.then((started) => started.commands));
   browser.alarms.onAlarm.addListener(wake);
   // The browser gives a tab's URL only for the hosts that the extension has access to.

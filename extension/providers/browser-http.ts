@@ -20,7 +20,7 @@ export const browserHttp: Http = async (request) => {
   return toReply(inTab ? await exchangeInTab(origin, job) : await exchange(job), job);
 };
 
-/** The manifest's host permissions are the one list of webmail hosts. */
+/** The manifest's host permissions are built from the providers' `hosts`. */
 function webmailOrigin(url: string): string {
   const { origin } = new URL(url);
   const allowed: unknown = browser.runtime.getManifest().host_permissions;

@@ -1,4 +1,4 @@
-import type { ProviderKind } from '../../shared/account.ts';
+import type { ProviderInfo } from '../../shared/provider-info.ts';
 import type { CheckStep } from '../../shared/self-check.ts';
 import type {
   Folder,
@@ -10,12 +10,27 @@ import type {
 } from '../mail/model.ts';
 import type { Http } from './http.ts';
 
-/** One webmail. It keeps sessions in memory and stores nothing itself. */
-export interface Provider {
-  readonly kind: ProviderKind;
+/** One webmail, and all that the rest of the extension knows of it. It keeps sessions in memory only. */
+export interface Provider extends ProviderInfo {
+  /** Every host that it sends requests to. The manifest asks for access to these and no others. */
+  readonly hosts: string[];
+  /** Opens this account's webmail. */
+  webmailUrl(address: string): string;
+  /**
+   * For a provider that takes its session from the webmail's open tabs. It is called in the background's first
+   * turn, since only listeners added then can wake it, and resolves when the provider is ready for requests.
+   */
+  watchTabs?(listener: TabListener): Promise<void>;
   /** The accounts that are signed in now; empty when there are none. */
   discover(http: Http): Promise<FoundAccount[]>;
   open(address: string): MailSource;
+}
+
+export interface TabListener {
+  /** Nothing may be kept of a tab's requests until this is true. */
+  mayObserve: () => Promise<boolean>;
+  /** A session is new or renewed, so accounts that were signed out are worth another try. */
+  onSession: () => void;
 }
 
 export interface FoundAccount {

@@ -1,4 +1,7 @@
 import type { Mode, ProviderKind } from '../../shared/account.ts';
+import type { Pace } from '../../shared/provider-info.ts';
+
+export type { Pace };
 
 export interface HidingRule {
   /** `folder` takes a path and covers its subfolders; `address` takes an address, or a domain with its subdomains. */
@@ -9,7 +12,7 @@ export interface HidingRule {
 /** What the person allows for one account. Only the extension's own pages can change it. */
 export interface AccountPolicy {
   mode: Mode;
-  /** Gmail in metadata mode: fetch each message for its recipients and ids, and discard the body. */
+  /** In metadata mode, where listings lack recipients and ids: fetch each message for them, and discard the body. */
   completeHeaders: boolean;
   masking: boolean;
   allowDrafts: boolean;
@@ -27,17 +30,6 @@ export const DEFAULT_POLICY: AccountPolicy = {
   rules: [],
 };
 
-export interface Pace {
-  /** Requests in flight at once. */
-  concurrency: number;
-  /** Requests start between this and one and a half times this apart. */
-  gapMs: number;
-  /** Downloads for each account. A fifth is kept for polls and for what agents ask. */
-  megabytesPerDay: number;
-  pollSeconds: number;
-  sweepMinutes: number;
-}
-
 export interface Settings {
   /** Nothing is read until this is true. */
   consented: boolean;
@@ -49,16 +41,11 @@ export interface Settings {
   pace: Record<ProviderKind, Partial<Pace>>;
 }
 
-export const DEFAULT_PACE: Record<ProviderKind, Pace> = {
-  gmail: { concurrency: 1, gapMs: 2000, megabytesPerDay: 500, pollSeconds: 60, sweepMinutes: 1440 },
-  outlook: { concurrency: 2, gapMs: 400, megabytesPerDay: 2000, pollSeconds: 60, sweepMinutes: 1440 },
-};
-
 export const DEFAULT_SETTINGS: Settings = {
   consented: false,
   paused: false,
   pairingCode: null,
-  pace: { gmail: {}, outlook: {} },
+  pace: {},
 };
 
 /** One call by an agent. It holds no body or draft text. */

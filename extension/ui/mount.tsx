@@ -4,9 +4,9 @@ import { Notice } from './kit/notice.tsx';
 import { useStatus } from './status/use-status.ts';
 import './styles/index.css';
 
-type Page = ComponentType<{ status: Status }>;
+type PageView = ComponentType<{ status: Status }>;
 
-function Root({ page: Page }: { page: Page }): VNode {
+function Root({ page: Page }: { page: PageView }): VNode {
   const { status, error } = useStatus();
   return (
     <>
@@ -24,6 +24,6 @@ function Root({ page: Page }: { page: Page }): VNode {
 }
 
 /** Draws a page, and draws it again whenever the background's status is read anew. */
-export function mount(page: Page): void {
+export function mount(page: PageView): void {
   render(<Root page={page} />, document.body);
 }

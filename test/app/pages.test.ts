@@ -27,8 +27,8 @@ it.each([
   ['outlook', { mode: 'metadata' }, false],
 ] as const)('the rule editor for %s with %j warns of unseen recipients: %s', async (kind, policy, warns) => {
   const rig = await background(kind, policy);
-  const [account] = (await rig.app.commands.status()).accounts;
-  show(h(AccountSettings, { account: account! }));
+  const { accounts, providers } = await rig.app.commands.status();
+  show(h(AccountSettings, { account: accounts[0]!, providers }));
   expect(document.body.textContent.includes('does not say who else got')).toBe(warns);
 });
 

@@ -63,7 +63,7 @@ export class Rig {
     this.showPages();
     this.profile = await Profile.open();
     const app = (this.app = await App.start(this.profile, {
-      providers: { gmail: createGmailProvider(), outlook: createOutlookProvider(sessions) },
+      providers: [createGmailProvider(), createOutlookProvider(sessions)],
       transport: inProcessHttp(this.webmail, () => this.tabsOpen),
       clock: this.clock,
       browserName: 'Node',
@@ -79,7 +79,7 @@ export class Rig {
       hostAccess: async () => true,
       storage: async () => ({ bytes: 0, persistent: true }),
     }));
-    sessions.onChange(() => app.outlookSessionChanged());
+    sessions.onChange(() => app.sessionChanged('outlook'));
   }
 
   stop() {

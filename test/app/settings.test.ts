@@ -1,6 +1,5 @@
 import Dexie from 'dexie';
 import { describe, expect, it, vi } from 'vitest';
-import { DEFAULT_PACE } from '../../extension/store/settings.ts';
 import { Mailbox } from '../webmail/index.ts';
 import { mailboxOf, PROVIDERS, Rig } from './rig.ts';
 
@@ -14,9 +13,9 @@ async function storedPace() {
 }
 
 it('stores only the pace that differs from the defaults', async () => {
-  const { gmail, outlook } = DEFAULT_PACE;
   const rig = new Rig();
   await rig.start();
+  const { gmail, outlook } = (await rig.app.commands.status()).pace;
   await rig.app.commands.setPace('gmail', { ...gmail, pollSeconds: 90 });
   await rig.app.commands.setPace('outlook', { gapMs: 900 });
   expect(await storedPace()).toEqual({ gmail: { pollSeconds: 90 }, outlook: { gapMs: 900 } });

@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import type { AccountStatus } from '../../extension/control/commands.ts';
 import { print } from '../../relay/cli/terminal.ts';
-import { PROVIDER_NAMES } from '../../shared/account.ts';
 import { formatCount, formatNumber } from '../../shared/counts.ts';
 import { startChain, type Chain } from './chain.ts';
 import type { Cleanup } from './cleanup.ts';
@@ -12,12 +11,12 @@ import type { Flags } from './flags.ts';
 /** The stand-in answers at once, so a sync that shows nothing new for this long is stuck. */
 const STALL_MS = 120_000;
 
-function describe({ address, provider, state, messages, progress, problem }: AccountStatus): string {
+function describe({ address, providerName, state, messages, progress, problem }: AccountStatus): string {
   const total = progress?.total ? ` of ${formatNumber(progress.total)}` : '';
   const detail = progress
     ? `${progress.phase} ${formatNumber(progress.done)}${total}`
     : formatCount(messages, 'message');
-  return `  ${address} (${PROVIDER_NAMES[provider]}): ${state}, ${detail}${problem ? `. ${problem.message}` : ''}`;
+  return `  ${address} (${providerName}): ${state}, ${detail}${problem ? `. ${problem.message}` : ''}`;
 }
 
 async function showSync(chain: Chain): Promise<void> {

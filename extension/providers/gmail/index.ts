@@ -10,9 +10,12 @@ import { backfill, type GmailStep } from './sync/backfill.ts';
 import { readCheckpoint, type Checkpoint } from './sync/checkpoint.ts';
 import { poll } from './sync/poll.ts';
 import { sweep } from './sync/sweep.ts';
-import { ORIGIN } from './transport/requests.ts';
+import { DOWNLOAD_ORIGIN, ORIGIN } from './transport/requests.ts';
 import { Sessions } from './transport/sessions.ts';
 import { Visit } from './transport/visit.ts';
+
+/** `authuser` finds the account whatever its slot. */
+const webmailUrl = (address: string): string => `${ORIGIN}/mail/u/?authuser=${encodeURIComponent(address)}`;
 
 function openMailbox(sessions: Sessions, address: string): MailSource {
   const downloads = new Downloads();
@@ -32,9 +35,8 @@ function openMailbox(sessions: Sessions, address: string): MailSource {
       return { ...taken, checkpoint: { ...taken.checkpoint, downloadsMarkRead: downloads.markRead } };
     };
 
-  // `authuser` finds the account whatever its slot.
   const webUrl = (message: MessageRef): string =>
-    `${ORIGIN}/mail/u/?authuser=${encodeURIComponent(address)}#all/${handleOf(message).threadHexId}`;
+    `${webmailUrl(address)}#all/${handleOf(message).threadHexId}`;
 
   return {
     unknownFields: {
@@ -63,6 +65,15 @@ export function createGmailProvider(): Provider {
   const sessions = new Sessions();
   return {
     kind: 'gmail',
+    name: 'Gmail',
+    vendor: 'Google',
+    hosts: [ORIGIN, DOWNLOAD_ORIGIN].map((origin) => new URL(origin).host),
+    signInPages: [{ label: 'Gmail', url: `${ORIGIN}/` }],
+    defaultPace: { concurrency: 1, gapMs: 2000, megabytesPerDay: 500, pollSeconds: 60, sweepMinutes: 1440 },
+    paceWarning:
+      'Gmail has locked accounts for an hour after about 500 requests in a minute. The defaults stay far below that.',
+    capabilities: { listsFullHeaders: false },
+    webmailUrl,
     async discover(http) {
       const accounts = await sessions.accounts({ http, mayFetchBodies: false, now: Date.now });
       return accounts.map(({ address, name }) => ({ address, name }));

@@ -8,18 +8,38 @@ import { Ledger } from './ledger.ts';
 import { attachment, details, saveDraft, webUrl, wholeContent } from './on-demand.ts';
 import { poll, sweep } from './rounds.ts';
 import { selfCheck } from './self-check.ts';
-import type { OutlookSessions } from './sessions.ts';
+import { OUTLOOK_ORIGINS, OutlookSessions, PERSONAL_ORIGIN } from './sessions.ts';
+import { watchOutlookTabs } from './watch-tabs.ts';
 
-export { OutlookSessions } from './sessions.ts';
+export { OutlookSessions };
+
+const WORK_PAGE = 'https://outlook.office.com/mail/';
+const PERSONAL_PAGE = `${PERSONAL_ORIGIN}/mail/`;
 
 /** Two requests, which is what the usual pace lets run at once. */
 const DETAIL_BATCH = 2 * CONTENT_BATCH;
 
 /** Outlook on the web, for work and personal accounts. docs/providers/outlook.md describes the protocol. */
-export function createOutlookProvider(sessions: OutlookSessions): Provider {
+export function createOutlookProvider(sessions = new OutlookSessions()): Provider {
   const accounts = new Accounts(sessions);
   return {
     kind: 'outlook',
+    name: 'Outlook',
+    vendor: 'Microsoft',
+    hosts: OUTLOOK_ORIGINS.map((origin) => new URL(origin).host),
+    signInPages: [
+      { label: 'Outlook for work', url: WORK_PAGE },
+      { label: 'Outlook.com', url: PERSONAL_PAGE },
+    ],
+    signInHint: 'Outlook is found only through its own tab: open it, or reload it if it is open already.',
+    defaultPace: { concurrency: 2, gapMs: 400, megabytesPerDay: 2000, pollSeconds: 60, sweepMinutes: 1440 },
+    capabilities: { listsFullHeaders: true },
+    // Microsoft redirects a personal account with a domain of its own from the work page.
+    webmailUrl: (address) => (/@(outlook|hotmail|live|msn)\./.test(address) ? PERSONAL_PAGE : WORK_PAGE),
+    watchTabs({ mayObserve, onSession }) {
+      sessions.onChange(onSession);
+      return watchOutlookTabs(sessions, mayObserve);
+    },
     discover: (http) => accounts.discover(http),
     open: (address) => openSource(new Client(accounts, address.toLowerCase())),
   };

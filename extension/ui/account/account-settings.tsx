@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { send } from '../../control/channel.ts';
-import type { AccountPolicy, AccountStatus } from '../../control/commands.ts';
+import type { AccountPolicy, AccountStatus, Status } from '../../control/commands.ts';
 import { ActionButton } from '../kit/button.tsx';
 import { confirm } from '../kit/confirm.tsx';
 import { Switch } from '../kit/form.tsx';
@@ -11,11 +11,18 @@ import { AccountState } from './account-state.tsx';
 import { ModeChoice } from './mode-choice.tsx';
 import { questionFor, removalQuestion } from './questions.ts';
 import { RuleEditor, useTypedRule } from './rule-editor.tsx';
-import { missesRecipients } from './rules.ts';
+import { webmailWithoutRecipients } from './rules.ts';
 import { WindowChoice } from './window-choice.tsx';
 
-export function AccountSettings({ account }: { account: AccountStatus }): VNode {
-  const { address, provider, policy, folderPaths, unmatchedFolders } = account;
+export function AccountSettings({
+  account,
+  providers,
+}: {
+  account: AccountStatus;
+  providers: Status['providers'];
+}): VNode {
+  const { address, policy, folderPaths, unmatchedFolders } = account;
+  const provider = providers.find(({ kind }) => kind === account.provider);
   const { busy, error, run } = useAction();
   const [notBefore, setNotBefore] = useState(policy.notBefore);
   const typing = useTypedRule();
@@ -45,7 +52,7 @@ export function AccountSettings({ account }: { account: AccountStatus }): VNode 
             rules={policy.rules}
             folderPaths={folderPaths}
             unmatchedFolders={unmatchedFolders}
-            missesRecipients={missesRecipients(provider, policy)}
+            webmailWithoutRecipients={webmailWithoutRecipients(provider, policy)}
             onChange={(rules) => apply({ rules })}
           />
           <WindowChoice notBefore={notBefore} onChange={setNotBefore}>
@@ -73,15 +80,15 @@ export function AccountSettings({ account }: { account: AccountStatus }): VNode 
               A reply is put in your Drafts folder for you to look over. Mailsill never sends mail.
             </Switch>
           )}
-          {policy.mode === 'metadata' && provider === 'gmail' && (
+          {policy.mode === 'metadata' && provider?.capabilities.listsFullHeaders === false && (
             <Switch
               name="complete-headers"
               label="Complete the headers"
               checked={policy.completeHeaders}
               onChange={(completeHeaders) => set({ completeHeaders })}
             >
-              Gmail’s lists leave out the recipients and message ids of older mail. This downloads each
-              message to get them, and discards its text.
+              {provider.name}’s lists leave out the recipients and message ids of older mail. This downloads
+              each message to get them, and discards its text.
             </Switch>
           )}
           <div class="row spread">

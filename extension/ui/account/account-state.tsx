@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { PROVIDER_NAMES, type SyncState } from '../../../shared/account.ts';
+import type { SyncState } from '../../../shared/account.ts';
 import { formatCount, formatNumber } from '../../../shared/counts.ts';
 import { send } from '../../control/channel.ts';
 import type { AccountStatus, Problem, ProblemKind } from '../../control/commands.ts';
@@ -22,7 +22,7 @@ const MENDED_IN_WEBMAIL: ProblemKind[] = ['signed_out', 'no_tab', 'locked_out'];
 
 /** An account at a glance: who it is, how far its sync is, and what stands in the way. */
 export function AccountState({ account }: { account: AccountStatus }): VNode {
-  const { address, provider, policy, state, problem, progress } = account;
+  const { address, providerName, policy, state, problem, progress } = account;
   const [label, tone] = STATES[state];
   return (
     <div class="stack tight" data-state={state}>
@@ -30,7 +30,7 @@ export function AccountState({ account }: { account: AccountStatus }): VNode {
         <div class="grow">
           <h2 class="address">{address}</h2>
           <p class="hint">
-            {PROVIDER_NAMES[provider]} · {MODE_NAMES[policy.mode]}
+            {providerName} · {MODE_NAMES[policy.mode]}
           </p>
         </div>
         <Badge tone={tone}>{label}</Badge>
@@ -90,8 +90,8 @@ function ProblemNotice({ account, problem }: { account: AccountStatus; problem: 
         {wait > 0 && ` Next try in ${formatDuration(wait)}.`}
       </p>
       <div class="row">
-        {MENDED_IN_WEBMAIL.includes(kind) && (
-          <LinkButton href={account.webmailUrl}>Open {PROVIDER_NAMES[account.provider]}</LinkButton>
+        {MENDED_IN_WEBMAIL.includes(kind) && account.webmailUrl && (
+          <LinkButton href={account.webmailUrl}>Open {account.providerName}</LinkButton>
         )}
         {kind === 'protocol' && <LinkButton href="/options.html#check">Self-check</LinkButton>}
         {kind === 'budget' && <LinkButton href="/options.html#advanced">Daily limit</LinkButton>}

@@ -1,31 +1,33 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { PROVIDER_NAMES, type Mode } from '../../../shared/account.ts';
+import type { Mode } from '../../../shared/account.ts';
+import type { ProviderInfo } from '../../../shared/provider-info.ts';
 import { send } from '../../control/channel.ts';
 import type { HidingRule, Status } from '../../control/commands.ts';
 import { ActionButton, LinkButton } from '../kit/button.tsx';
 import { Badge, Notice } from '../kit/notice.tsx';
 import { ModeChoice } from './mode-choice.tsx';
 import { RuleEditor, useTypedRule } from './rule-editor.tsx';
-import { missesRecipients, parseRules, withRules } from './rules.ts';
+import { webmailWithoutRecipients, parseRules, withRules } from './rules.ts';
 import { WindowChoice } from './window-choice.tsx';
 
 /** The signed-in accounts that are not added yet, and how to bring up one that is missing. */
 export function FoundAccounts({ status }: { status: Status }): VNode {
-  const { accounts, found, discovering, discoveryErrors } = status;
+  const { accounts, found, discovering, discoveryErrors, providers } = status;
   const none = accounts.length + found.length === 0;
   return (
     <>
-      {found.map((account) => (
-        <FoundAccount key={account.address} {...account} />
-      ))}
+      {providers.flatMap((provider) =>
+        found
+          .filter((account) => account.provider === provider.kind)
+          .map(({ address }) => <FoundAccount key={address} address={address} provider={provider} />),
+      )}
       <section class="card outline stack tight">
         <h2 aria-live="polite">
           {!none ? 'Is an account missing?' : discovering ? 'Looking for accounts…' : 'No account found yet'}
         </h2>
         <p class="hint">
-          Sign in to it in this browser. Outlook is found only through its own tab: open it, or reload it if
-          it is open already.
+          Sign in to it in this browser. {providers.flatMap(({ signInHint }) => signInHint ?? []).join(' ')}
         </p>
         {discoveryErrors.map((error) => (
           <Notice key={error} tone="warning" title={error} />
@@ -34,16 +36,20 @@ export function FoundAccounts({ status }: { status: Status }): VNode {
           <ActionButton name="discover" busy={discovering} work={() => send('discover')}>
             Look again
           </ActionButton>
-          <LinkButton href="https://mail.google.com/">Gmail</LinkButton>
-          <LinkButton href="https://outlook.office.com/mail/">Outlook for work</LinkButton>
-          <LinkButton href="https://outlook.live.com/mail/">Outlook.com</LinkButton>
+          {providers
+            .flatMap(({ signInPages }) => signInPages)
+            .map(({ label, url }) => (
+              <LinkButton key={url} href={url}>
+                {label}
+              </LinkButton>
+            ))}
         </div>
       </section>
     </>
   );
 }
 
-function FoundAccount({ address, provider }: Status['found'][number]): VNode {
+function FoundAccount({ address, provider }: { address: string; provider: ProviderInfo }): VNode {
   const [mode, setMode] = useState<Mode>('metadata');
   const [notBefore, setNotBefore] = useState<number | null>(null);
   const [rules, setRules] = useState<HidingRule[]>([]);
@@ -61,7 +67,7 @@ function FoundAccount({ address, provider }: Status['found'][number]): VNode {
       <div class="row spread top">
         <div class="grow">
           <h2 class="address">{address}</h2>
-          <p class="hint">{PROVIDER_NAMES[provider]} · Nothing is stored until you add it</p>
+          <p class="hint">{provider.name} · Nothing is stored until you add it</p>
         </div>
         <Badge tone="neutral">Found</Badge>
       </div>
@@ -75,7 +81,7 @@ function FoundAccount({ address, provider }: Status['found'][number]): VNode {
             rules={rules}
             folderPaths={[]}
             unmatchedFolders={[]}
-            missesRecipients={missesRecipients(provider, { mode, completeHeaders: false })}
+            webmailWithoutRecipients={webmailWithoutRecipients(provider, { mode, completeHeaders: false })}
             onChange={(changed) => {
               setRules(changed);
               return true;

@@ -13,7 +13,8 @@ interface RuleEditorProps {
   /** Empty until the account's folders are known. */
   folderPaths: string[];
   unmatchedFolders: string[];
-  missesRecipients: boolean;
+  /** Set when the webmail of this name does not list all recipients. */
+  webmailWithoutRecipients: string | null;
   /** What is typed and not yet added. */
   typed: HidingRule;
   onType: (typed: HidingRule) => void;
@@ -27,7 +28,7 @@ export function useTypedRule(): Pick<RuleEditorProps, 'typed' | 'onType'> {
 }
 
 export function RuleEditor(props: RuleEditorProps): VNode {
-  const { rules, folderPaths, unmatchedFolders, missesRecipients, typed, onType, onChange } = props;
+  const { rules, folderPaths, unmatchedFolders, webmailWithoutRecipients, typed, onType, onChange } = props;
   const { busy, error, run } = useAction();
   const folderList = useId();
   const isFolder = typed.kind === 'folder';
@@ -44,10 +45,11 @@ export function RuleEditor(props: RuleEditorProps): VNode {
         Mail in these folders, or from or to these people, is not stored and appears in no answer. A folder
         covers its subfolders, and a domain its subdomains.
       </p>
-      {missesRecipients && (
+      {webmailWithoutRecipients && (
         <p class="hint">
-          In metadata mode Gmail does not say who else got the mail that you received, so a rule for one of
-          them misses it. “Complete the headers”, in the account’s settings, closes that gap.
+          In metadata mode {webmailWithoutRecipients} does not say who else got the mail that you received, so
+          a rule for one of them misses it. “Complete the headers”, in the account’s settings, closes that
+          gap.
         </p>
       )}
       {rules.length > 0 && (

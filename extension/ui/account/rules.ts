@@ -1,4 +1,4 @@
-import type { ProviderKind } from '../../../shared/account.ts';
+import type { ProviderInfo } from '../../../shared/provider-info.ts';
 import type { AccountPolicy, HidingRule } from '../../control/commands.ts';
 
 const ADDRESS_OR_DOMAIN = /^(?:[^\s@<>,;*]+@)?[\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)+$/u;
@@ -39,8 +39,11 @@ export function withRules(rules: HidingRule[], added: HidingRule[]): HidingRule[
   return [...new Map([...rules, ...added].map((rule) => [keyOf(rule), rule])).values()];
 }
 
-/** Whether address rules miss some recipients, which Gmail names only along with a body. */
-export const missesRecipients = (
-  provider: ProviderKind,
+/** The name of the webmail, if address rules miss some recipients because it names them only along with a body. */
+export const webmailWithoutRecipients = (
+  provider: ProviderInfo | undefined,
   { mode, completeHeaders }: Pick<AccountPolicy, 'mode' | 'completeHeaders'>,
-): boolean => provider === 'gmail' && mode === 'metadata' && !completeHeaders;
+): string | null =>
+  provider?.capabilities.listsFullHeaders === false && mode === 'metadata' && !completeHeaders
+    ? provider.name
+    : null;

@@ -18,7 +18,6 @@ import { StorageUse } from './storage-use.tsx';
 
 interface OptionsProps {
   status: Status;
-  defaultPace: Status['pace'];
 }
 
 interface Section {
@@ -37,7 +36,7 @@ const ACCOUNTS: Section = {
   view: ({ status }) => (
     <>
       {status.accounts.map((account) => (
-        <AccountSettings key={account.address} account={account} />
+        <AccountSettings key={account.address} account={account} providers={status.providers} />
       ))}
       <FoundAccounts status={status} />
     </>
@@ -79,10 +78,10 @@ const SECTIONS: Section[] = [
     icon: 'sliders',
     title: 'Advanced',
     lead: 'The space that the cache takes, and how fast it is filled.',
-    view: ({ status, defaultPace }) => (
+    view: ({ status }) => (
       <>
         <StorageUse status={status} />
-        <PaceSettings pace={status.pace} defaults={defaultPace} />
+        <PaceSettings providers={status.providers} pace={status.pace} />
       </>
     ),
   },
@@ -120,7 +119,7 @@ export function Options(props: OptionsProps): VNode {
       <main class="stack">
         <Heading title={current.title}>{current.lead}</Heading>
         {status.paused && <PausedNotice />}
-        {status.consented && !status.hostAccess && <HostAccessNotice />}
+        {status.consented && !status.hostAccess && <HostAccessNotice providers={status.providers} />}
         {status.consented ? current.view(props) : <SetUpPrompt consented={false} />}
       </main>
     </div>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { PROVIDER_NAMES, type ProviderKind } from '../../../shared/account.ts';
 import { formatNumber } from '../../../shared/counts.ts';
+import type { ProviderInfo } from '../../../shared/provider-info.ts';
 import { send } from '../../control/channel.ts';
 import type { Pace, Status } from '../../control/commands.ts';
 import { Button } from '../kit/button.tsx';
@@ -19,33 +19,28 @@ const FIELDS: { key: keyof Pace; label: string; min: number; max?: number; faste
   { key: 'sweepMinutes', label: 'Full check (min)', min: 0.1, faster: -1 },
 ];
 
-export function PaceSettings({ pace, defaults }: Record<'pace' | 'defaults', Status['pace']>): VNode {
+export function PaceSettings({ providers, pace }: Pick<Status, 'providers' | 'pace'>): VNode {
   return (
     <section class="card stack">
       <h2>Pace</h2>
       <Notice tone="warning" title="Going faster can lock your account">
-        <p>
-          Gmail has locked accounts for an hour after about 500 requests in a minute. The defaults stay far
-          below that.
-        </p>
+        <p>{providers.flatMap(({ paceWarning }) => paceWarning ?? []).join(' ')}</p>
       </Notice>
       <div class="stack divided">
-        <PaceForm provider="gmail" saved={pace.gmail} defaults={defaults.gmail} />
-        <PaceForm provider="outlook" saved={pace.outlook} defaults={defaults.outlook} />
+        {providers.map((provider) => (
+          <PaceForm
+            key={provider.kind}
+            provider={provider}
+            saved={pace[provider.kind] ?? provider.defaultPace}
+          />
+        ))}
       </div>
     </section>
   );
 }
 
-function PaceForm({
-  provider,
-  saved,
-  defaults,
-}: {
-  provider: ProviderKind;
-  saved: Pace;
-  defaults: Pace;
-}): VNode {
+function PaceForm({ provider, saved }: { provider: ProviderInfo; saved: Pace }): VNode {
+  const { kind, name, defaultPace: defaults } = provider;
   const [typed, setTyped] = useState<Partial<Record<keyof Pace, string>>>({});
   const { busy, error, run } = useAction();
   const pace = { ...saved };
@@ -58,19 +53,19 @@ function PaceForm({
     );
     const question = {
       title: 'Go faster than the default?',
-      body: `${PROVIDER_NAMES[provider]} may slow your account down or lock you out of it for a time.`,
+      body: `${name} may slow your account down or lock you out of it for a time.`,
       action: 'Go faster',
       destructive: true,
     };
     if (risky && !(await confirm(question))) return;
-    await send('setPace', provider, next);
+    await send('setPace', kind, next);
     setTyped({});
   }
 
   return (
     <Form class="stack tight" onSubmit={() => run(() => save(pace))}>
-      <fieldset name={provider}>
-        <legend>{PROVIDER_NAMES[provider]}</legend>
+      <fieldset name={kind}>
+        <legend>{name}</legend>
         <div class="fields">
           {FIELDS.map(({ key, label, min, max }) => (
             <label key={key}>

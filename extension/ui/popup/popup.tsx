@@ -26,7 +26,7 @@ export function Popup({ status }: { status: Status }): VNode {
       </header>
       <main class="stack">
         {paused && <PausedNotice />}
-        {consented && !status.hostAccess && <HostAccessNotice />}
+        {consented && !status.hostAccess && <HostAccessNotice providers={status.providers} />}
         {accounts.length === 0 ? (
           <SetUpPrompt consented={consented} />
         ) : (

@@ -1,13 +1,16 @@
 import type { VNode } from 'preact';
+import type { ProviderInfo } from '../../../shared/provider-info.ts';
 import { send } from '../../control/channel.ts';
 import { ActionButton } from '../kit/button.tsx';
 import { Icon, type IconName } from '../kit/icon.tsx';
 
-const FACTS: [IconName, title: string, text: string][] = [
+const all = (names: string[]): string => new Intl.ListFormat('en').format(new Set(names));
+
+const factsOf = (providers: ProviderInfo[]): [IconName, title: string, text: string][] => [
   [
     'mail',
     'What is read',
-    'The Gmail and Outlook accounts that you add, through the sign-in that this browser already has. Mailsill never sends, deletes, moves or marks mail.',
+    `The ${all(providers.map(({ name }) => name))} accounts that you add, through the sign-in that this browser already has. Mailsill never sends, deletes, moves or marks mail.`,
   ],
   [
     'computer',
@@ -22,7 +25,7 @@ const FACTS: [IconName, title: string, text: string][] = [
   [
     'warning',
     'What to weigh first',
-    'Mailsill uses the webmails’ private protocols, which Google and Microsoft do not support and can change or block. An employer may forbid local copies of work mail, or showing it to an AI.',
+    `Mailsill uses the webmails’ private protocols, which ${all(providers.map(({ vendor }) => vendor))} do not support and can change or block. An employer may forbid local copies of work mail, or showing it to an AI.`,
   ],
 ];
 
@@ -32,10 +35,10 @@ async function consent(): Promise<void> {
   await send('consent');
 }
 
-export function Disclosure(): VNode {
+export function Disclosure({ providers }: { providers: ProviderInfo[] }): VNode {
   return (
     <ul class="card stack facts">
-      {FACTS.map(([icon, title, text]) => (
+      {factsOf(providers).map(([icon, title, text]) => (
         <li key={title}>
           <Icon name={icon} />
           <div>

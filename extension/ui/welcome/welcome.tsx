@@ -13,7 +13,7 @@ import { PausedNotice } from '../status/pause.tsx';
 import { ConsentButton, Disclosure } from './consent.tsx';
 import { FirstQuestion } from './first-question.tsx';
 
-interface Step {
+interface GuideStep {
   name: string;
   title: string;
   lead: string;
@@ -22,15 +22,15 @@ interface Step {
   missing: (status: Status) => string | null;
 }
 
-const PRIVACY: Step = {
+const PRIVACY: GuideStep = {
   name: 'Privacy',
   title: 'Let your agent read your mail, on your terms',
   lead: 'Mailsill keeps a copy of your webmail in this browser, and answers your AI agent’s questions from it.',
-  view: () => <Disclosure />,
+  view: ({ providers }) => <Disclosure providers={providers} />,
   missing: ({ consented }) => (consented ? null : 'Agree to go on.'),
 };
 
-const STEPS: Step[] = [
+const STEPS: GuideStep[] = [
   PRIVACY,
   {
     name: 'Accounts',
@@ -106,7 +106,7 @@ export function Welcome({ status }: { status: Status }): VNode {
       <main class="stack">
         <Heading title={step.title}>{step.lead}</Heading>
         {status.paused && <PausedNotice />}
-        {status.consented && !status.hostAccess && <HostAccessNotice />}
+        {status.consented && !status.hostAccess && <HostAccessNotice providers={status.providers} />}
         {step.view(status)}
         <div class="row end">
           {index > 0 && (

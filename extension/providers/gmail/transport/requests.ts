@@ -3,6 +3,8 @@ import type { HttpRequest } from '../../http.ts';
 import type { Page } from '../replies/page.ts';
 
 export const ORIGIN = 'https://mail.google.com';
+/** Downloads are redirected here. */
+export const DOWNLOAD_ORIGIN = 'https://mail-attachment.googleusercontent.com';
 
 /** What requests for one account need. It lives in memory only. */
 export interface Session extends Pick<Page, 'ik' | 'buildNumber' | 'buildLabel'> {

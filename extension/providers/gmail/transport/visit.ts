@@ -19,6 +19,7 @@ import {
 import { send } from './gate.ts';
 import {
   changesBody,
+  DOWNLOAD_ORIGIN,
   feedRequest,
   listBody,
   messagesBody,
@@ -51,7 +52,7 @@ class Refused extends ProviderError {
 /** Whether a download is the file itself, which may be any HTML at all, and not one of Gmail's own pages. */
 function isFile(reply: HttpReply): boolean {
   if (reply.status !== 200) return false;
-  if (reply.url.startsWith('https://mail-attachment.googleusercontent.com/')) return true;
+  if (reply.url.startsWith(`${DOWNLOAD_ORIGIN}/`)) return true;
   return reply.url.startsWith(`${ORIGIN}/`) && ('content-disposition' in reply.headers || !isHtml(reply));
 }
 
