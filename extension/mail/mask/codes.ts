@@ -92,21 +92,25 @@ function maskPassage(passage: string, start: number, found: Set<string>): string
     nearness(passage, cues.SIGNING_IN),
     nearness(passage, cues.WEAK_CUE),
   ];
-  const masked = passage.replace(TOKEN, (token, index: number) => {
+  let masked = '';
+  let done = start;
+  for (let match; (match = TOKEN.exec(passage));) {
+    const { 0: token, index } = match;
     const shape = index < start ? null : shapeOf(token);
-    if (!shape) return token;
+    if (!shape) continue;
     const isInCodeMail =
       isNamed(index) || asksToVerify(index) || (isAboutSigningIn(index) && hasPlainCode(index));
-    if (!isInCodeMail && !hasWeakCue(index)) return token;
+    if (!isInCodeMail && !hasWeakCue(index)) continue;
 
     const before = passage.slice(Math.max(0, index - REACH), index);
     const after = passage.slice(index + token.length, index + token.length + REACH);
     const isRepeated = found.has(token) && !isJoined(before, after);
-    if (!isRepeated && !isCode({ token, shape, before, after, isInCodeMail })) return token;
+    if (!isRepeated && !isCode({ token, shape, before, after, isInCodeMail })) continue;
     found.add(token);
-    return REDACTED;
-  });
-  return masked.slice(start).replace(TEMPORARY_PASSWORD, `$1${REDACTED}`);
+    masked += passage.slice(done, index) + REDACTED;
+    done = index + token.length;
+  }
+  return (masked + passage.slice(done)).replace(TEMPORARY_PASSWORD, `$1${REDACTED}`);
 }
 
 /** The first white space from `place` on, so that a passage does not end inside a word or link. */
@@ -119,10 +123,12 @@ function nextBreak(text: string, place: number): number {
 export function maskCodes(text: string, context: string): string {
   const lead = context === '' ? '' : `${context}\n\n`;
   const whole = lead + text;
+  const passages = rangesNear(whole, cues.CODE_WORD);
+  if (passages.length === 0) return text;
   const found = new Set<string>();
   let result = '';
   let done = lead.length;
-  for (const [near, far] of rangesNear(whole, cues.CODE_WORD)) {
+  for (const [near, far] of passages) {
     if (far <= done) continue;
     // The first passage takes in the context, which is read and not returned.
     const from = near <= lead.length && done === lead.length ? 0 : Math.max(done, near);

@@ -4,13 +4,18 @@ const REDACTED = '[redacted link]';
 /** How far from a link its text and sentence are read. A fixed reach keeps the time linear. */
 const REACH = 200;
 
+const LONGEST_SCHEME = 20;
+
 /** Chinese, Japanese and Korean put no space after an address. */
 const NOT_IN_LINK = String.raw`\s<>"()[\]|\u3000-\u9fff\uac00-\ud7af\uff00-\uffef`;
 /** Without the punctuation of the sentence that it ends. */
 const LINK = new RegExp(
-  String.raw`\b(?:[a-z]{2,20}://|www\.)[^${NOT_IN_LINK}]*(?:\[\w{0,40}\]=[^${NOT_IN_LINK}]*){0,20}[^${NOT_IN_LINK}.,;:!?'*]`,
+  String.raw`\b(?:[a-z]{2,${LONGEST_SCHEME}}://|www\.)[^${NOT_IN_LINK}]*(?:\[\w{0,40}\]=[^${NOT_IN_LINK}]*){0,20}[^${NOT_IN_LINK}.,;:!?'*]`,
   'gi',
 );
+
+/** Every link holds this mark, at most `LONGEST_SCHEME` characters from its start. */
+const LINK_MARK = /:\/\/|www\./gi;
 
 /** A path or parameter that says what the link is for. */
 const SECRET_ADDRESS =
@@ -79,15 +84,25 @@ function wordsSaySecret(before: string, after: string, context: string): boolean
   return pointsBack && (LINK_PURPOSE.test(sentences.at(-2) ?? '') || LINK_PURPOSE.test(context));
 }
 
+/** The first link from `place` on. Looking for its mark first is several times quicker than trying each word. */
+function nextLink(text: string, place: number): RegExpExecArray | null {
+  LINK_MARK.lastIndex = place;
+  const mark = LINK_MARK.exec(text);
+  if (!mark) return null;
+  LINK.lastIndex = Math.max(place, mark.index - LONGEST_SCHEME);
+  return LINK.exec(text);
+}
+
 export function maskLinks(text: string, context: string): string {
   if (!text.includes('://') && !text.includes('www.')) return text;
   const secrets = new Set<string>();
-  for (const { 0: link, index: start } of text.matchAll(LINK)) {
+  for (let end = 0, match; (match = nextLink(text, end));) {
+    const { 0: link, index: start } = match;
+    end = start + link.length;
     const tail = tailOf(link);
     const isSecretAddress = SECRET_ADDRESS.test(tail);
     if (!hasToken(tail) && !(isSecretAddress && /[=/]\d{6}/.test(tail))) continue;
     if (OTHER_ADDRESS.test(tail)) continue;
-    const end = start + link.length;
     const before = text.slice(Math.max(0, start - REACH), start);
     if (isSecretAddress || wordsSaySecret(before, text.slice(end, end + REACH), context)) {
       secrets.add(link);

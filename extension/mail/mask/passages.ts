@@ -1,12 +1,18 @@
 /** How far from a cue a code can stand. */
 const PASSAGE_REACH = 500;
 
-type Range = [start: number, end: number];
+type Passage = [start: number, end: number];
+
+/** Copying a long pattern takes as long as searching a short mail with it, so each is copied once. */
+const searchers = new Map<RegExp, RegExp>();
 
 /** The stretches of text within reach of a pattern's matches, in order and merged. */
-export function rangesNear(text: string, pattern: RegExp): Range[] {
-  const ranges: Range[] = [];
-  for (const { 0: cue, index } of text.matchAll(new RegExp(pattern, 'gi'))) {
+export function rangesNear(text: string, pattern: RegExp): Passage[] {
+  let searcher = searchers.get(pattern);
+  if (!searcher) searchers.set(pattern, (searcher = new RegExp(pattern, 'gi')));
+  const ranges: Passage[] = [];
+  for (let match; (match = searcher.exec(text));) {
+    const { 0: cue, index } = match;
     const start = Math.max(0, index - PASSAGE_REACH);
     const end = index + cue.length + PASSAGE_REACH;
     const last = ranges.at(-1);
@@ -18,7 +24,7 @@ export function rangesNear(text: string, pattern: RegExp): Range[] {
 
 /** Tells whether a cue is near a place, for places that are asked in rising order. The text is searched once. */
 export function nearness(text: string, pattern: RegExp): (place: number) => boolean {
-  let ranges: Range[] | undefined;
+  let ranges: Passage[] | undefined;
   let next = 0;
   return (place) => {
     ranges ??= rangesNear(text, pattern);

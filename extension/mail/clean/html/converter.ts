@@ -1,5 +1,5 @@
 import { dropInvisible, HAS_WORDS } from '../characters.ts';
-import type { Attributes, Tag } from './elements.ts';
+import type { MailAttributes, Tag } from './elements.ts';
 import { hiding } from './hiding.ts';
 import { LinkWriter } from './link-writer.ts';
 import type { Sheet } from './sheet.ts';
@@ -69,7 +69,7 @@ export class Converter implements Visitor<Context> {
     private readonly sheetIsComplete: boolean,
   ) {}
 
-  open(tag: Tag, attributes: Attributes, parent: Context): Context {
+  open(tag: Tag, attributes: MailAttributes, parent: Context): Context {
     const { name } = tag;
     if (parent.sink) return parent;
     if (tag.isSkipped) {
@@ -123,20 +123,20 @@ export class Converter implements Visitor<Context> {
     else this.writer.flow(text);
   }
 
-  private addRules(css: string, { media }: Attributes): void {
+  private addRules(css: string, { media }: MailAttributes): void {
     const before = this.sheet.size;
     this.sheet.add(css, media);
     this.hasLateRules ||= this.sheet.size > before && (this.hasWords || this.hiddenText);
   }
 
-  private ownStyle({ style: declarations }: Attributes): Style {
+  private ownStyle({ style: declarations }: MailAttributes): Style {
     if (!declarations) return NO_STYLE;
     let style = this.styles.get(declarations);
     if (!style) this.styles.set(declarations, (style = parseStyle(declarations)));
     return style;
   }
 
-  private openInline(name: string, attributes: Attributes, style: Style, context: Context): void {
+  private openInline(name: string, attributes: MailAttributes, style: Style, context: Context): void {
     const { writer } = this;
     if (style.display === 'block' && name !== 'img' && name !== 'br') {
       writer.endBlock();
@@ -158,7 +158,7 @@ export class Converter implements Visitor<Context> {
 
   private openBlock(
     { name, isTablePart }: Tag,
-    attributes: Attributes,
+    attributes: MailAttributes,
     style: Style,
     context: Context,
   ): void {
@@ -197,7 +197,7 @@ export class Converter implements Visitor<Context> {
     }
   }
 
-  private openItem({ value }: Attributes, context: Context): void {
+  private openItem({ value }: MailAttributes, context: Context): void {
     const { writer } = this;
     const { list } = context;
     const { indent } = writer;
@@ -216,7 +216,7 @@ export class Converter implements Visitor<Context> {
     };
   }
 
-  private openTablePart(name: string, attributes: Attributes, context: Context): void {
+  private openTablePart(name: string, attributes: MailAttributes, context: Context): void {
     const { writer } = this;
     if (name === 'table') {
       if (context.table) context.table.isLayout = true;
@@ -236,7 +236,7 @@ export class Converter implements Visitor<Context> {
     }
   }
 
-  private image({ alt = '', width, height }: Attributes, context: Context): void {
+  private image({ alt = '', width, height }: MailAttributes, context: Context): void {
     // A picture is seen whatever the size and colour of the text around it.
     if (context.hidden & Hiding.visibility || isTiny(width) || isTiny(height)) return;
     this.links.sawImage();

@@ -9,6 +9,8 @@ export interface Tag {
   isSkipped: boolean;
   /** It does nothing to the text unless it has a style. */
   isInert: boolean;
+  /** What looks like a tag inside it is text. */
+  holdsRawText: boolean;
 }
 
 const names = (list: string): string[] => list.split(/\s+/);
@@ -19,11 +21,14 @@ const BLOCKS =
   names(`address article aside blockquote center dd details dir div dl dt fieldset figcaption figure
   footer h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol option p pre section summary textarea ul xmp`);
 const SKIPPED = names('iframe noembed noframes script style template title');
+const RAW_TEXT = names('iframe noembed noframes plaintext script style textarea title xmp');
 const MEANINGFUL = names('a br button del img input label s strike sup');
 const COMMON = names('b body em font form html i o:p span strong u wbr');
 
 const TAGS = new Map(
-  [VOID, TABLE_PARTS, BLOCKS, SKIPPED, MEANINGFUL, COMMON].flat().map((name) => [name, describe(name)]),
+  [VOID, TABLE_PARTS, BLOCKS, SKIPPED, RAW_TEXT, MEANINGFUL, COMMON]
+    .flat()
+    .map((name) => [name, describe(name)]),
 );
 const findTag = nameFinder(TAGS);
 
@@ -32,7 +37,8 @@ function describe(name: string): Tag {
   const isBlock = isTablePart || BLOCKS.includes(name);
   const isSkipped = SKIPPED.includes(name);
   const isInert = !isBlock && !isSkipped && !MEANINGFUL.includes(name);
-  return { name, isVoid: VOID.includes(name), isBlock, isTablePart, isSkipped, isInert };
+  const holdsRawText = RAW_TEXT.includes(name);
+  return { name, isVoid: VOID.includes(name), isBlock, isTablePart, isSkipped, isInert, holdsRawText };
 }
 
 export function tagAt(html: string, start: number, end: number): Tag {
@@ -40,7 +46,15 @@ export function tagAt(html: string, start: number, end: number): Tag {
 }
 
 function unknownTag(name: string): Tag {
-  return { name, isVoid: false, isBlock: false, isTablePart: false, isSkipped: false, isInert: true };
+  return {
+    name,
+    isVoid: false,
+    isBlock: false,
+    isTablePart: false,
+    isSkipped: false,
+    isInert: true,
+    holdsRawText: false,
+  };
 }
 
 /** The attributes that can change the text. The others are never copied out of the markup. */
@@ -64,9 +78,9 @@ const ATTRIBUTES = [
   'width',
 ] as const;
 
-export type Attributes = Partial<Record<(typeof ATTRIBUTES)[number], string>>;
+export type MailAttributes = Partial<Record<(typeof ATTRIBUTES)[number], string>>;
 
 export const attributeAt = nameFinder(new Map(ATTRIBUTES.map((name) => [name, name])));
 
 /** Every element gets every attribute, since objects of one shape are the fastest to read. */
-export const NO_ATTRIBUTES: Attributes = Object.fromEntries(ATTRIBUTES.map((name) => [name, undefined]));
+export const NO_ATTRIBUTES: MailAttributes = Object.fromEntries(ATTRIBUTES.map((name) => [name, undefined]));

@@ -1,4 +1,4 @@
-import type { Attributes } from './elements.ts';
+import type { MailAttributes } from './elements.ts';
 import { Hiding, parseStyle, type Style, withoutComments } from './style.ts';
 
 const WAYS = Object.values(Hiding);
@@ -74,7 +74,7 @@ export class Sheet {
   }
 
   /** An element's own style with the sheet's rules weighed in.   */
-  apply(name: string, attributes: Attributes, own: Style, mayBeHidden: boolean): Style {
+  apply(name: string, attributes: MailAttributes, own: Style, mayBeHidden: boolean): Style {
     if (this.size === 0 || (!mayBeHidden && (this.hides | own.hides) === 0)) return own;
     const keys = ['*', name];
     for (const word of attributes.class?.split(/\s+/) ?? []) keys.push(`.${word}`, `${name}.${word}`);

@@ -1,4 +1,4 @@
-import type { Attributes } from './elements.ts';
+import type { MailAttributes } from './elements.ts';
 import type { Line } from './writer.ts';
 
 interface Cell {
@@ -40,12 +40,12 @@ export class Table {
 
   constructor(
     private readonly lines: Line[],
-    attributes: Attributes,
+    attributes: MailAttributes,
   ) {
     this.isLayout = attributes.role === 'presentation';
   }
 
-  startCell(name: string, attributes: Attributes): void {
+  startCell(name: string, attributes: MailAttributes): void {
     this.hasHeader ||= name === 'th';
     while ((this.freeFrom[this.column] ?? 0) > this.rowNumber) this.column++;
     this.cells.push({ column: this.column, start: this.lines.length });

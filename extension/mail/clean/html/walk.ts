@@ -1,9 +1,10 @@
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
-import { attributeAt, type Attributes, NO_ATTRIBUTES, type Tag, tagAt } from './elements.ts';
+import { attributeAt, type MailAttributes, NO_ATTRIBUTES, type Tag, tagAt } from './elements.ts';
+import { type MarkupListener, readSimpleMarkup } from './simple-markup.ts';
 
 /** Gets balanced elements and whole runs of decoded text. `State` is whatever it keeps for an open element. */
 export interface Visitor<State> {
-  open(tag: Tag, attributes: Attributes, parent: State): State;
+  open(tag: Tag, attributes: MailAttributes, parent: State): State;
   close(state: State, parent: State): void;
   text(text: string, state: State): void;
 }
@@ -21,20 +22,30 @@ interface OpenElement<State> {
  * Closes elements where a browser would. htmlparser2's own Parser shifts and searches its whole stack for
  * each tag, which takes quadratic time on deep markup; here every step takes constant time.
  */
-class Walker<State> implements TokenizerCallbacks {
+class Walker<State> implements MarkupListener, TokenizerCallbacks {
   private readonly stack: OpenElement<State>[] = [];
   private readonly positions = new Map<string, number[]>();
+  /** The markup that the tokenizer's offsets point into. */
+  html = '';
   private run = '';
   private tag = tagAt('html', 0, 4);
   private attributes = NO_ATTRIBUTES;
-  private attribute: keyof Attributes | undefined;
+  private attribute: keyof MailAttributes | undefined;
   private value = '';
 
   constructor(
-    private readonly html: string,
     private readonly visitor: Visitor<State>,
     private readonly root: State,
   ) {}
+
+  addText(text: string): void {
+    this.run += text;
+  }
+
+  startTag(tag: Tag, attributes: MailAttributes): void {
+    // A break opportunity lies inside a word or address, which must stay one run.
+    if (tag.name !== 'wbr') this.open(tag, attributes);
+  }
 
   ontext(start: number, end: number): void {
     this.run += this.html.slice(start, end);
@@ -69,8 +80,7 @@ class Walker<State> implements TokenizerCallbacks {
   }
 
   onopentagend(): void {
-    // A break opportunity lies inside a word or address, which must stay one run.
-    if (this.tag.name !== 'wbr') this.open(this.tag, this.attributes);
+    this.startTag(this.tag, this.attributes);
   }
 
   onselfclosingtag(): void {
@@ -79,7 +89,10 @@ class Walker<State> implements TokenizerCallbacks {
   }
 
   onclosetag(start: number, end: number): void {
-    const tag = tagAt(this.html, start, end);
+    this.endTag(tagAt(this.html, start, end));
+  }
+
+  endTag(tag: Tag): void {
     const { name } = tag;
     if (name === 'br') return this.open(tag, NO_ATTRIBUTES);
     if (name === 'body' || name === 'html') return;
@@ -116,7 +129,7 @@ class Walker<State> implements TokenizerCallbacks {
     this.run = '';
   }
 
-  private open(tag: Tag, attributes: Attributes): void {
+  private open(tag: Tag, attributes: MailAttributes): void {
     this.endRun();
     const { name, isBlock } = tag;
     if (isBlock || name === 'a') this.closeImplied(tag);
@@ -173,7 +186,9 @@ class Walker<State> implements TokenizerCallbacks {
 }
 
 export function walk<State>(html: string, visitor: Visitor<State>, root: State): void {
-  const tokenizer = new Tokenizer({ recognizeSelfClosing: true }, new Walker(html, visitor, root));
-  tokenizer.write(html);
+  const walker = new Walker(visitor, root);
+  walker.html = html.slice(readSimpleMarkup(html, walker));
+  const tokenizer = new Tokenizer({ recognizeSelfClosing: true }, walker);
+  tokenizer.write(walker.html);
   tokenizer.end();
 }

@@ -10,8 +10,13 @@ const MAX_QUOTE_DEPTH = 16;
 /** Outside tables, finished lines are joined in batches of this size to save memory. */
 const BATCH = 2048;
 
-/** White space other than one plain space. */
+/** White space other than one plain space. Most text has none, which the first pattern finds out sooner. */
+const HAS_COLLAPSIBLE = /[\t\n\r\f]| {2}/;
 const COLLAPSIBLE = /[\t\n\r\f][ \t\n\r\f]*| [ \t\n\r\f]+/g;
+
+/** The marks that start a line, by its depth of quotes, and the blank line at each depth. */
+const QUOTE_MARKS = Array.from({ length: MAX_QUOTE_DEPTH + 1 }, (_, depth) => '> '.repeat(depth));
+const BLANK_LINES = QUOTE_MARKS.map((marks) => `\n${marks.trimEnd()}`);
 
 /** Lays text out in lines as a browser would, without wrapping it. */
 export class Writer {
@@ -37,9 +42,9 @@ export class Writer {
 
   /** Text whose white space collapses. */
   flow(source: string): void {
-    const text = source.replace(COLLAPSIBLE, ' ');
-    const start = text.startsWith(' ') ? 1 : 0;
-    const end = text.endsWith(' ') ? text.length - 1 : text.length;
+    const text = HAS_COLLAPSIBLE.test(source) ? source.replace(COLLAPSIBLE, ' ') : source;
+    const start = text[0] === ' ' ? 1 : 0;
+    const end = text[text.length - 1] === ' ' ? text.length - 1 : text.length;
     if (start === 1) this.separate();
     if (start < end) this.append(text.slice(start, end));
     if (end < text.length) this.hasSpace = true;
@@ -114,7 +119,7 @@ export class Writer {
   private endLine(keepsTrailingSpace: boolean): void {
     this.hasSpace = false;
     if (this.current === '') return;
-    let text = this.current.replaceAll('\xa0', ' ');
+    let text = this.current.includes('\xa0') ? this.current.replaceAll('\xa0', ' ') : this.current;
     this.current = '';
     const trimmed = text.trimEnd();
     if (trimmed === '') {
@@ -139,10 +144,12 @@ export class Writer {
     const pieces: string[] = [];
     for (const { text, quote, blankLinesBefore } of this.lines.splice(0, count)) {
       if (this.output !== '' || pieces.length > 0) {
-        const blankLine = '\n' + '> '.repeat(Math.min(quote, this.outputQuote)).trimEnd();
-        pieces.push(blankLine.repeat(blankLinesBefore), '\n');
+        const blankLine = BLANK_LINES[Math.min(quote, this.outputQuote)] ?? '';
+        if (blankLinesBefore > 0) pieces.push(blankLine.repeat(blankLinesBefore));
+        pieces.push('\n');
       }
-      pieces.push('> '.repeat(quote), text);
+      if (quote > 0) pieces.push(QUOTE_MARKS[quote] ?? '');
+      pieces.push(text);
       this.outputQuote = quote;
     }
     this.output += pieces.join('');

@@ -66,7 +66,8 @@ function hasOnlyName(text: string): boolean {
 
 /** Where the last attribution starts on a line that the writer's own words may lead. */
 function openerColumn(line: string): number {
-  const columns = [...line.matchAll(LATE_OPENER)].map(({ index }) => index);
+  const columns: number[] = [];
+  for (let match; (match = LATE_OPENER.exec(line));) columns.push(match.index);
   const afterSentence = columns.findLast((column) => /\p{Ll}{3}[.!?] $/u.test(line.slice(0, column)));
   return afterSentence ?? (STARTS_WITH_OPENER.test(line) ? 0 : (columns[0] ?? 0));
 }
@@ -135,9 +136,9 @@ export function attributionEndingAt(lines: Lines, end: number): Attribution | nu
     first--;
   }
   for (let start = first; start <= end; start++) {
-    const [head = '', ...rest] = Array.from({ length: end - start + 1 }, (_, index) =>
-      lines.content(start + index),
-    );
+    const head = lines.content(start);
+    const rest: string[] = [];
+    for (let line = start + 1; line <= end; line++) rest.push(lines.content(line));
     if (start < end && !wrapsOnto(head, rest.join(' '))) continue;
     const late = openerColumn(head);
     const isSplit = late > 0 && !quoted && !WROTE.test(head.slice(0, late));

@@ -41,9 +41,11 @@ const MAX_WORDS = 14;
 
 /** Whether the line is what a phone or an app signs with, such as "Sent from my iPhone", and nothing more. */
 export function isDeviceLine(line: string): boolean {
-  if (line.length > LONGEST || !(DEVICE.test(line) || line.length <= 30)) return false;
+  if (line.length > LONGEST) return false;
   if (line.length <= 30 && IN_EAST_ASIA.test(line) && /[a-z]{3}|手机|手機|邮箱|스마트폰/i.test(line))
     return true;
+  // An underscore, as in `_Sent from my cell_`, hides the end of a word until the line is split.
+  if (!DEVICE.test(line) && !(line.length <= 30 && line.includes('_'))) return false;
   const words = line
     .replace(LINK, ' ')
     .replace(APOLOGY, '')

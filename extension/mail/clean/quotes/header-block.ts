@@ -50,6 +50,7 @@ interface HeaderBlock {
 }
 
 function labelOf(line: string): { field: Field; value: string } | null {
+  if (!line.includes(':') && !line.includes('：')) return null;
   const match = LABEL.exec(line);
   const field = match?.[1] === undefined ? undefined : FIELDS.get(match[1].trim().toLowerCase());
   return match && field ? { field, value: line.slice(match[0].length).trim() } : null;

@@ -11,8 +11,13 @@ export class Lines {
   readonly count: number;
   private readonly starts: Uint32Array;
   private readonly quoted: Uint8Array;
+  private readonly hasDirectionMarks: boolean;
+  /** Several rules ask for the same line in turn, so the last answer is kept. */
+  private lastLine = -1;
+  private lastContent = '';
 
   constructor(readonly text: string) {
+    this.hasDirectionMarks = text.search(DIRECTION_MARKS) >= 0;
     let count = 1;
     for (let at = -1; (at = text.indexOf('\n', at + 1)) >= 0;) count++;
     this.count = count;
@@ -43,8 +48,11 @@ export class Lines {
 
   /** The line without its quote marks, direction marks and the white space around it. */
   content(line: number): string {
-    const raw = this.raw(line).replace(DIRECTION_MARKS, '');
-    return (this.isQuoted(line) ? raw.replace(/^[>\s]+/, '') : raw).trim();
+    if (line === this.lastLine) return this.lastContent;
+    const raw = this.hasDirectionMarks ? this.raw(line).replace(DIRECTION_MARKS, '') : this.raw(line);
+    this.lastLine = line;
+    this.lastContent = (this.isQuoted(line) ? raw.replace(/^[>\s]+/, '') : raw).trim();
+    return this.lastContent;
   }
 
   isQuoted(line: number): boolean {
@@ -52,7 +60,11 @@ export class Lines {
   }
 
   isBlank(line: number): boolean {
-    return this.length(line) === 0 || (this.length(line) < LONGEST_LINE && this.raw(line).trim() === '');
+    const length = this.length(line);
+    if (length === 0) return true;
+    const first = this.text.charCodeAt(this.offset(line));
+    const startsWithInk = first > 0x20 && first < 0x7f;
+    return !startsWithInk && length < LONGEST_LINE && this.raw(line).trim() === '';
   }
 
   /** The first line from this one on that is not blank, or `count`. */
