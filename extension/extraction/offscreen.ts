@@ -15,15 +15,15 @@ const IDLE_MS = 10_000;
 const GRACE_MS = 5000;
 
 /** A request without a file ends the job of that id. */
-type Request = { id: string; file?: MailFile };
-type Answer = { id: string; extraction: Extraction } | { id: string; error: string };
+type ExtractionRequest = { id: string; file?: MailFile };
+type ExtractionAnswer = { id: string; extraction: Extraction } | { id: string; error: string };
 
 /** The offscreen document's side. */
 export function serveExtractions(): void {
   const channel = new BroadcastChannel(CHANNEL);
   const jobs = new Map<string, AbortController>();
-  const answer = (message: Answer): void => channel.postMessage(message);
-  channel.onmessage = ({ data: { id, file } }: MessageEvent<Request>) => {
+  const answer = (message: ExtractionAnswer): void => channel.postMessage(message);
+  channel.onmessage = ({ data: { id, file } }: MessageEvent<ExtractionRequest>) => {
     if (!file) return jobs.get(id)?.abort();
     const job = new AbortController();
     jobs.set(id, job);
@@ -73,7 +73,7 @@ export class OffscreenExtractor {
   private ask(file: MailFile, signal: AbortSignal): Promise<Extraction> {
     signal.throwIfAborted();
     const id = crypto.randomUUID();
-    const send = (request: Request): void => this.channel.postMessage(request);
+    const send = (request: ExtractionRequest): void => this.channel.postMessage(request);
     const settled = new AbortController();
     const untilSettled = { signal: settled.signal };
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -83,7 +83,7 @@ export class OffscreenExtractor {
         send({ id });
         reject(reason);
       }
-      function receive({ data }: MessageEvent<Answer>): void {
+      function receive({ data }: MessageEvent<ExtractionAnswer>): void {
         if (data.id !== id) return;
         if ('error' in data) reject(new Error(data.error));
         else resolve(data.extraction);

@@ -4,7 +4,7 @@ import { errorBody, messageOf } from '../../shared/errors.ts';
 import { ensurePairing } from '../pairing/pairing-file.ts';
 import { thisPlatform } from '../platform.ts';
 import { CLIENT_IDS, type ClientId } from '../setup/client-ids.ts';
-import { type Client, findClients } from '../setup/clients.ts';
+import { type AgentProgram, findClients } from '../setup/clients.ts';
 import { applyEdit, planEdit, readEntry } from '../setup/config-file.ts';
 import { accessOf, keepBundle, launchOf } from '../setup/launch.ts';
 import type { Options } from './options.ts';
@@ -42,7 +42,10 @@ export async function setup(options: SetupOptions): Promise<void> {
   if (clients.length > 0) print('Restart the agent programs, so that they start Mailsill.');
 }
 
-async function choose(clients: Client[], { client: named, yes, dryRun }: SetupOptions): Promise<Client[]> {
+async function choose(
+  clients: AgentProgram[],
+  { client: named, yes, dryRun }: SetupOptions,
+): Promise<AgentProgram[]> {
   if (named) return clients.filter(({ id }) => named.includes(id));
   const found = clients.filter(({ present }) => present);
   if (yes || dryRun) return found;
@@ -59,7 +62,7 @@ async function choose(clients: Client[], { client: named, yes, dryRun }: SetupOp
     return ['', 'y', 'yes'].includes(word) || (!['n', 'no'].includes(word) && agrees(question));
   }
   try {
-    const chosen: Client[] = [];
+    const chosen: AgentProgram[] = [];
     for (const client of found) if (await agrees(`Add Mailsill to ${client.name}?`)) chosen.push(client);
     return chosen;
   } finally {
@@ -68,7 +71,7 @@ async function choose(clients: Client[], { client: named, yes, dryRun }: SetupOp
 }
 
 /** A file that cannot be changed is reported, and the others are still done. */
-async function configure({ name, path, format }: Client, options: SetupOptions): Promise<void> {
+async function configure({ name, path, format }: AgentProgram, options: SetupOptions): Promise<void> {
   const before = await readEntry(path, format).catch(() => null);
   const access = options.accessGiven ? options.access : accessOf(before);
   const launch = await launchOf(options.configDir, access);

@@ -7,7 +7,7 @@ import { jsonFormat } from './json-format.ts';
 import { tomlFormat } from './toml-format.ts';
 
 /** An agent program, and the file in which it keeps the person's MCP servers. */
-export interface Client {
+export interface AgentProgram {
   id: ClientId;
   name: string;
   path: string;
@@ -17,7 +17,7 @@ export interface Client {
 
 const mcpServers = jsonFormat('mcpServers');
 
-export function findClients(platform: Platform): Client[] {
+export function findClients(platform: Platform): AgentProgram[] {
   const { home, env } = platform;
   /** `folder` is the one whose presence shows that the program is installed, if not the file's own. */
   const known: Record<ClientId, { name: string; path: string; format?: ConfigFormat; folder?: string }> = {

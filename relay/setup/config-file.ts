@@ -3,7 +3,7 @@ import { access, constants, readlink, realpath, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { createFile, readIfPresent, replaceFile } from '../files.ts';
-import { type ConfigFormat, type Launch, launchSchema, SERVER_NAME, type Table } from './format.ts';
+import { type ConfigFormat, type Launch, launchSchema, SERVER_NAME, type ConfigTable } from './format.ts';
 
 const BOM = '\ufeff';
 
@@ -12,9 +12,9 @@ interface Config {
   bytes: Buffer | null;
   bom: string;
   text: string;
-  root: Table;
-  servers: Table;
-  entry: Table;
+  root: ConfigTable;
+  servers: ConfigTable;
+  entry: ConfigTable;
 }
 
 /** A change to a config file that has been checked and not yet written. */
@@ -24,7 +24,7 @@ interface Edit {
   after: string;
 }
 
-function tableAt(value: unknown, name: string): Table {
+function tableAt(value: unknown, name: string): ConfigTable {
   if (value === undefined) return {};
   if (typeof value === 'object' && value !== null && !Array.isArray(value)) return { ...value };
   throw new Error(`${name} is not an object`);

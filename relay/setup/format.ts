@@ -7,7 +7,7 @@ export const launchSchema = z.object({ command: z.string(), args: z.array(z.stri
 /** How an agent program starts the relay. */
 export type Launch = z.infer<typeof launchSchema>;
 
-export type Table = Record<string, unknown>;
+export type ConfigTable = Record<string, unknown>;
 
 /** The syntax of a config file, and where in it the servers are. */
 export interface ConfigFormat {
@@ -15,9 +15,9 @@ export interface ConfigFormat {
   /** Throws an error that says where the text is malformed. */
   parse(text: string): unknown;
   /** The fields that the server's entry must have. */
-  fields(launch: Launch): Table;
+  fields(launch: Launch): ConfigTable;
   /** Sets those fields and changes nothing else. The caller checks that it did. */
-  edit(text: string, fields: Table): string;
+  edit(text: string, fields: ConfigTable): string;
 }
 
 export const lineEndOf = (text: string): string => /\r\n|\n|\r/.exec(text)?.[0] ?? '\n';

@@ -6,10 +6,10 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { type ConfigFormat, lineEndOf, SERVER_NAME, type Table } from './format.ts';
+import { type ConfigFormat, lineEndOf, SERVER_NAME, type ConfigTable } from './format.ts';
 
 /** JSON as editors allow it, with comments and trailing commas. */
-export function jsonFormat(serversKey: string, extraFields: Table = {}): ConfigFormat {
+export function jsonFormat(serversKey: string, extraFields: ConfigTable = {}): ConfigFormat {
   return {
     serversKey,
     fields: (launch) => ({ ...extraFields, ...launch }),

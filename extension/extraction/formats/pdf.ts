@@ -4,7 +4,7 @@ import { checkTextLength } from '../limits.ts';
 import './pdf-polyfills.ts';
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
-type Page = Awaited<ReturnType<Pdf['getPage']>>;
+type PdfPage = Awaited<ReturnType<Pdf['getPage']>>;
 
 /** The part of PDF.js's untyped annotations that is read here. */
 interface Annotation {
@@ -44,7 +44,7 @@ function annotationLine({
   return subtype !== 'Popup' && contentsObj?.str ? `Comment: ${contentsObj.str}` : '';
 }
 
-async function pageText(page: Page): Promise<string> {
+async function pageText(page: PdfPage): Promise<string> {
   const { items } = await page.getTextContent();
   const text = items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : '')).join('');
   const annotations = (await page.getAnnotations()) as Annotation[];
@@ -85,7 +85,7 @@ export async function readPdf(bytes: Uint8Array): Promise<FileText> {
         .catch(() => null);
       if (content === null) damaged.push(number);
       else if (content === '') blank.push(number);
-      else text += pdf.numPages === 1 ? content : `--- Page ${number} ---\n${content}\n\n`;
+      else text += pdf.numPages === 1 ? content : `--- PdfPage ${number} ---\n${content}\n\n`;
       checkTextLength(text.length);
     }
 

@@ -1,7 +1,7 @@
 import type { FileText } from '../extraction.ts';
 import { Flow } from './flow.ts';
 import { Numbering } from './numbering.ts';
-import { targetsById, targetsOf, type Attributes, type OfficePackage } from './package.ts';
+import { targetsById, targetsOf, type XmlAttributes, type OfficePackage } from './package.ts';
 
 /** What a paragraph, or the style that it names, says about its place in the outline and in a list. */
 interface Outline {
@@ -54,7 +54,7 @@ class WordFlow extends Flow {
     super();
   }
 
-  protected override opened(name: string, attributes: Attributes, path: readonly string[]): void {
+  protected override opened(name: string, attributes: XmlAttributes, path: readonly string[]): void {
     const { val, id, author, type } = attributes;
     if (name === 'pPr') this.outline = {};
     else if (name === 'pStyle') this.outline = { ...this.shared.styles.get(val) };

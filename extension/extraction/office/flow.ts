@@ -1,5 +1,5 @@
 import { checkTextLength } from '../limits.ts';
-import type { Attributes, XmlVisitor } from './package.ts';
+import type { XmlAttributes, XmlVisitor } from './package.ts';
 
 const CHARACTERS = new Map(Object.entries({ br: '\n', cr: '\n', tab: '\t', ptab: '\t', noBreakHyphen: '-' }));
 /** A second copy for older programs, text that was moved elsewhere, and formatting that was replaced. */
@@ -48,10 +48,10 @@ export class Flow implements XmlVisitor {
   }
 
   /** For a format's own elements. Not called for those that are left out. */
-  protected opened?(name: string, attributes: Attributes, path: readonly string[]): void;
+  protected opened?(name: string, attributes: XmlAttributes, path: readonly string[]): void;
   protected closed?(name: string): void;
 
-  open(name: string, attributes: Attributes, path: readonly string[]): void {
+  open(name: string, attributes: XmlAttributes, path: readonly string[]): void {
     if (SKIPPED.has(name)) this.skip(path.length);
     if (path.length >= this.skippedAt) return;
     if (name === 'p' || name === 'tc' || name === 'tr' || name === 'tbl') {

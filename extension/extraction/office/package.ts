@@ -8,14 +8,14 @@ import { Parser } from 'htmlparser2';
 import { Unreadable } from '../extraction.ts';
 import { MAX_UNPACKED_BYTES, MAX_XML_DEPTH, MIB } from '../limits.ts';
 
-export type Attributes = Record<string, string | undefined>;
+export type XmlAttributes = Record<string, string | undefined>;
 
 /**
  * Names come without their prefix, which differs between programs; an attribute that names a relationship is
  * `r:id`. `path` holds the elements around the event, outermost first.
  */
 export interface XmlVisitor {
-  open?(name: string, attributes: Attributes, path: readonly string[]): void;
+  open?(name: string, attributes: XmlAttributes, path: readonly string[]): void;
   text?(text: string, path: readonly string[]): void;
   close?(name: string, path: readonly string[]): void;
 }
@@ -30,7 +30,7 @@ export interface Relationship {
 
 const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
 
-function localAttributes(attributes: Record<string, string>): Attributes {
+function localAttributes(attributes: Record<string, string>): XmlAttributes {
   for (const name in attributes) {
     if (!name.includes(':') || name.startsWith('xmlns')) continue;
     const local = localName(name);

@@ -1,6 +1,6 @@
 import type { FileText } from '../extraction.ts';
 import { Flow } from './flow.ts';
-import { targetsById, targetsOf, type Attributes, type OfficePackage } from './package.ts';
+import { targetsById, targetsOf, type XmlAttributes, type OfficePackage } from './package.ts';
 
 class SlideFlow extends Flow {
   isHidden = false;
@@ -10,7 +10,7 @@ class SlideFlow extends Flow {
     super();
   }
 
-  protected override opened(name: string, attributes: Attributes, path: readonly string[]): void {
+  protected override opened(name: string, attributes: XmlAttributes, path: readonly string[]): void {
     if (name === 'sld') this.isHidden = /^(?:0|false)$/.test(attributes.show ?? '');
     else if (name === 'fld' && attributes.type === 'slidenum') this.skip(path.length);
     else if (name === 'hlinkClick' && path.at(-1) === 'rPr' && !attributes.action) {

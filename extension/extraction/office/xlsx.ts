@@ -1,15 +1,15 @@
 import type { FileText } from '../extraction.ts';
 import { checkTextLength } from '../limits.ts';
 import { loadCellFormats, plainNumber, type CellFormat } from './cell-format.ts';
-import { targetsById, targetsOf, type Attributes, type OfficePackage } from './package.ts';
+import { targetsById, targetsOf, type XmlAttributes, type OfficePackage } from './package.ts';
 
 interface Workbook {
   strings: string[];
   formats: CellFormat[];
 }
 
-interface Cell {
-  attributes: Attributes;
+interface WorksheetCell {
+  attributes: XmlAttributes;
   value: string;
   formula: string;
 }
@@ -36,8 +36,8 @@ async function textsOf(
   office: OfficePackage,
   part: string,
   element: string,
-): Promise<[string, Attributes][]> {
-  const found: [string, Attributes][] = [];
+): Promise<[string, XmlAttributes][]> {
+  const found: [string, XmlAttributes][] = [];
   await office.visit(part, {
     open(name, attributes) {
       if (name === element) found.push(['', attributes]);
@@ -51,7 +51,7 @@ async function textsOf(
 }
 
 function cellText(
-  { attributes: { t: type = 'n', s: style = '0' }, value, formula }: Cell,
+  { attributes: { t: type = 'n', s: style = '0' }, value, formula }: WorksheetCell,
   book: Workbook,
 ): string {
   // A program that writes a workbook without calculating it leaves formulas with no value.
@@ -73,7 +73,7 @@ async function readSheet(
 ): Promise<string> {
   const lines: string[] = [];
   let chars = charsBefore;
-  let cell: Cell = { attributes: {}, value: '', formula: '' };
+  let cell: WorksheetCell = { attributes: {}, value: '', formula: '' };
   let line = '';
   let [row, lastRow, column, lastColumn] = [0, 0, -1, 0];
   await office.visit(part, {
@@ -111,7 +111,7 @@ async function readSheet(
 }
 
 export async function readWorkbook(office: OfficePackage, main: string): Promise<FileText> {
-  const sheets: Attributes[] = [];
+  const sheets: XmlAttributes[] = [];
   let isFrom1904 = false;
   await office.visit(main, {
     open(name, attributes) {

@@ -16,7 +16,7 @@ export interface ReplyInput {
   replyAll: boolean;
 }
 
-export interface Reply {
+export interface ComposedReply {
   from: Address;
   to: Address[];
   cc: Address[];
@@ -36,7 +36,7 @@ const MAX_REMOVED_NAMED = 10;
 const idsIn = (header: string | null): string[] => header?.match(MESSAGE_ID) ?? [];
 
 /** In-Reply-To and References as RFC 5322, section 3.6.4, has them. */
-function threading(headers: Headers): Pick<Reply, 'inReplyTo' | 'references'> {
+function threading(headers: Headers): Pick<ComposedReply, 'inReplyTo' | 'references'> {
   const inReplyTo = idsIn(headers.rfcMessageId)[0] ?? null;
   const ancestors = headers.references?.length
     ? headers.references.flatMap(idsIn)
@@ -61,7 +61,14 @@ function withHtmlQuote(newHtml: string, source: ReplyInput['source']): string {
 }
 
 /** The reply as an agent is shown it. */
-export function composeReply({ source, account, ownAddresses, body, format, replyAll }: ReplyInput): Reply {
+export function composeReply({
+  source,
+  account,
+  ownAddresses,
+  body,
+  format,
+  replyAll,
+}: ReplyInput): ComposedReply {
   const { warnings, ...recipients } = chooseRecipients(source.headers, account, ownAddresses, replyAll);
   const thread = threading(source.headers);
   if (!thread.inReplyTo) warnings.push('The Message-ID of the message is not known, so in_reply_to is null.');

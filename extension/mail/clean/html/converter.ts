@@ -1,29 +1,29 @@
 import { dropInvisible, HAS_WORDS } from '../characters.ts';
-import type { MailAttributes, Tag } from './elements.ts';
+import type { HtmlAttributes, Tag } from './elements.ts';
 import { hiding } from './hiding.ts';
 import { LinkWriter } from './link-writer.ts';
 import type { Sheet } from './sheet.ts';
 import { Hiding, NO_STYLE, parseStyle, type Style, UNDOABLE } from './style.ts';
-import { Table } from './table.ts';
+import { TableLayout } from './table.ts';
 import type { Visitor } from './walk.ts';
-import { Writer } from './writer.ts';
+import { LineWriter } from './writer.ts';
 
 /** What holds inside an element. One that changes nothing shares its parent's. */
-export interface Context {
+export interface ElementContext {
   /** `Hiding` bits. */
   hidden: number;
   /** Takes the text of an element that is not part of the page. */
   sink: ((text: string) => void) | null;
   preformatted: boolean;
   struck: boolean;
-  table: Table | null;
+  table: TableLayout | null;
   /** The number of a list's next item, or null for bullets. */
   list: { next: number | null } | null;
   /** What the element itself has left to do at its end. */
   onClose: (() => void) | null;
 }
 
-export const ROOT: Context = {
+export const ROOT: ElementContext = {
   hidden: 0,
   sink: null,
   preformatted: false,
@@ -49,8 +49,8 @@ function isMarkupSpace(text: string): boolean {
 const isTiny = (size: string | undefined): boolean => size !== undefined && /^[012](?:px)?$/.test(size);
 
 /** Turns the elements of a mail into lines of text. */
-export class Converter implements Visitor<Context> {
-  readonly writer = new Writer();
+export class Converter implements Visitor<ElementContext> {
+  readonly writer = new LineWriter();
   hiddenText = false;
   /** Whether it has visible words beyond descriptions of pictures and targets of links. */
   hasWords = false;
@@ -69,7 +69,7 @@ export class Converter implements Visitor<Context> {
     private readonly sheetIsComplete: boolean,
   ) {}
 
-  open(tag: Tag, attributes: MailAttributes, parent: Context): Context {
+  open(tag: Tag, attributes: HtmlAttributes, parent: ElementContext): ElementContext {
     const { name } = tag;
     if (parent.sink) return parent;
     if (tag.isSkipped) {
@@ -83,7 +83,7 @@ export class Converter implements Visitor<Context> {
     const hidden = hiding(tag, attributes, style, parent.hidden);
     if (tag.isInert && style === NO_STYLE && hidden === parent.hidden) return parent;
     const { preformatted, struck, table, list } = parent;
-    const context: Context = { hidden, sink: null, preformatted, struck, table, list, onClose: null };
+    const context: ElementContext = { hidden, sink: null, preformatted, struck, table, list, onClose: null };
     if (hidden & ~UNDOABLE) return context;
     if (style.whiteSpace) context.preformatted = /^(?:pre|break-spaces)/.test(style.whiteSpace);
 
@@ -97,11 +97,11 @@ export class Converter implements Visitor<Context> {
     return changes ? context : parent;
   }
 
-  close(context: Context, parent: Context): void {
+  close(context: ElementContext, parent: ElementContext): void {
     if (context !== parent) context.onClose?.();
   }
 
-  text(source: string, context: Context): void {
+  text(source: string, context: ElementContext): void {
     if (context.sink) return context.sink(source);
     if (context.hidden) {
       if (source.trim() !== '') this.hiddenText = true;
@@ -123,20 +123,20 @@ export class Converter implements Visitor<Context> {
     else this.writer.flow(text);
   }
 
-  private addRules(css: string, { media }: MailAttributes): void {
+  private addRules(css: string, { media }: HtmlAttributes): void {
     const before = this.sheet.size;
     this.sheet.add(css, media);
     this.hasLateRules ||= this.sheet.size > before && (this.hasWords || this.hiddenText);
   }
 
-  private ownStyle({ style: declarations }: MailAttributes): Style {
+  private ownStyle({ style: declarations }: HtmlAttributes): Style {
     if (!declarations) return NO_STYLE;
     let style = this.styles.get(declarations);
     if (!style) this.styles.set(declarations, (style = parseStyle(declarations)));
     return style;
   }
 
-  private openInline(name: string, attributes: MailAttributes, style: Style, context: Context): void {
+  private openInline(name: string, attributes: HtmlAttributes, style: Style, context: ElementContext): void {
     const { writer } = this;
     if (style.display === 'block' && name !== 'img' && name !== 'br') {
       writer.endBlock();
@@ -158,9 +158,9 @@ export class Converter implements Visitor<Context> {
 
   private openBlock(
     { name, isTablePart }: Tag,
-    attributes: MailAttributes,
+    attributes: HtmlAttributes,
     style: Style,
-    context: Context,
+    context: ElementContext,
   ): void {
     const { writer } = this;
     if (name === 'div' && style.display === 'inline') return;
@@ -197,7 +197,7 @@ export class Converter implements Visitor<Context> {
     }
   }
 
-  private openItem({ value }: MailAttributes, context: Context): void {
+  private openItem({ value }: HtmlAttributes, context: ElementContext): void {
     const { writer } = this;
     const { list } = context;
     const { indent } = writer;
@@ -216,11 +216,11 @@ export class Converter implements Visitor<Context> {
     };
   }
 
-  private openTablePart(name: string, attributes: MailAttributes, context: Context): void {
+  private openTablePart(name: string, attributes: HtmlAttributes, context: ElementContext): void {
     const { writer } = this;
     if (name === 'table') {
       if (context.table) context.table.isLayout = true;
-      const table = new Table(writer.lines, attributes);
+      const table = new TableLayout(writer.lines, attributes);
       context.table = table;
       writer.tableDepth++;
       context.onClose = () => {
@@ -236,7 +236,7 @@ export class Converter implements Visitor<Context> {
     }
   }
 
-  private image({ alt = '', width, height }: MailAttributes, context: Context): void {
+  private image({ alt = '', width, height }: HtmlAttributes, context: ElementContext): void {
     // A picture is seen whatever the size and colour of the text around it.
     if (context.hidden & Hiding.visibility || isTiny(width) || isTiny(height)) return;
     this.links.sawImage();
@@ -251,7 +251,7 @@ export class Converter implements Visitor<Context> {
     this.writer.flow(text);
   }
 
-  private strike(context: Context): void {
+  private strike(context: ElementContext): void {
     context.struck = true;
     this.writer.openMark('~~');
     before(context, () => this.writer.closeMark('~~'));
@@ -259,7 +259,7 @@ export class Converter implements Visitor<Context> {
 }
 
 /** Adds a step ahead of what the element already does at its end. */
-function before(context: Context, step: () => void): void {
+function before(context: ElementContext, step: () => void): void {
   const rest = context.onClose;
   context.onClose = () => {
     step();

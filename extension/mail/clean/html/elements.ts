@@ -78,9 +78,9 @@ const ATTRIBUTES = [
   'width',
 ] as const;
 
-export type MailAttributes = Partial<Record<(typeof ATTRIBUTES)[number], string>>;
+export type HtmlAttributes = Partial<Record<(typeof ATTRIBUTES)[number], string>>;
 
 export const attributeAt = nameFinder(new Map(ATTRIBUTES.map((name) => [name, name])));
 
 /** Every element gets every attribute, since objects of one shape are the fastest to read. */
-export const NO_ATTRIBUTES: MailAttributes = Object.fromEntries(ATTRIBUTES.map((name) => [name, undefined]));
+export const NO_ATTRIBUTES: HtmlAttributes = Object.fromEntries(ATTRIBUTES.map((name) => [name, undefined]));

@@ -1,10 +1,10 @@
-import type { MailAttributes, Tag } from './elements.ts';
+import type { HtmlAttributes, Tag } from './elements.ts';
 import { Hiding, type Style } from './style.ts';
 
 /** How an element's text is hidden, given its style and how its parent's is. */
 export function hiding(
   { name, isBlock, isTablePart }: Tag,
-  attributes: MailAttributes,
+  attributes: HtmlAttributes,
   style: Style,
   inherited: number,
 ): number {

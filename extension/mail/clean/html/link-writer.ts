@@ -1,5 +1,5 @@
 import { labelShowsTarget, linkTarget } from '../links.ts';
-import type { Writer } from './writer.ts';
+import type { LineWriter } from './writer.ts';
 
 /** Writes `<target>` after a link's words, unless they show it already or it would only repeat. */
 export class LinkWriter {
@@ -9,7 +9,7 @@ export class LinkWriter {
   private previous = '';
   private readonly written = new Set<string>();
 
-  constructor(private readonly writer: Writer) {}
+  constructor(private readonly writer: LineWriter) {}
 
   open(href: string): void {
     this.close();

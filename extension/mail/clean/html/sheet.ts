@@ -1,4 +1,4 @@
-import type { MailAttributes } from './elements.ts';
+import type { HtmlAttributes } from './elements.ts';
 import { Hiding, parseStyle, type Style, withoutComments } from './style.ts';
 
 const WAYS = Object.values(Hiding);
@@ -17,9 +17,9 @@ const SIMPLE_SELECTOR = /^(?:[a-z][a-z\d]*)?(?:[.#][\w-]+)?$/i;
 const EVERY_SCREEN = /^(?:only )?(?:screen|all|)$/;
 const LONGEST_SELECTOR = 500;
 
-type Reach = 'always' | 'sometimes' | 'never';
+type MediaReach = 'always' | 'sometimes' | 'never';
 
-function mediaReach(query: string): Reach {
+function mediaReach(query: string): MediaReach {
   const media = query.trim().toLowerCase();
   return EVERY_SCREEN.test(media) ? 'always' : media === 'print' ? 'never' : 'sometimes';
 }
@@ -74,7 +74,7 @@ export class Sheet {
   }
 
   /** An element's own style with the sheet's rules weighed in.   */
-  apply(name: string, attributes: MailAttributes, own: Style, mayBeHidden: boolean): Style {
+  apply(name: string, attributes: HtmlAttributes, own: Style, mayBeHidden: boolean): Style {
     if (this.size === 0 || (!mayBeHidden && (this.hides | own.hides) === 0)) return own;
     const keys = ['*', name];
     for (const word of attributes.class?.split(/\s+/) ?? []) keys.push(`.${word}`, `${name}.${word}`);
@@ -92,7 +92,7 @@ export class Sheet {
     return style;
   }
 
-  private addRule(selectors: string, style: Style, reach: Reach): void {
+  private addRule(selectors: string, style: Style, reach: MediaReach): void {
     if ((style.hides | style.shows) === 0) return;
     for (const written of selectors.split(',')) {
       if (written.length > LONGEST_SELECTOR || /::|:(?:before|after)/.test(written)) continue;

@@ -1,9 +1,9 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
-import { attributeAt, type MailAttributes, NO_ATTRIBUTES, type Tag, tagAt } from './elements.ts';
+import { attributeAt, type HtmlAttributes, NO_ATTRIBUTES, type Tag, tagAt } from './elements.ts';
 
 export interface MarkupListener {
   addText(text: string): void;
-  startTag(tag: Tag, attributes: MailAttributes): void;
+  startTag(tag: Tag, attributes: HtmlAttributes): void;
   endTag(tag: Tag): void;
 }
 

@@ -1,14 +1,14 @@
-import type { MailAttributes } from './elements.ts';
+import type { HtmlAttributes } from './elements.ts';
 import type { Line } from './writer.ts';
 
-interface Cell {
+interface TableCell {
   column: number;
   /** Where its lines start among the writer's. */
   start: number;
 }
 
 /** A row that fits on one line, with the texts of its filled cells. */
-interface Row {
+interface TableRow {
   line: Line;
   cells: { column: number; text: string }[];
 }
@@ -27,12 +27,12 @@ const span = (value: string | undefined): number => Math.max(1, parseInt(value ?
  * Joins the cells of a row with ` | ` where they are short, and otherwise leaves them one below the other. A
  * table of data also keeps its empty cells, so that values stay under their headings.
  */
-export class Table {
+export class TableLayout {
   /** Set when it holds another table. */
   isLayout: boolean;
   private hasHeader = false;
-  private readonly rows: Row[] = [];
-  private cells: Cell[] = [];
+  private readonly rows: TableRow[] = [];
+  private cells: TableCell[] = [];
   private rowNumber = 0;
   private column = 0;
   /** For each column, the first row that a cell from above does not cover. */
@@ -40,12 +40,12 @@ export class Table {
 
   constructor(
     private readonly lines: Line[],
-    attributes: MailAttributes,
+    attributes: HtmlAttributes,
   ) {
     this.isLayout = attributes.role === 'presentation';
   }
 
-  startCell(name: string, attributes: MailAttributes): void {
+  startCell(name: string, attributes: HtmlAttributes): void {
     this.hasHeader ||= name === 'th';
     while ((this.freeFrom[this.column] ?? 0) > this.rowNumber) this.column++;
     this.cells.push({ column: this.column, start: this.lines.length });
@@ -69,7 +69,7 @@ export class Table {
     if (!line || (cells.length === 1 && first.column === 0)) return;
 
     const limit = this.isLayout ? 1 : this.hasHeader ? MAX_CELL_LINES_UNDER_HEADER : MAX_CELL_LINES;
-    const row: Row = { line, cells: [] };
+    const row: TableRow = { line, cells: [] };
     for (const [index, { column, start }] of cells.entries()) {
       const end = cells[index + 1]?.start ?? lines.length;
       if (end - start > limit) return;

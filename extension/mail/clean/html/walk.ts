@@ -1,10 +1,10 @@
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
-import { attributeAt, type MailAttributes, NO_ATTRIBUTES, type Tag, tagAt } from './elements.ts';
+import { attributeAt, type HtmlAttributes, NO_ATTRIBUTES, type Tag, tagAt } from './elements.ts';
 import { type MarkupListener, readSimpleMarkup } from './simple-markup.ts';
 
 /** Gets balanced elements and whole runs of decoded text. `State` is whatever it keeps for an open element. */
 export interface Visitor<State> {
-  open(tag: Tag, attributes: MailAttributes, parent: State): State;
+  open(tag: Tag, attributes: HtmlAttributes, parent: State): State;
   close(state: State, parent: State): void;
   text(text: string, state: State): void;
 }
@@ -30,7 +30,7 @@ class Walker<State> implements MarkupListener, TokenizerCallbacks {
   private run = '';
   private tag = tagAt('html', 0, 4);
   private attributes = NO_ATTRIBUTES;
-  private attribute: keyof MailAttributes | undefined;
+  private attribute: keyof HtmlAttributes | undefined;
   private value = '';
 
   constructor(
@@ -42,7 +42,7 @@ class Walker<State> implements MarkupListener, TokenizerCallbacks {
     this.run += text;
   }
 
-  startTag(tag: Tag, attributes: MailAttributes): void {
+  startTag(tag: Tag, attributes: HtmlAttributes): void {
     // A break opportunity lies inside a word or address, which must stay one run.
     if (tag.name !== 'wbr') this.open(tag, attributes);
   }
@@ -129,7 +129,7 @@ class Walker<State> implements MarkupListener, TokenizerCallbacks {
     this.run = '';
   }
 
-  private open(tag: Tag, attributes: MailAttributes): void {
+  private open(tag: Tag, attributes: HtmlAttributes): void {
     this.endRun();
     const { name, isBlock } = tag;
     if (isBlock || name === 'a') this.closeImplied(tag);

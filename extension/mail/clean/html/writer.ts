@@ -19,7 +19,7 @@ const QUOTE_MARKS = Array.from({ length: MAX_QUOTE_DEPTH + 1 }, (_, depth) => '>
 const BLANK_LINES = QUOTE_MARKS.map((marks) => `\n${marks.trimEnd()}`);
 
 /** Lays text out in lines as a browser would, without wrapping it. */
-export class Writer {
+export class LineWriter {
   /** The finished lines that a table may still rearrange. */
   readonly lines: Line[] = [];
   quote = 0;

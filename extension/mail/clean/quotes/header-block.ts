@@ -22,10 +22,12 @@ const LABELS = {
   other: `cc, bcc, reply-to, reply to, importance, attachments, kopie, kopia, kopi, kopio, copie, copie à, copia, cópia, dw,
     antwort an, répondre à, responder a, копия, копія, 抄送, 副本, 참조`,
 };
-type Field = keyof typeof LABELS;
+type HeaderField = keyof typeof LABELS;
 
 const FIELDS = new Map(
-  (Object.keys(LABELS) as Field[]).flatMap((field) => phrases(LABELS[field]).map((label) => [label, field])),
+  (Object.keys(LABELS) as HeaderField[]).flatMap((field) =>
+    phrases(LABELS[field]).map((label) => [label, field]),
+  ),
 );
 
 /** Plain text made from HTML shows a bold label as `*From:*`. */
@@ -49,7 +51,7 @@ interface HeaderBlock {
   sender: string;
 }
 
-function labelOf(line: string): { field: Field; value: string } | null {
+function labelOf(line: string): { field: HeaderField; value: string } | null {
   if (!line.includes(':') && !line.includes('：')) return null;
   const match = LABEL.exec(line);
   const field = match?.[1] === undefined ? undefined : FIELDS.get(match[1].trim().toLowerCase());
@@ -59,9 +61,9 @@ function labelOf(line: string): { field: Field; value: string } | null {
 /** Reads the `From:`/`Sent:` block that starts on this line, if one does. */
 export function headerBlockAt(lines: Lines, start: number, underDivider: boolean): HeaderBlock | null {
   if ((labelOf(lines.content(start))?.field ?? 'other') === 'other') return null;
-  const values = new Map<Field, string>();
+  const values = new Map<HeaderField, string>();
   const quoted = lines.isQuoted(start);
-  let last: Field = 'other';
+  let last: HeaderField = 'other';
   let end = start;
 
   for (let line = start; line < Math.min(start + MAX_LINES, lines.count); line++) {
@@ -102,7 +104,7 @@ function isPasted(lines: Lines, start: number): boolean {
 }
 
 /** A journey or a memo also has a From, a To and a Date. */
-function isMail(values: Map<Field, string>, underRule: boolean): boolean {
+function isMail(values: Map<HeaderField, string>, underRule: boolean): boolean {
   const date = values.get('sent') ?? values.get('date') ?? '';
   const people = `${values.get('from')} ${values.get('to')}`;
   const hasAddress = ADDRESS.test(people);
