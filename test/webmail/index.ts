@@ -8,5 +8,6 @@ export { makeMail, type MailFields } from './model/make-mail.ts';
 export type { Message } from './model/types.ts';
 export type { OutlookAccount } from './outlook/account.ts';
 export { sampleMailboxes } from './samples/samples.ts';
+export { syntheticMailbox, syntheticRareWord } from './samples/synthetic.ts';
 export { serve, type WebmailServer } from './serve.ts';
 export { Webmail } from './webmail.ts';

@@ -38,9 +38,9 @@ export class Webmail {
     this.#keep = record;
   }
 
-  /** Signs the mailbox in at the next `/u/N`. */
-  addGmail(mailbox: Mailbox, { conversationView = true } = {}): GmailAccount {
-    const account = new GmailAccount(mailbox, this.gmail.length, this.#now());
+  /** Signs the mailbox in at the next `/u/N`. Runs with the same mail and `startedAt` give the same versions. */
+  addGmail(mailbox: Mailbox, { conversationView = true, startedAt = this.#now() } = {}): GmailAccount {
+    const account = new GmailAccount(mailbox, this.gmail.length, startedAt);
     account.conversationView = conversationView;
     this.gmail.push(account);
     return account;

@@ -1,9 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { hash53 } from '../../../shared/ids.ts';
 import { corpusFiles } from '../../corpus.ts';
+import { MailCopy, Wording } from '../../webmail/model/copies.ts';
+import { Mailbox } from '../../webmail/model/mailbox.ts';
 import { rawOf } from '../../webmail/model/make-mail.ts';
 import { parseMail } from '../../webmail/model/parse-mail.ts';
-import type { Address, Mail } from '../../webmail/model/types.ts';
+import type { Mail } from '../../webmail/model/types.ts';
 
 export const DAY = 86_400_000;
 export const NEWEST = Date.UTC(2026, 0, 1);
@@ -56,43 +58,21 @@ function asHtml(text: string): string {
 }
 
 /**
- * Copies of the corpus, with new ids and dates. In each further copy a quarter of the rare words and a third of
+ * Copies of the corpus, with new ids and dates. In each further round a quarter of the rare words and a third of
  * the people are new ones, so that the vocabulary grows with the size.
  */
-export function* mailOfSize({ mails, spread }: Corpus, size: number): Generator<Mail> {
+export function mailboxOfSize({ mails, spread }: Corpus, size: number): Mailbox {
+  const wording = new Wording((word) => ((spread.get(word) ?? Infinity) <= 5 ? 1 / 4 : 0));
+  const withHtml = mails.map((mail) =>
+    mail.text && !mail.html ? { ...mail, html: asHtml(mail.text) } : mail,
+  );
+  const mailbox = new Mailbox();
   for (let n = 0; n < size; n++) {
-    const copy = Math.floor(n / mails.length);
-    const source = mails[n % mails.length]!;
-    const suffix = `q${copy.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[Number(digit)]!)}`;
-    const renamed = (name: string, share: number) => copy > 0 && chance(`${copy} ${name}`) < share;
-    const reword = (text: string) =>
-      text.replace(/(?<![<&/\w])[a-z]{5,}(?![\w=:])/gi, (word) =>
-        (spread.get(word.toLowerCase()) ?? Infinity) <= 5 && renamed(word.toLowerCase(), 1 / 4)
-          ? word + suffix
-          : word,
-      );
-    const person = ({ name, address }: Address): Address =>
-      renamed(address, 1 / 3)
-        ? { name: name && name + suffix, address: suffix + address }
-        : { name, address };
-    const id = (old: string) => `<${copy}.${old.slice(1)}`;
-    const text = source.text && reword(source.text);
-    const madeHtml = text && chance(`html ${n}`) < HTML_SHARE ? asHtml(text) : undefined;
-    yield {
-      ...source,
-      raw: undefined,
-      from: source.from && person(source.from),
-      to: source.to.map(person),
-      cc: source.cc.map(person),
-      subject: reword(source.subject),
-      date: Math.round((NEWEST - SPAN + (SPAN * (n + 1)) / size) / 1000) * 1000,
-      messageId: id(source.messageId!),
-      inReplyTo: source.inReplyTo && id(source.inReplyTo),
-      references: source.references.map(id),
-      text,
-      html: source.html ? reword(source.html) : madeHtml,
-    };
+    const original = (chance(`html ${n}`) < HTML_SHARE ? withHtml : mails)[n % mails.length]!;
+    const date = Math.round((NEWEST - SPAN + (SPAN * (n + 1)) / size) / 1000) * 1000;
+    mailbox.insert(new MailCopy(original, Math.floor(n / mails.length), date, wording));
   }
+  return mailbox;
 }
 
 /** With text as 8-bit: base64 would cost the peer time and disk that real mail does not. */

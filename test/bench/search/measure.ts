@@ -6,7 +6,7 @@ import { startChain, type Chain } from '../../demo/chain.ts';
 import type { Cleanup } from '../../demo/cleanup.ts';
 import type { BrowserKind } from '../../demo/find-browser.ts';
 import { until } from '../../demo/wait.ts';
-import { Mailbox, Webmail } from '../../webmail/index.ts';
+import { Webmail, type Mailbox } from '../../webmail/index.ts';
 import {
   diskMegabytes,
   heapMegabytes,
@@ -14,7 +14,7 @@ import {
   measureEmptyExtension,
   processMegabytes,
 } from './background.ts';
-import { fileOf, mailOfSize, shuffled, type Corpus } from './mail.ts';
+import { fileOf, mailboxOfSize, shuffled, type Corpus } from './mail.ts';
 import { Notmuch } from './notmuch.ts';
 import { queryRounds, type QueryPair } from './queries.ts';
 
@@ -167,11 +167,8 @@ export async function measure(corpus: Corpus, setting: Setting, cleanup: Cleanup
 
   progress(`Making ${size} messages`);
   const notmuch = new Notmuch(dir);
-  const mailbox = new Mailbox();
-  for (const mail of mailOfSize(corpus, size)) {
-    mailbox.insert(mail);
-    notmuch.add(fileOf(mail));
-  }
+  const mailbox = mailboxOfSize(corpus, size);
+  for (const message of mailbox.everything.all) notmuch.add(fileOf(message));
   progress('notmuch new');
   const theirSeconds = (await notmuch.time('new', '--quiet')) / 1000;
   const theirCount = await notmuch.count('*');

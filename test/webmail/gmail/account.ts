@@ -1,8 +1,9 @@
+import { MailCopy, withoutRepeats } from '../model/copies.ts';
 import { digest } from '../model/hash.ts';
 import type { Mailbox } from '../model/mailbox.ts';
 import { memo } from '../model/text.ts';
 import type { Message } from '../model/types.ts';
-import { renderBody } from './body.ts';
+import { renderBody, type Body } from './body.ts';
 import { LabelCounts } from './labels.ts';
 import { Searches } from './search.ts';
 
@@ -32,9 +33,9 @@ export class GmailAccount {
   conversationView = true;
   readonly counts: LabelCounts;
   readonly searches: Searches;
-  readonly bodyOf = memo((message: Message) => renderBody(message, this.ik));
   /** Versions start from the clock, so that those of an earlier run are in the past. */
   readonly firstVersion: number;
+  readonly #keptBody = memo((message: Message) => renderBody(message, this.ik));
   #tokens = 0;
 
   constructor(mailbox: Mailbox, slot: number, now: number) {
@@ -88,9 +89,14 @@ export class GmailAccount {
     this.signedIn = true;
   }
 
+  /** A copy's body is made anew each time, so that a large mailbox holds none. */
+  bodyOf(message: Message): Body {
+    return message instanceof MailCopy ? renderBody(message, this.ik) : this.#keptBody(message);
+  }
+
   /** Does now the work that the first requests would do, so that a benchmark does not time it. */
   prerender(): void {
-    for (const message of this.mailbox.everything.all) this.bodyOf(message);
+    for (const message of withoutRepeats(this.mailbox.everything.all)) this.bodyOf(message);
     this.counts.rows();
   }
 

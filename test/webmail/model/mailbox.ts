@@ -1,4 +1,5 @@
 import { expectedView, type ExpectedView } from '../oracle.ts';
+import { MailCopy } from './copies.ts';
 import { DateIndex, hexAt } from './date-index.ts';
 import { flagsOf, Folders, hasRole } from './folders.ts';
 import { hash32 } from './hash.ts';
@@ -98,8 +99,9 @@ export class Mailbox {
     const folders = this.folders.resolve(labels);
     const written = hasRole({ folders }, 'sent') || hasRole({ folders }, 'drafts');
     const flags = flagsOf(labels);
-    const message: Message = {
-      ...mail,
+    const isCopy = mail instanceof MailCopy;
+    // A copy becomes the message itself, since spreading it would lose its getters.
+    const message: Message = Object.assign(isCopy ? mail : { ...mail }, {
       unread: options.unread ?? flags.unread,
       starred: options.starred ?? flags.starred,
       important: options.important ?? flags.important,
@@ -108,11 +110,11 @@ export class Mailbox {
       hex,
       webId: options.webId ?? webIdOf('msg', hex, written),
       thread: this.threads.file(mail, hex, written, options.threadWebId),
-      size: sizeOf(mail),
+      size: sizeOf(isCopy ? mail.original : mail),
       folders,
       home: this.folders.homeOf(folders),
       version: 0,
-    };
+    });
     const siblings = message.thread.messages;
     siblings.splice(siblings.findLastIndex((other) => other.hex < hex) + 1, 0, message);
     this.#byKey.set(key, message);

@@ -1,4 +1,5 @@
 import { Parser } from 'htmlparser2';
+import { MailCopy } from './copies.ts';
 import type { Address, Mail } from './types.ts';
 
 const ESCAPES: Record<string, string> = {
@@ -59,4 +60,13 @@ export function memo<Key extends object, Value>(compute: (key: Key) => Value): (
   };
 }
 
-export const snippetOf = memo((mail: Mail) => cut(wordsOf(mail, SNIPPET_LENGTH), SNIPPET_LENGTH));
+/** Remembers a text that is made from a mail's body. Copies share their original's, and keep nothing. */
+export function memoText(compute: (mail: Mail) => string): (mail: Mail) => string {
+  const known = memo(compute);
+  return (mail) => (mail instanceof MailCopy ? mail.reword(known(mail.original)) : known(mail));
+}
+
+const opening = memoText((mail) => cut(wordsOf(mail, SNIPPET_LENGTH), SNIPPET_LENGTH));
+
+/** A copy's renamed words can make its opening too long again. */
+export const snippetOf = (mail: Mail): string => cut(opening(mail), SNIPPET_LENGTH);

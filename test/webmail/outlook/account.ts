@@ -1,5 +1,7 @@
+import { withoutRepeats } from '../model/copies.ts';
 import { digest } from '../model/hash.ts';
 import type { Mailbox } from '../model/mailbox.ts';
+import { snippetOf } from '../model/text.ts';
 import { htmlBody } from './body.ts';
 import { OutlookIds } from './ids.ts';
 
@@ -116,7 +118,11 @@ export class OutlookAccount {
 
   /** Does now the work that the first requests would do, so that a benchmark does not time it. */
   prerender(): void {
-    for (const folder of this.mailbox.folders.all)
-      this.mailbox.homed(folder).all.forEach((message) => htmlBody(message));
+    for (const folder of this.mailbox.folders.all) {
+      for (const message of withoutRepeats(this.mailbox.homed(folder).all)) {
+        htmlBody(message);
+        snippetOf(message);
+      }
+    }
   }
 }

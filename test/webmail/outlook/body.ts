@@ -1,5 +1,5 @@
 import { convert } from 'html-to-text';
-import { cut, escapeHtml, memo } from '../model/text.ts';
+import { cut, escapeHtml, memoText } from '../model/text.ts';
 import type { Mail } from '../model/types.ts';
 
 const HEAD = '<html><head>\r\n<meta http-equiv="Content-Type" content="text/html; charset=utf-8">';
@@ -13,12 +13,12 @@ function plainToHtml(text: string): string {
 }
 
 /** The sender's HTML is not filtered. */
-export const htmlBody = memo(({ html, text = '' }: Mail): string => {
+export const htmlBody = memoText(({ html, text = '' }: Mail): string => {
   if (html === undefined) return plainToHtml(text);
   return /<(html|body)\b/i.test(html) ? html : `${HEAD}</head><body>${html}</body></html>`;
 });
 
-const textBody = memo(({ html, text = '' }: Mail): string =>
+const textBody = memoText(({ html, text = '' }: Mail): string =>
   (html === undefined ? text : convert(html, { wordwrap: false, limits: { maxDepth: 500 } })).replace(
     /\r?\n/g,
     '\r\n',
