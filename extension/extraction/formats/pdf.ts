@@ -85,7 +85,7 @@ export async function readPdf(bytes: Uint8Array): Promise<FileText> {
         .catch(() => null);
       if (content === null) damaged.push(number);
       else if (content === '') blank.push(number);
-      else text += pdf.numPages === 1 ? content : `--- PdfPage ${number} ---\n${content}\n\n`;
+      else text += pdf.numPages === 1 ? content : `--- Page ${number} ---\n${content}\n\n`;
       checkTextLength(text.length);
     }
 
