@@ -1,6 +1,6 @@
 import { ERROR_CODES, type ErrorCode } from '../shared/errors.ts';
-import { INSTRUCTIONS, listTools, TOOLS } from '../shared/tools/index.ts';
-import type { ListedTool, Property } from '../shared/tools/listing.ts';
+import { definitionOf, INSTRUCTIONS, listTools } from '../shared/tools/index.ts';
+import type { ArgumentSchema, ListedTool } from '../shared/tools/listing.ts';
 
 const ERRORS: Record<ErrorCode, string> = {
   invalid_input: "An argument, or the query's syntax",
@@ -21,7 +21,7 @@ const ERRORS: Record<ErrorCode, string> = {
 const code = (value: unknown): string => `\`${String(value)}\``;
 const escaped = (text: string): string => text.replace(/[|<*]/g, '\\$&');
 
-function typeOf({ type, enum: values, minimum, maximum, maxItems }: Property): string {
+function typeOf({ type, enum: values, minimum, maximum, maxItems }: ArgumentSchema): string {
   if (values) return values.map(code).join(', ');
   if (type === 'array') return `1 to ${maxItems} strings`;
   if (type !== 'integer') return type;
@@ -52,7 +52,7 @@ function section({ name, description, inputSchema: { properties, required = [] }
 export function toolReference(): string {
   const tools = listTools('full');
   const overview = tools.map(({ name, title }) => {
-    const listed = TOOLS[name].access === 'metadata' ? 'listed' : 'absent';
+    const listed = definitionOf(name).access === 'metadata' ? 'listed' : 'absent';
     return `| [${code(name)}](#${name}) | ${title} | ${listed} |`;
   });
   const blocks = [

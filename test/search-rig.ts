@@ -10,20 +10,30 @@ const argsOf = (args: Args) => searchInput.parse(typeof args === 'string' ? { qu
 
 /** The two search tools over some caches, with no sync behind them. A string is a query. */
 export function searcher(caches: AccountCache[], unknownFields?: string[]) {
-  const trust = (): SyncTrust[] =>
-    caches.map(({ address, state }) => ({
-      account: address,
-      mode: state.policy.mode,
-      state: 'current',
-      last_synced_at: null,
-      complete_since: null,
-      bodies_pending: 0,
-      unknown_fields: unknownFields,
-    }));
-  const search = async (args: Args = {}): Promise<any> =>
-    (await searchEmails(caches.map(contentView), argsOf(args), trust())).value;
-  const searchHeaders = async (args: Args = {}): Promise<any> =>
-    (await searchEmailsMetadata(caches.map(headerView), argsOf(args), trust())).value;
+  const trustOf = ({ address, state }: AccountCache): SyncTrust => ({
+    account: address,
+    mode: state.policy.mode,
+    state: 'current',
+    last_synced_at: null,
+    complete_since: null,
+    bodies_pending: 0,
+    unknown_fields: unknownFields,
+  });
+  const contextWith = <View>(viewOf: (cache: AccountCache) => View) => ({
+    mailboxes: caches.map((cache) => ({
+      address: cache.address,
+      tag: cache.tag,
+      read: (work: any) => work({ view: viewOf(cache), trust: trustOf(cache) }),
+      refresh: async () => {},
+    })),
+    signal: new AbortController().signal,
+    abandoned: new AbortController().signal,
+  });
+  const asSent = ({ value }: { value: object }) => JSON.parse(JSON.stringify(value));
+  const search = async (args: Args = {}) =>
+    asSent(await searchEmails(argsOf(args), contextWith(contentView)));
+  const searchHeaders = async (args: Args = {}) =>
+    asSent(await searchEmailsMetadata(argsOf(args), contextWith(headerView)));
 
   /** Every page's rows. `between` runs after each page. */
   async function pages(args: Record<string, unknown>, between?: () => Promise<void>): Promise<any[]> {

@@ -1,5 +1,6 @@
 import type { ProviderKind } from '../../shared/account.ts';
 import { parsePairingCode } from '../../shared/link/pairing-code.ts';
+import { mayWrite } from '../../shared/tools/index.ts';
 import type { Commands, Status } from '../control/commands.ts';
 import { ReadWriteLock } from '../store/lock.ts';
 import type { Profile } from '../store/profile.ts';
@@ -135,7 +136,7 @@ export class App {
     clearActivity: () => this.log.clear(),
     selfCheck: async () => selfCheck(await this.status(), this.accounts, this.platform.browserName),
     tryTool: (tool, args) => {
-      if (tool === 'draft_reply') throw new Error('Only the tools that read can be tried here.');
+      if (mayWrite(tool)) throw new Error('Only the tools that read can be tried here.');
       return this.calls.answer(
         { tool, args, access: 'full', client: 'Mailsill options' },
         new AbortController().signal,

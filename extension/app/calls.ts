@@ -3,15 +3,23 @@ import type { Mode } from '../../shared/account.ts';
 import { errorBody, ToolError } from '../../shared/errors.ts';
 import { anyWebmail } from '../../shared/provider-info.ts';
 import { errorResult, jsonResult, type ToolResult } from '../../shared/result.ts';
-import { parseCall, savesDraft, type ToolCall } from '../../shared/tools/index.ts';
+import {
+  definitionOf,
+  parseCall,
+  unsureHint,
+  writes,
+  type ToolCall,
+  type ToolName,
+} from '../../shared/tools/index.ts';
 import type { Profile } from '../store/profile.ts';
 import type { ActivityEntry } from '../store/settings.ts';
 import type { Clock } from '../sync/clock.ts';
 import { toolErrorFrom } from '../sync/trouble.ts';
-import type { Answer, FullContext } from '../tools/context.ts';
+import type { Extractor, ToolOutput } from '../tools/context.ts';
 import { dispatch } from '../tools/dispatch.ts';
 import type { Accounts } from './accounts.ts';
 import type { ActivityLog } from './activity-log.ts';
+import { reachesOf } from './mailboxes.ts';
 
 /** From here on a tool asks nothing more of the webmail, and answers with what it has. */
 const LAST_REQUEST_MS = 32_000;
@@ -31,7 +39,7 @@ export class Calls {
     private readonly profile: Profile,
     private readonly accounts: Accounts,
     private readonly log: ActivityLog,
-    private readonly platform: { clock: Clock; extract: FullContext['extract'] },
+    private readonly platform: { clock: Clock; extract: Extractor },
   ) {}
 
   async answer({ tool, args, access, client }: CallRequest, cancelled: AbortSignal): Promise<ToolResult> {
@@ -50,13 +58,13 @@ export class Calls {
       entry.args = loggedArguments(call, args);
       this.checkOpen();
       const { value, images, messageIds } = await this.runInTime(call, cancelled);
-      // A draft that was saved is reported even if the person paused meanwhile, or it would be saved twice.
-      if (!savesDraft(call)) this.checkOpen();
+      // A change that was made is reported even if the person paused meanwhile, or it would be made twice.
+      if (!writes(call)) this.checkOpen();
       const result = jsonResult(value, images);
       Object.assign(entry, { messageIds, chars: result.content[0].text.length });
       return result;
     } catch (thrown) {
-      const error = toolErrorFrom(thrown);
+      const error = toolErrorFrom(thrown, unsureHint(tool));
       entry.error = errorBody(error).code;
       return errorResult(error);
     } finally {
@@ -89,12 +97,13 @@ export class Calls {
     }
   }
 
-  private async runInTime(call: ToolCall, cancelled: AbortSignal): Promise<Answer> {
-    const hint = savesDraft(call)
-      ? 'The draft may have been saved: look in Drafts before saving again.'
+  private async runInTime(call: ToolCall, cancelled: AbortSignal): Promise<ToolOutput<ToolName>> {
+    const hint = writes(call)
+      ? unsureHint(call.tool)
       : 'Requests to the webmail are paced. Try again, or ask for less at once.';
     const requests = new AbortController();
     const answer = new AbortController();
+    const abandoned = new AbortController();
     const finished = new AbortController();
     const endAfter = async (controller: AbortController, ms: number): Promise<void> => {
       await this.platform.clock.sleep(ms, finished.signal);
@@ -103,14 +112,20 @@ export class Calls {
     };
     void endAfter(requests, LAST_REQUEST_MS);
     void endAfter(answer, LAST_ANSWER_MS);
-    const cancel = (): void => requests.abort(new ToolError('timeout', 'The call was cancelled.', hint));
+    answer.signal.addEventListener('abort', () => abandoned.abort(answer.signal.reason));
+    // A cancelled call is still awaited, so that the log tells what became of it.
+    const cancel = (): void => {
+      requests.abort(new ToolError('timeout', 'The call was cancelled.', hint));
+      abandoned.abort(requests.signal.reason);
+    };
     if (cancelled.aborted) cancel();
     cancelled.addEventListener('abort', cancel);
     try {
       const { all } = this.accounts;
       for (const { sync } of all) sync.pollIfOverdue();
+      const signals = { signal: requests.signal, abandoned: abandoned.signal };
       return await abortable(
-        dispatch(call, all, { signal: requests.signal, extract: this.platform.extract }),
+        dispatch(call, all.map(reachesOf), signals, this.platform.extract),
         answer.signal,
       );
     } finally {
@@ -120,14 +135,15 @@ export class Calls {
   }
 }
 
-/** Those that were given, without a draft's text or a cursor's bulk. */
+/** The arguments that were given, with only the length of those that the tool withholds from the log. */
 function loggedArguments(call: ToolCall, given: unknown): Record<string, unknown> {
+  const { withheld } = definitionOf(call.tool).log;
   return Object.fromEntries(
     Object.entries(call.args)
       .filter(([name]) => Object.hasOwn(given ?? {}, name))
       .map(([name, value]) => [
         name,
-        name === 'body' || name === 'cursor' ? `(${String(value).length} characters)` : value,
+        withheld.includes(name) ? `(${String(value).length} characters)` : value,
       ]),
   );
 }

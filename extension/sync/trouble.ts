@@ -61,7 +61,10 @@ export function problemFrom(error: unknown): Problem {
 }
 
 /** What a failure means to an agent whose call needed the webmail. */
-export function toolErrorFrom(error: unknown): unknown {
+export function toolErrorFrom(
+  error: unknown,
+  unsureHint = 'Check whether it was done before trying again.',
+): unknown {
   if (error instanceof Interrupted) return new ToolError('provider_unavailable', error.message, 'Try again.');
   if (!(error instanceof ProviderError || error instanceof BudgetError || isDiskFull(error))) return error;
   const { kind, message, remedy } = problemFrom(error);
@@ -77,11 +80,7 @@ export function toolErrorFrom(error: unknown): unknown {
     case 'too_large':
       return new ToolError('too_large', message, "Open it in the webmail, at the message's web_url.");
     case 'uncertain':
-      return new ToolError(
-        'provider_unavailable',
-        message,
-        'The draft may have been saved: look in Drafts before saving again.',
-      );
+      return new ToolError('provider_unavailable', message, unsureHint);
     case 'disk_full':
       return new ToolError('internal', message, remedy);
     default:

@@ -4,18 +4,18 @@ import type { ImageBlock } from '../../shared/result.ts';
 import { isTextual } from '../extraction/file-kind.ts';
 import { MAX_FILE_BYTES } from '../extraction/limits.ts';
 import type { AttachmentInfo } from '../mail/model.ts';
-import { admitExtract } from '../policy/intake.ts';
 import type { HeaderRow } from '../store/views.ts';
-import type { FullContext, FullMailbox } from './context.ts';
+import type { ContentContext } from './context.ts';
+import type { ContentMailbox } from './mailbox.ts';
 
 export interface Located {
-  mailbox: FullMailbox;
+  mailbox: ContentMailbox;
   row: HeaderRow;
   index: number;
   info: AttachmentInfo;
 }
 
-/** Has text, a picture, or the reason why it has neither. */
+/** It has text, a picture, or the reason why it has neither. */
 export interface AttachmentContent {
   size: number;
   omissions: string[];
@@ -28,24 +28,22 @@ const tooLarge = (message: string): ToolError =>
   new ToolError('too_large', message, "The person can open it in the webmail, at the message's web_url.");
 
 export async function contentOf(
-  { mailbox: { account }, row, index, info }: Located,
+  { mailbox, row, index, info }: Located,
   format: 'auto' | 'base64',
   maxImageBytes: number,
-  { extract, signal }: FullContext,
+  { extract, signal }: ContentContext,
 ): Promise<AttachmentContent> {
-  const { cache, connection, onDemand } = account;
-  const cached = format === 'auto' ? await cache.extract(row.key, index) : undefined;
+  const cached = format === 'auto' ? await mailbox.attachmentText(row, index) : undefined;
   if (cached) return cached;
 
   if ((info.size ?? 0) > MAX_FILE_BYTES) throw tooLarge('The file is larger than 50 MiB.');
-  const bytes = await onDemand.download(row, info.locator, signal);
+  const bytes = await mailbox.download(row, info.locator, signal);
   if (bytes.length > MAX_FILE_BYTES) throw tooLarge('The file is larger than 50 MiB.');
   const file = { bytes, filename: info.filename, contentType: info.contentType, maxImageBytes };
   const size = bytes.length;
 
   if (format === 'base64') {
-    if (!cache.state.policy.masking || !isTextual(file))
-      return { size, omissions: [], text: toBase64(bytes) };
+    if (!mailbox.isMasking() || !isTextual(file)) return { size, omissions: [], text: toBase64(bytes) };
     throw new ToolError(
       'not_permitted',
       'While masking is on, text files and attached mail are not given as raw bytes.',
@@ -65,9 +63,7 @@ export async function contentOf(
     }
     case 'text': {
       const { text, omissions } = extraction;
-      const admitted = await connection.store((batch) =>
-        admitExtract(cache, batch, row, { key: row.key, index, text, omissions, size }),
-      );
+      const admitted = await mailbox.storeAttachmentText(row, index, { text, omissions, size });
       return (
         admitted ?? { size, omissions: [], text: null, reason: 'The message changed during the download.' }
       );

@@ -1,64 +1,71 @@
-import type { SearchArgs, ToolCall } from '../../shared/tools/index.ts';
-import type { SyncTrust } from '../../shared/account.ts';
-import type { HeaderView } from '../store/views.ts';
-import type { Account } from '../sync/account.ts';
 import {
-  fullMailbox,
-  headerMailbox,
-  readAll,
-  type Answer,
-  type FullContext,
-  type HeaderContext,
-  type Mailbox,
+  definitionOf,
+  type ArgsOf,
+  type DefinitionOf,
+  type ToolCall,
+  type ToolName,
+} from '../../shared/tools/index.ts';
+import type {
+  CallSignals,
+  ContentContext,
+  Extractor,
+  HeaderContext,
+  ToolOutput,
+  WritingContext,
 } from './context.ts';
 import { draftReply } from './draft-reply.ts';
 import { listFolders } from './list-folders.ts';
-import { selectAccounts } from './locate.ts';
+import type { MailboxReaches } from './mailbox.ts';
 import { getEmailMetadata, readMessage } from './message.ts';
 import { readAttachment } from './read-attachment.ts';
 import { searchEmails, searchEmailsMetadata } from './search/index.ts';
 import { getThreadMetadata, readThread } from './thread.ts';
 
-/** Runs a call. Here each tool gets its reach: the metadata tools are never handed the content. */
-export function dispatch(
-  call: ToolCall,
-  accounts: Account[],
-  { signal, extract }: Omit<FullContext, 'mailboxes'>,
-): Promise<Answer> {
-  const headers = (): HeaderContext => ({ mailboxes: accounts.map(headerMailbox), signal });
-  const full = (): FullContext => ({ mailboxes: accounts.map(fullMailbox), signal, extract });
-  switch (call.tool) {
-    case 'list_folders':
-      return listFolders(call.args, headers());
-    case 'search_emails_metadata':
-      return search(searchEmailsMetadata, call.args, headers().mailboxes);
-    case 'get_email_metadata':
-      return getEmailMetadata(call.args, headers());
-    case 'get_thread_metadata':
-      return getThreadMetadata(call.args, headers());
-    case 'search_emails':
-      return search(searchEmails, call.args, full().mailboxes);
-    case 'read_message':
-      return readMessage(call.args, full());
-    case 'read_thread':
-      return readThread(call.args, full());
-    case 'read_attachment':
-      return readAttachment(call.args, full());
-    case 'draft_reply':
-      return draftReply(call.args, full());
-  }
+/** A tool that is missing here, or whose handler asks for more than its definition grants, does not compile. */
+const HANDLERS: { [Name in ToolName]: ToolHandler<Name> } = {
+  search_emails: searchEmails,
+  read_message: readMessage,
+  read_thread: readThread,
+  read_attachment: readAttachment,
+  draft_reply: draftReply,
+  list_folders: listFolders,
+  search_emails_metadata: searchEmailsMetadata,
+  get_email_metadata: getEmailMetadata,
+  get_thread_metadata: getThreadMetadata,
+};
+
+type ToolHandler<Name extends ToolName> = (
+  args: ArgsOf<Name>,
+  context: ContextOf<Name>,
+) => Promise<ToolOutput<Name>>;
+
+/** A tool's reach follows from its access and its effect. `contextOf` says the same of values. */
+type ContextOf<Name extends ToolName> = DefinitionOf<Name>['access'] extends 'metadata'
+  ? HeaderContext
+  : DefinitionOf<Name>['effect']['kind'] extends 'write mailbox'
+    ? WritingContext
+    : ContentContext;
+
+function contextOf(
+  tool: ToolName,
+  accounts: MailboxReaches[],
+  signals: CallSignals,
+  extract: Extractor,
+): HeaderContext | ContentContext | WritingContext {
+  const { access, effect } = definitionOf(tool);
+  if (access === 'metadata') return { ...signals, mailboxes: accounts.map((account) => account.headers()) };
+  const mailboxes = accounts.map((account) =>
+    effect.kind === 'write mailbox' ? account.writable() : account.content(),
+  );
+  return { ...signals, mailboxes, extract };
 }
 
-function search<View extends HeaderView>(
-  run: (views: View[], args: SearchArgs, trust: SyncTrust[]) => Promise<Answer>,
-  args: SearchArgs,
-  mailboxes: Mailbox<View>[],
-): Promise<Answer> {
-  return readAll(selectAccounts(mailboxes, args.account), (snapshots) =>
-    run(
-      snapshots.map(({ view }) => view),
-      args,
-      snapshots.map(({ trust }) => trust),
-    ),
-  );
+/** Runs a call's handler. */
+export function dispatch<Name extends ToolName>(
+  { tool, args }: ToolCall<Name>,
+  accounts: MailboxReaches[],
+  signals: CallSignals,
+  extract: Extractor,
+): Promise<ToolOutput<Name>> {
+  return HANDLERS[tool](args, contextOf(tool, accounts, signals, extract) as ContextOf<Name>);
 }

@@ -1,21 +1,24 @@
 import { ToolError } from '../../shared/errors.ts';
 import type { ArgsOf } from '../../shared/tools/index.ts';
+import type { DraftRecord } from '../../shared/tools/writing-tools.ts';
 import { formatAddress } from '../mail/address.ts';
 import { composeReply, outgoingDraft, type ReplyInput } from '../mail/reply/index.ts';
 import type { ContentRow, ContentView, HeaderRow } from '../store/views.ts';
 import { completeBodies } from './body.ts';
-import type { Answer, FullContext, FullMailbox } from './context.ts';
+import type { ToolOutput, WritingContext } from './context.ts';
 import { idsOf } from './format.ts';
 import { requireFullMode, requireMailbox, requireMessage } from './locate.ts';
-
-type Args = ArgsOf<'draft_reply'>;
+import type { WritableMailbox } from './mailbox.ts';
 
 const wholeText = ({ parts }: ContentRow): string => parts.map((part) => part.text).join('');
 
-export async function draftReply(args: Args, { mailboxes, signal }: FullContext): Promise<Answer> {
+export async function draftReply(
+  args: ArgsOf<'draft_reply'>,
+  { mailboxes, signal }: WritingContext,
+): Promise<ToolOutput<'draft_reply'>> {
   const mailbox = await requireMailbox(mailboxes, args.message_id);
   const wanted = await mailbox.read(({ view }) => Promise.resolve(permittedKey(mailbox, view, args)));
-  await mailbox.account.onDemand.fetchMissing([wanted], signal);
+  await mailbox.fetchMissing([wanted], signal);
   const fetchFailure = await completeBodies(mailbox, [wanted], signal);
 
   const { row, content, input, id, trust } = await mailbox.read(async ({ view, trust }) => {
@@ -55,7 +58,7 @@ export async function draftReply(args: Args, { mailboxes, signal }: FullContext)
   if (masked) warnings.push('Codes or links are redacted here. A saved draft quotes them as they are.');
   const webUrl = args.save ? await save(mailbox, row, input, masked, signal) : null;
 
-  const draft = {
+  const draft: DraftRecord = {
     from: formatAddress(reply.from),
     to: reply.to.map(formatAddress),
     cc: reply.cc.map(formatAddress),
@@ -69,10 +72,10 @@ export async function draftReply(args: Args, { mailboxes, signal }: FullContext)
   return { value: { sync_trust: [trust], saved: args.save, warnings, draft }, messageIds: [id] };
 }
 
-function permittedKey({ account }: FullMailbox, view: ContentView, args: Args): number {
+function permittedKey(mailbox: WritableMailbox, view: ContentView, args: ArgsOf<'draft_reply'>): number {
   const key = requireMessage(view, args.message_id);
   requireFullMode(view);
-  if (args.save && !account.cache.state.policy.allowDrafts) {
+  if (args.save && !mailbox.allowsDrafts()) {
     throw new ToolError(
       'not_permitted',
       `Saving drafts is switched off for ${view.address}.`,
@@ -83,21 +86,14 @@ function permittedKey({ account }: FullMailbox, view: ContentView, args: Args): 
 }
 
 async function save(
-  { account }: FullMailbox,
+  mailbox: WritableMailbox,
   row: HeaderRow,
   input: ReplyInput,
   masked: boolean,
   signal: AbortSignal,
 ): Promise<string | null> {
-  const { connection, onDemand } = account;
   // Any change of settings from here on, such as taking the permission back, stops the save.
-  const stillAllowed = AbortSignal.any([signal, connection.signal]);
-  const source = masked ? { ...input.source, ...(await onDemand.unmasked(row, stillAllowed)) } : input.source;
-  const draft = outgoingDraft({ ...input, source });
-  const { webUrl } = await connection.ask(
-    'agent',
-    (context) => connection.source.saveDraft(row, draft, context),
-    stillAllowed,
-  );
-  return webUrl;
+  const stillAllowed = mailbox.untilSettingsChange(signal);
+  const source = masked ? { ...input.source, ...(await mailbox.unmasked(row, stillAllowed)) } : input.source;
+  return mailbox.saveDraft(row, outgoingDraft({ ...input, source }), stillAllowed);
 }

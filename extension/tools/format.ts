@@ -1,16 +1,9 @@
 import { attachmentId, messageId, threadId } from '../../shared/ids.ts';
+import type { ListedAttachment, WithoutEmptyLists } from '../../shared/tools/results.ts';
 import { formatAddress } from '../mail/address.ts';
 import type { Address, AttachmentInfo, Keyword } from '../mail/model.ts';
 import { keywordsIn } from '../store/keywords.ts';
 import type { HeaderView } from '../store/views.ts';
-
-export interface ListedAttachment {
-  attachment_id: string;
-  filename: string;
-  content_type: string;
-  size: number | null;
-  inline: boolean;
-}
 
 const twoDigits = (value: number): string => String(Math.floor(value)).padStart(2, '0');
 
@@ -23,6 +16,11 @@ export function formatTime(time: number): string {
 
 export function formatAddresses(addresses: Address[] | null): string[] | null {
   return addresses?.map(formatAddress) ?? null;
+}
+
+export function withoutEmptyLists<Fields extends object>(fields: Fields): WithoutEmptyLists<Fields> {
+  const kept = Object.entries(fields).filter(([, value]) => !Array.isArray(value) || value.length > 0);
+  return Object.fromEntries(kept) as WithoutEmptyLists<Fields>;
 }
 
 export function idsOf({ tag, columns }: HeaderView, key: number): { id: string; thread_id: string } {
@@ -47,7 +45,7 @@ export function attachmentList(
   key: number,
   attachments: AttachmentInfo[],
 ): ListedAttachment[] {
-  return attachments.map(({ filename, contentType, size, inline }, index) => ({
+  return attachments.map(({ filename, contentType, size, inline }, index): ListedAttachment => ({
     attachment_id: attachmentId(view.tag, view.columns.idHash[key] ?? 0, index),
     filename,
     content_type: contentType,

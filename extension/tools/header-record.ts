@@ -1,29 +1,7 @@
+import type { HeaderRecord } from '../../shared/tools/results.ts';
 import { formatAddress } from '../mail/address.ts';
-import type { Keyword } from '../mail/model.ts';
 import type { HeaderRow, HeaderView } from '../store/views.ts';
 import { folderPaths, formatAddresses, formatTime, idsOf, keywordsOf } from './format.ts';
-
-/** The allowlist of the metadata tools. */
-interface HeaderRecord {
-  account: string;
-  id: string;
-  thread_id: string;
-  folders: string[];
-  keywords: Keyword[];
-  received_at: string;
-  sent_at: string | null;
-  subject: string | null;
-  from: string | null;
-  to: string[] | null;
-  cc: string[] | null;
-  bcc: string[] | null;
-  reply_to: string[] | null;
-  rfc_message_id: string | null;
-  in_reply_to: string | null;
-  references: string[] | null;
-  size: number | null;
-  has_attachment: boolean;
-}
 
 export function headerRecord(view: HeaderView, { key, headers }: HeaderRow): HeaderRecord {
   return {

@@ -1,16 +1,18 @@
 import type { ArgsOf } from '../../shared/tools/index.ts';
-import { readAll, type Answer, type HeaderContext } from './context.ts';
+import type { AccountRecord } from '../../shared/tools/metadata-tools.ts';
+import type { HeaderContext, ToolOutput } from './context.ts';
 import { selectAccounts } from './locate.ts';
+import { readAll } from './mailbox.ts';
 import { refreshAny } from './refresh.ts';
 
 export async function listFolders(
   args: ArgsOf<'list_folders'>,
   { mailboxes, signal }: HeaderContext,
-): Promise<Answer> {
+): Promise<ToolOutput<'list_folders'>> {
   const selected = selectAccounts(mailboxes, args.account);
   if (args.refresh) await refreshAny(selected, signal);
   return readAll(selected, (snapshots) => {
-    const accounts = snapshots.map(({ view }) => ({
+    const accounts = snapshots.map(({ view }): AccountRecord => ({
       account: view.address,
       provider: view.provider,
       mode: view.mode,

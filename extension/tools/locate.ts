@@ -3,7 +3,7 @@ import { ToolError } from '../../shared/errors.ts';
 import { hash53, parseId } from '../../shared/ids.ts';
 import { Flag } from '../search/source.ts';
 import type { HeaderView } from '../store/views.ts';
-import type { Mailbox } from './context.ts';
+import type { Mailbox } from './mailbox.ts';
 
 type AnyMailbox = Mailbox<HeaderView>;
 

@@ -1,14 +1,15 @@
 import type { ArgsOf } from '../../shared/tools/index.ts';
 import type { HeaderView } from '../store/views.ts';
 import { bodyFields, completeBodies } from './body.ts';
-import type { Answer, FullContext, HeaderContext, Mailbox } from './context.ts';
+import type { ContentContext, HeaderContext, ToolContext, ToolOutput } from './context.ts';
 import { headerRecord } from './header-record.ts';
 import { mailboxOf, requireFullMode, requireMailbox, requireMessage } from './locate.ts';
+import type { Mailbox } from './mailbox.ts';
 import { refreshAny } from './refresh.ts';
 
 async function mailboxFor<Box extends Mailbox<HeaderView>>(
   { message_id, refresh }: ArgsOf<'get_email_metadata'>,
-  { mailboxes, signal }: { mailboxes: Box[]; signal: AbortSignal },
+  { mailboxes, signal }: ToolContext<Box>,
 ): Promise<Box> {
   if (refresh) {
     // A Message-ID that the cache does not know yet may be about to arrive in any account.
@@ -21,7 +22,7 @@ async function mailboxFor<Box extends Mailbox<HeaderView>>(
 export async function getEmailMetadata(
   args: ArgsOf<'get_email_metadata'>,
   context: HeaderContext,
-): Promise<Answer> {
+): Promise<ToolOutput<'get_email_metadata'>> {
   const mailbox = await mailboxFor(args, context);
   return mailbox.read(async ({ view, trust }) => {
     const message = headerRecord(view, await view.header(requireMessage(view, args.message_id)));
@@ -29,7 +30,10 @@ export async function getEmailMetadata(
   });
 }
 
-export async function readMessage(args: ArgsOf<'read_message'>, context: FullContext): Promise<Answer> {
+export async function readMessage(
+  args: ArgsOf<'read_message'>,
+  context: ContentContext,
+): Promise<ToolOutput<'read_message'>> {
   const mailbox = await mailboxFor(args, context);
   const locate = (view: HeaderView): number => {
     const key = requireMessage(view, args.message_id);

@@ -1,7 +1,7 @@
 import { advance, countCodePoints } from '../../shared/code-points.ts';
 import { ToolError } from '../../shared/errors.ts';
 
-export interface Range {
+export interface TextRange {
   text: string;
   totalChars: number;
   nextOffset: number | null;
@@ -15,7 +15,7 @@ export function rangeOf(
   offset: number,
   maxChars: number | undefined,
   argument: string,
-): Range {
+): TextRange {
   const totalChars = countCodePoints(whole);
   if (offset > totalChars) {
     const message = `${argument} ${offset} lies past the end of the text, which has ${totalChars} characters.`;

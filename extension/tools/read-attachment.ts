@@ -1,39 +1,40 @@
+import pLimit from 'p-limit';
 import { abortable } from '../../shared/abortable.ts';
 import { errorBody, ToolError } from '../../shared/errors.ts';
 import { messageId, parseId } from '../../shared/ids.ts';
 import { fitInOneResult, MAX_IMAGE_BYTES } from '../../shared/images.ts';
 import type { ImageBlock } from '../../shared/result.ts';
 import type { ArgsOf } from '../../shared/tools/index.ts';
+import type { AttachmentRecord, FailedEntry } from '../../shared/tools/results.ts';
 import { toolErrorFrom } from '../sync/trouble.ts';
 import { contentOf, type AttachmentContent, type Located } from './attachment-content.ts';
-import { readAll, type Answer, type FullContext, type FullMailbox } from './context.ts';
+import type { ContentContext, ToolOutput } from './context.ts';
 import { keyOf, notFound, requireFullMode, requireMailbox } from './locate.ts';
-import { mapLimited } from './map-limited.ts';
+import { readAll, type ContentMailbox } from './mailbox.ts';
 import { rangeOf } from './range.ts';
 
 const FILES_AT_ONCE = 4;
 const BASE64_CHARS = 500_000;
 
-type Args = ArgsOf<'read_attachment'>;
-type Outcome = { id: string; located: Located; content: AttachmentContent } | { id: string; error: unknown };
+type FileOutcome =
+  { id: string; located: Located; content: AttachmentContent } | { id: string; error: unknown };
 
-export async function readAttachment(args: Args, context: FullContext): Promise<Answer> {
+export async function readAttachment(
+  args: ArgsOf<'read_attachment'>,
+  context: ContentContext,
+): Promise<ToolOutput<'read_attachment'>> {
   const ids = [...new Set(args.attachment_ids)];
   const places = await Promise.allSettled(ids.map((id) => locate(id, context)));
   const pictures = places.filter((place) => place.status === 'fulfilled' && mayBePicture(place.value)).length;
   const maxImageBytes = Math.floor(MAX_IMAGE_BYTES / Math.max(1, pictures));
-  const outcomes = await mapLimited(
-    [...ids.entries()],
-    FILES_AT_ONCE,
-    async ([index, id]): Promise<Outcome> => {
-      const place = places[index];
-      if (place?.status !== 'fulfilled') return { id, error: place?.reason };
-      return abortable(contentOf(place.value, args.format, maxImageBytes, context), context.signal).then(
-        (content) => ({ id, located: place.value, content }),
-        (error: unknown) => ({ id, error }),
-      );
-    },
-  );
+  const outcomes = await pLimit(FILES_AT_ONCE).map(ids, async (id, index): Promise<FileOutcome> => {
+    const place = places[index];
+    if (place?.status !== 'fulfilled') return { id, error: place?.reason };
+    return abortable(contentOf(place.value, args.format, maxImageBytes, context), context.signal).then(
+      (content) => ({ id, located: place.value, content }),
+      (error: unknown) => ({ id, error }),
+    );
+  });
 
   const covered = context.mailboxes.filter(({ tag }) =>
     ids.some((id) => id.toLowerCase().includes(`a${tag}-`)),
@@ -41,7 +42,7 @@ export async function readAttachment(args: Args, context: FullContext): Promise<
   return readAll(covered, (snapshots) => {
     const images: ImageBlock[] = [];
     const messageIds = new Set<string>();
-    const attachments = outcomes.map((outcome) => {
+    const attachments = outcomes.map((outcome): AttachmentRecord | FailedEntry => {
       try {
         if ('error' in outcome) throw outcome.error;
         const { id, located, content } = outcome;
@@ -49,7 +50,7 @@ export async function readAttachment(args: Args, context: FullContext): Promise<
         const view = snapshots.find((snapshot) => snapshot.view.tag === located.mailbox.tag)?.view;
         if (!view || keyOf(view, id) === undefined) throw notFound(id);
         requireFullMode(view);
-        const entry = { requested_id: id, ...describe(located, content, args, images.length) };
+        const entry = describe(id, located, content, args, images.length);
         if (content.image) addImage(images, content.image);
         messageIds.add(messageId(view.tag, view.columns.idHash[located.row.key] ?? 0));
         return entry;
@@ -63,7 +64,7 @@ export async function readAttachment(args: Args, context: FullContext): Promise<
   });
 }
 
-async function locate(id: string, { mailboxes, signal }: FullContext): Promise<Located> {
+async function locate(id: string, { mailboxes, signal }: ContentContext): Promise<Located> {
   const parsed = parseId(id);
   if (parsed && parsed.kind !== 'attachment') {
     throw new ToolError(
@@ -73,7 +74,7 @@ async function locate(id: string, { mailboxes, signal }: FullContext): Promise<L
     );
   }
   const mailbox = await requireMailbox(mailboxes, id);
-  await mailbox.account.onDemand.fetchMissing([await readableKey(mailbox, id)], signal);
+  await mailbox.fetchMissing([await readableKey(mailbox, id)], signal);
   return mailbox.read(async ({ view }) => {
     const key = keyOf(view, id);
     if (key === undefined || !parsed) throw notFound(id);
@@ -84,7 +85,7 @@ async function locate(id: string, { mailboxes, signal }: FullContext): Promise<L
   });
 }
 
-function readableKey(mailbox: FullMailbox, id: string): Promise<number> {
+function readableKey(mailbox: ContentMailbox, id: string): Promise<number> {
   return mailbox.read(({ view }) => {
     const key = keyOf(view, id);
     if (key === undefined) throw notFound(id);
@@ -109,18 +110,25 @@ function addImage(images: ImageBlock[], image: ImageBlock): void {
   images.push(image);
 }
 
-function describe({ info }: Located, content: AttachmentContent, args: Args, imagesBefore: number): object {
+function describe(
+  id: string,
+  { info }: Located,
+  content: AttachmentContent,
+  args: ArgsOf<'read_attachment'>,
+  imagesBefore: number,
+): AttachmentRecord {
   const maxChars = args.max_chars ?? (args.format === 'base64' ? BASE64_CHARS : undefined);
   const range = content.text === null ? null : rangeOf(content.text, args.offset, maxChars, 'offset');
   const omissions = range?.isPart ? [...content.omissions, 'outside_range'] : content.omissions;
   return {
+    requested_id: id,
     filename: info.filename,
     content_type: info.contentType,
     size: content.size,
     content_status: content.reason !== undefined ? 'unavailable' : omissions.length ? 'partial' : 'complete',
     omissions,
-    ...(content.reason !== undefined && { reason: content.reason }),
-    ...(content.image && { image_block: imagesBefore + 1 }),
+    reason: content.reason,
+    image_block: content.image && imagesBefore + 1,
     total_chars: range?.totalChars ?? 0,
     next_offset: range?.nextOffset ?? null,
     text: range?.text ?? null,

@@ -1,5 +1,5 @@
 import type { HeaderView } from '../store/views.ts';
-import type { Mailbox } from './context.ts';
+import type { Mailbox } from './mailbox.ts';
 
 /** Polls them all. It fails only if every one does; otherwise `sync_trust` tells which are behind. */
 export async function refreshAny(mailboxes: Mailbox<HeaderView>[], signal: AbortSignal): Promise<void> {

@@ -1,16 +1,21 @@
+import pLimit from 'p-limit';
 import type { SyncTrust } from '../../shared/account.ts';
 import { errorBody } from '../../shared/errors.ts';
-import type { ArgsOf } from '../../shared/tools/index.ts';
+import type { ThreadArgs } from '../../shared/tools/index.ts';
+import type { ThreadEntry, ThreadRecord } from '../../shared/tools/results.ts';
 import type { HeaderView } from '../store/views.ts';
-import { readAll, type Mailbox } from './context.ts';
 import { idsOf } from './format.ts';
 import { mailboxOf, notFound } from './locate.ts';
-import { mapLimited } from './map-limited.ts';
+import { readAll, type Mailbox } from './mailbox.ts';
 import { threadPage, type ThreadPage } from './thread-page.ts';
 
 const THREADS_AT_ONCE = 4;
 
-type Args = ArgsOf<'get_thread_metadata'>;
+interface ThreadBatch<Message> {
+  threads: ThreadEntry<Message>[];
+  trust: SyncTrust[];
+  messageIds: string[];
+}
 
 interface ThreadRequest<Box> {
   id: string;
@@ -18,7 +23,7 @@ interface ThreadRequest<Box> {
 }
 
 export function threadRequests<Box extends Mailbox<HeaderView>>(
-  args: Args,
+  args: ThreadArgs,
   mailboxes: Box[],
 ): Promise<ThreadRequest<Box>[]> {
   const ids = new Set(args.message_ids ?? [args.message_id ?? args.thread_id ?? '']);
@@ -26,19 +31,19 @@ export function threadRequests<Box extends Mailbox<HeaderView>>(
 }
 
 /** An entry for each request, in order. In a batch a failure stays in its entry; a single selector's is thrown. */
-export function readThreads<View extends HeaderView, Box extends Mailbox<View>>(
-  args: Args,
+export function readThreads<View extends HeaderView, Box extends Mailbox<View>, Message>(
+  args: ThreadArgs,
   mailboxes: (Box & Mailbox<View>)[],
   requests: ThreadRequest<Box>[],
-  render: (mailbox: Box, view: View, page: ThreadPage) => Promise<object>,
-): Promise<{ threads: object[]; trust: SyncTrust[]; messageIds: string[] }> {
+  render: (mailbox: Box, view: View, page: ThreadPage) => Promise<ThreadRecord<Message>>,
+): Promise<ThreadBatch<Message>> {
   const covered = mailboxes.filter((mailbox) => requests.some((request) => request.mailbox === mailbox));
-  return readAll<View, { threads: object[]; trust: SyncTrust[]; messageIds: string[] }>(
-    covered,
-    async (snapshots) => {
-      const firstRequestOf = new Map<string, string>();
-      const messageIds: string[] = [];
-      const threads = await mapLimited(requests, THREADS_AT_ONCE, async ({ id, mailbox }) => {
+  return readAll<View, ThreadBatch<Message>>(covered, async (snapshots) => {
+    const firstRequestOf = new Map<string, string>();
+    const messageIds: string[] = [];
+    const threads = await pLimit(THREADS_AT_ONCE).map(
+      requests,
+      async ({ id, mailbox }): Promise<ThreadEntry<Message>> => {
         try {
           const view = snapshots.find((snapshot) => snapshot.view.tag === mailbox?.tag)?.view;
           if (!mailbox || !view) throw notFound(id);
@@ -54,8 +59,8 @@ export function readThreads<View extends HeaderView, Box extends Mailbox<View>>(
           if (!args.message_ids) throw error;
           return { requested_id: id, error: errorBody(error) };
         }
-      });
-      return { threads, trust: snapshots.map(({ trust }) => trust), messageIds };
-    },
-  );
+      },
+    );
+    return { threads, trust: snapshots.map(({ trust }) => trust), messageIds };
+  });
 }

@@ -1,4 +1,5 @@
 import { ToolError } from '../../shared/errors.ts';
+import type { ThreadRecord } from '../../shared/tools/results.ts';
 import { Flag } from '../search/source.ts';
 import type { HeaderRow, HeaderView } from '../store/views.ts';
 import { idsOf } from './format.ts';
@@ -51,7 +52,7 @@ export function threadRecord<Message>(
   { threadId, keys, older, newerCount }: ThreadPage,
   rows: HeaderRow[],
   messages: Message[],
-): object {
+): ThreadRecord<Message> {
   const omissions = [
     ...(older.length ? ['older_messages'] : []),
     ...(newerCount ? ['newer_messages'] : []),

@@ -1,19 +1,21 @@
-import { countCodePoints } from '../../shared/code-points.ts';
 import { ToolError } from '../../shared/errors.ts';
 import type { ArgsOf } from '../../shared/tools/index.ts';
+import { threadChars, type ThreadMessage, type ThreadRecord } from '../../shared/tools/results.ts';
 import type { Address } from '../mail/model.ts';
 import type { ContentView, HeaderView } from '../store/views.ts';
 import { bodyFields, completeBodies } from './body.ts';
-import type { Answer, FullContext, FullMailbox, HeaderContext } from './context.ts';
+import type { ContentContext, HeaderContext, ToolOutput } from './context.ts';
+import { withoutEmptyLists } from './format.ts';
 import { headerRecord } from './header-record.ts';
 import { requireFullMode } from './locate.ts';
+import type { ContentMailbox } from './mailbox.ts';
 import { readThreads, threadRequests } from './thread-batch.ts';
 import { threadPage, threadRecord, type ThreadPage } from './thread-page.ts';
 
 export async function getThreadMetadata(
   args: ArgsOf<'get_thread_metadata'>,
   { mailboxes }: HeaderContext,
-): Promise<Answer> {
+): Promise<ToolOutput<'get_thread_metadata'>> {
   const requests = await threadRequests(args, mailboxes);
   const { threads, trust, messageIds } = await readThreads(
     args,
@@ -34,10 +36,10 @@ export async function getThreadMetadata(
 
 export async function readThread(
   args: ArgsOf<'read_thread'>,
-  { mailboxes, signal }: FullContext,
-): Promise<Answer> {
+  { mailboxes, signal }: ContentContext,
+): Promise<ToolOutput<'read_thread'>> {
   const requests = await threadRequests(args, mailboxes);
-  const fetchFailures = new Map<FullMailbox, string | null>();
+  const fetchFailures = new Map<ContentMailbox, string | null>();
   // All that one account lacks is asked for together, which is a single request for ten threads.
   await Promise.all(
     mailboxes.map(async (mailbox) => {
@@ -58,8 +60,7 @@ export async function readThread(
       return renderThread(mailbox, view, page, args, fetchFailures.get(mailbox) ?? null);
     },
   );
-  const sizes = threads.map((entry) => countCodePoints(JSON.stringify(entry)));
-  return { value: { thread_chars: sizes, sync_trust: trust, threads }, messageIds };
+  return { value: { thread_chars: threadChars(threads), sync_trust: trust, threads }, messageIds };
 }
 
 function readableKeys(view: HeaderView, id: string, args: ArgsOf<'read_thread'>): number[] {
@@ -73,18 +74,18 @@ function readableKeys(view: HeaderView, id: string, args: ArgsOf<'read_thread'>)
 }
 
 async function renderThread(
-  mailbox: FullMailbox,
+  mailbox: ContentMailbox,
   view: ContentView,
   page: ThreadPage,
   args: ArgsOf<'read_thread'>,
   fetchFailure: string | null,
-): Promise<object> {
+): Promise<ThreadRecord<ThreadMessage>> {
   const [rows, contents] = await Promise.all([view.headers(page.keys), view.contents(page.keys)]);
   const quotesSomeone = contents.some((content) =>
     content?.parts.some((part) => part.quotedSender !== undefined),
   );
   const earlier = quotesSomeone ? await view.headers(page.older) : [];
-  const messages = rows.map((row, index) => {
+  const messages = rows.map((row, index): ThreadMessage => {
     const opensThread = index === 0 && !page.older.length && !page.followsHidden;
     const wroteEarlier = (sender: string): boolean =>
       page.followsHidden ||
@@ -100,10 +101,8 @@ async function renderThread(
       maxChars: args.max_body_chars,
       fetchFailure,
     });
-    const fields = Object.entries({ ...headerRecord(view, row), ...body });
-    return Object.fromEntries(
-      fields.filter(([name, value]) => name !== 'references' && !(Array.isArray(value) && !value.length)),
-    );
+    // The order of a thread's messages tells what `references` would, so it is left out too.
+    return withoutEmptyLists({ ...headerRecord(view, row), ...body, references: [] });
   });
   return threadRecord(view, page, rows, messages);
 }

@@ -1,4 +1,15 @@
-export { INSTRUCTIONS, TOOLS, type ArgsOf, type ToolCall, type ToolName } from './definitions.ts';
-export type { SearchArgs } from './inputs.ts';
+export {
+  definitionOf,
+  INSTRUCTIONS,
+  isToolName,
+  type AnyTool,
+  type ArgsOf,
+  type DefinitionOf,
+  type ResultOf,
+  type ToolCall,
+  type ToolName,
+} from './definitions.ts';
+export { lostWriteError, mayWrite, unsureHint, writes } from './effects.ts';
+export type { SearchArgs, ThreadArgs } from './inputs.ts';
 export { listTools } from './listing.ts';
-export { parseCall, savesDraft } from './parse-call.ts';
+export { parseCall } from './parse-call.ts';

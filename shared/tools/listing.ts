@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Mode } from '../account.ts';
-import { TOOLS, toolNames, type ToolName } from './definitions.ts';
+import { definitionOf, toolNames, type ToolName } from './definitions.ts';
+import { annotationsOf, type ToolAnnotations } from './effects.ts';
 
-export type Property = {
+export type ArgumentSchema = {
   type: 'string' | 'integer' | 'boolean' | 'array';
   description?: string;
   enum?: string[];
@@ -14,7 +15,7 @@ export type Property = {
 
 type InputSchema = {
   type: 'object';
-  properties: Record<string, Property>;
+  properties: Record<string, ArgumentSchema>;
   required?: string[];
   additionalProperties: false;
 };
@@ -24,7 +25,7 @@ export type ListedTool = {
   title: string;
   description: string;
   inputSchema: InputSchema;
-  annotations: (typeof TOOLS)[ToolName]['annotations'];
+  annotations: ToolAnnotations;
   _meta?: Record<string, number>;
 };
 
@@ -33,7 +34,9 @@ const schemas = new Map<ToolName, InputSchema>();
 export function inputSchemaOf(name: ToolName): InputSchema {
   let schema = schemas.get(name);
   if (!schema) {
-    const generated: Record<string, unknown> = { ...z.toJSONSchema(TOOLS[name].input, { io: 'input' }) };
+    const generated: Record<string, unknown> = {
+      ...z.toJSONSchema(definitionOf(name).input, { io: 'input' }),
+    };
     // Some clients refuse a schema that names its dialect.
     delete generated.$schema;
     schemas.set(name, (schema = generated as InputSchema));
@@ -44,8 +47,9 @@ export function inputSchemaOf(name: ToolName): InputSchema {
 /** The entries of `tools/list`, in a fixed order. */
 export function listTools(access: Mode): ListedTool[] {
   return toolNames(access).map((name) => {
-    const { title, description, annotations } = TOOLS[name];
-    const meta = 'longResults' in TOOLS[name] && { _meta: { 'anthropic/maxResultSizeChars': 500_000 } };
+    const { title, description, longResults } = definitionOf(name);
+    const annotations = annotationsOf(name);
+    const meta = longResults && { _meta: { 'anthropic/maxResultSizeChars': 500_000 } };
     return { name, title, description, inputSchema: inputSchemaOf(name), annotations, ...meta };
   });
 }

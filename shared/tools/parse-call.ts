@@ -1,8 +1,8 @@
 import type { z } from 'zod';
 import type { Mode } from '../account.ts';
 import { ToolError } from '../errors.ts';
-import { isToolName, TOOLS, toolNames, type ToolCall, type ToolName } from './definitions.ts';
-import { inputSchemaOf, type Property } from './listing.ts';
+import { definitionOf, isToolName, toolNames, type ToolCall, type ToolName } from './definitions.ts';
+import { inputSchemaOf, type ArgumentSchema } from './listing.ts';
 
 /** Checks a call against its tool's schema and the caller's access, and fills in the defaults. */
 export function parseCall(name: string, rawArgs: unknown, access: Mode): ToolCall {
@@ -12,7 +12,8 @@ export function parseCall(name: string, rawArgs: unknown, access: Mode): ToolCal
   if (!toolNames(access).includes(name)) {
     throw new ToolError('not_permitted', `${name} is not available with metadata access.`, available);
   }
-  const parsed = TOOLS[name].input.safeParse(decodeArguments(name, rawArgs ?? {}), { reportInput: true });
+  const { input, check } = definitionOf(name);
+  const parsed = input.safeParse(decodeArguments(name, rawArgs ?? {}), { reportInput: true });
   if (!parsed.success) {
     const accepted = Object.keys(inputSchemaOf(name).properties).join(', ');
     throw new ToolError(
@@ -21,9 +22,8 @@ export function parseCall(name: string, rawArgs: unknown, access: Mode): ToolCal
       `${name} takes: ${accepted}.`,
     );
   }
-  const call = { tool: name, args: parsed.data } as ToolCall;
-  checkCombination(call);
-  return call;
+  check?.(parsed.data);
+  return { tool: name, args: parsed.data } as ToolCall;
 }
 
 function quoted(text: string): string {
@@ -51,7 +51,7 @@ function decodeArguments(name: ToolName, rawArgs: unknown): unknown {
   );
 }
 
-function decodeValue(property: Property, value: unknown): unknown {
+function decodeValue(property: ArgumentSchema, value: unknown): unknown {
   if (property.type === 'string' && typeof value === 'number') return String(value);
   if (typeof value !== 'string') return value;
   if (property.type === 'string') return property.enum ? value.trim().toLowerCase() : value;
@@ -61,29 +61,3 @@ function decodeValue(property: Property, value: unknown): unknown {
     return property.type === 'array' ? [value] : value;
   }
 }
-
-/** The rules between arguments, which a flat schema cannot state. */
-function checkCombination({ tool, args }: ToolCall): void {
-  if (tool === 'read_thread' || tool === 'get_thread_metadata') {
-    const selectors = [args.message_id, args.thread_id, args.message_ids].filter(
-      (value) => value !== undefined,
-    );
-    if (selectors.length !== 1) {
-      throw new ToolError(
-        'invalid_input',
-        `Give exactly one of message_id, thread_id and message_ids; ${selectors.length} were given.`,
-        'Use message_ids for several threads.',
-      );
-    }
-  }
-  if (tool === 'read_attachment' && args.format === 'base64' && new Set(args.attachment_ids).size > 1) {
-    throw new ToolError(
-      'invalid_input',
-      'format base64 takes a single id in attachment_ids.',
-      'Make a call for each file.',
-    );
-  }
-}
-
-/** The only call that writes to a mailbox, and so must never be run twice. */
-export const savesDraft = (call: ToolCall): boolean => call.tool === 'draft_reply' && call.args.save;

@@ -1,4 +1,5 @@
 import type { SearchArgs } from '../../../shared/tools/index.ts';
+import type { SearchCount, SearchCounts } from '../../../shared/tools/results.ts';
 import type { HeaderView } from '../../store/views.ts';
 import { folderPaths, formatTime } from '../format.ts';
 
@@ -9,18 +10,6 @@ interface Matched {
   keys: Uint32Array;
 }
 
-/** `key` is null for mail without a sender. */
-interface Count {
-  key: string | null;
-  count: number;
-}
-
-interface Counts {
-  counts: Count[];
-  /** How many smaller counts there are. */
-  counts_omitted: number;
-}
-
 /** Messages with an equal number, and one of them. */
 interface Bucket {
   view: HeaderView;
@@ -28,7 +17,10 @@ interface Bucket {
   count: number;
 }
 
-export async function countsBy(by: NonNullable<SearchArgs['count_by']>, matched: Matched[]): Promise<Counts> {
+export async function countsBy(
+  by: NonNullable<SearchArgs['count_by']>,
+  matched: Matched[],
+): Promise<SearchCounts> {
   if (by === 'sender' || by === 'domain') return countSenders(by, matched);
   const totals = new Map<string, number>();
   for (const { view, keys } of matched) {
@@ -47,7 +39,7 @@ export async function countsBy(by: NonNullable<SearchArgs['count_by']>, matched:
 }
 
 /** The columns hold only hashes, so a row is read for each count that is shown. */
-async function countSenders(by: 'sender' | 'domain', matched: Matched[]): Promise<Counts> {
+async function countSenders(by: 'sender' | 'domain', matched: Matched[]): Promise<SearchCounts> {
   const buckets = new Map<number, Bucket>();
   for (const one of matched) {
     const hashes = one.view.columns[by === 'sender' ? 'senderHash' : 'domainHash'];
@@ -91,7 +83,7 @@ function monthOf(time: number): number {
   return date.getFullYear() * 12 + date.getMonth();
 }
 
-function largest(all: Count[], distinct: number): Counts {
+function largest(all: SearchCount[], distinct: number): SearchCounts {
   const counts = all
     .sort((a, b) => b.count - a.count || ((a.key ?? '') < (b.key ?? '') ? -1 : 1))
     .slice(0, MAX_COUNTS);

@@ -5,7 +5,7 @@ import type { SearchArgs } from '../../../shared/tools/index.ts';
 import type { Place } from '../../search/order.ts';
 
 /** All that the order of the first page rested on. Nothing is kept elsewhere, so it survives a restart. */
-export interface Cursor {
+export interface SearchCursor {
   now: number;
   after: Place;
   rarities: number[];
@@ -39,7 +39,7 @@ export function searchName(args: SearchArgs, sort: string, content: boolean): st
     .slice(-6);
 }
 
-export function writeCursor(search: string, { now, after, rarities, firstLateKeys }: Cursor): string {
+export function writeCursor(search: string, { now, after, rarities, firstLateKeys }: SearchCursor): string {
   const json = JSON.stringify([
     search,
     now,
@@ -50,7 +50,7 @@ export function writeCursor(search: string, { now, after, rarities, firstLateKey
   return btoa(json).replace(/=+$/, '');
 }
 
-export function readCursor(text: string): Cursor & { search: string } {
+export function readCursor(text: string): SearchCursor & { search: string } {
   try {
     const [search, now, [rank, time, idHash, tag], rarities, firstLateKeys] = packed.parse(
       JSON.parse(atob(text)),

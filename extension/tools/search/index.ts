@@ -1,6 +1,6 @@
-import type { SyncTrust } from '../../../shared/account.ts';
 import { ToolError } from '../../../shared/errors.ts';
 import type { SearchArgs } from '../../../shared/tools/index.ts';
+import type { HeaderSearchRow, SearchResult } from '../../../shared/tools/results.ts';
 import { Field } from '../../search/documents.ts';
 import { Evaluation } from '../../search/evaluate.ts';
 import { checkFolders } from '../../search/folders.ts';
@@ -10,42 +10,53 @@ import { filtersOf, rankedWords, type Query } from '../../search/query/query.ts'
 import { snippetMaker, type Sought } from '../../search/snippet.ts';
 import type { TextIndex } from '../../search/text-index.ts';
 import type { ContentView, HeaderView } from '../../store/views.ts';
-import type { Answer } from '../context.ts';
+import type { HeaderContext, ToolContext, ToolOutput } from '../context.ts';
+import { selectAccounts } from '../locate.ts';
+import { readAll, type Mailbox, type Snapshot } from '../mailbox.ts';
 import { countsBy } from './counts.ts';
 import { readCursor, searchName, writeCursor } from './cursor.ts';
-import { contentRows, headerRows, type Row } from './rows.ts';
+import { contentRows, headerRows } from './rows.ts';
 import { warningsOf } from './warnings.ts';
 
 /** All in which the two tools differ. */
-interface Reach<View extends HeaderView> {
+interface SearchScope<View extends HeaderView, Row> {
   content: boolean;
   contentIndex: (view: View) => TextIndex | null;
   rows: (view: View, hits: Hit[], sought: Sought[]) => Promise<Row[]>;
 }
 
-export function searchEmails(views: ContentView[], args: SearchArgs, trust: SyncTrust[]): Promise<Answer> {
-  return search(views, args, trust, {
-    content: true,
-    contentIndex: (view) => (view.mode === 'full' ? view.contentIndex : null),
-    rows: (view, hits, sought) => contentRows(view, hits, snippetMaker(sought)),
-  });
+export function searchEmails(
+  args: SearchArgs,
+  { mailboxes, abandoned }: ToolContext<Mailbox<ContentView>>,
+): Promise<ToolOutput<'search_emails'>> {
+  return readAll(selectAccounts(mailboxes, args.account), (snapshots) =>
+    search(snapshots, args, abandoned, {
+      content: true,
+      contentIndex: (view) => (view.mode === 'full' ? view.contentIndex : null),
+      rows: (view, hits, sought) => contentRows(view, hits, snippetMaker(sought)),
+    }),
+  );
 }
 
 export function searchEmailsMetadata(
-  views: HeaderView[],
   args: SearchArgs,
-  trust: SyncTrust[],
-): Promise<Answer> {
-  return search(views, args, trust, { content: false, contentIndex: () => null, rows: headerRows });
+  { mailboxes, abandoned }: HeaderContext,
+): Promise<ToolOutput<'search_emails_metadata'>> {
+  return readAll(selectAccounts(mailboxes, args.account), (snapshots) =>
+    search(snapshots, args, abandoned, { content: false, contentIndex: () => null, rows: headerRows }),
+  );
 }
 
-async function search<View extends HeaderView>(
-  views: View[],
+async function search<View extends HeaderView, Row extends HeaderSearchRow>(
+  snapshots: Snapshot<View>[],
   args: SearchArgs,
-  trust: SyncTrust[],
-  reach: Reach<View>,
-): Promise<Answer> {
-  const { content } = reach;
+  abandoned: AbortSignal,
+  scope: SearchScope<View, Row>,
+): Promise<{ value: SearchResult<Row>; messageIds: string[] }> {
+  abandoned.throwIfAborted();
+  const views = snapshots.map(({ view }) => view);
+  const trust = snapshots.map(({ trust }) => trust);
+  const { content } = scope;
   const cursor = args.cursor ? readCursor(args.cursor) : null;
   const now = cursor?.now ?? Date.now();
   const syntaxWarnings = new Set<string>();
@@ -65,7 +76,7 @@ async function search<View extends HeaderView>(
   const sources = views.map((view) => ({
     account: view,
     headerIndex: view.headerIndex,
-    contentIndex: reach.contentIndex(view),
+    contentIndex: scope.contentIndex(view),
   }));
   const evaluation = new Evaluation(sources, ranked, cursor?.rarities ?? []);
   const matches = await evaluation.run(query.children);
@@ -99,7 +110,7 @@ async function search<View extends HeaderView>(
     .flatMap(({ patterns }, i) => patterns.map((pattern) => ({ pattern, weight: rarities[i] ?? 1 })))
     .filter(({ pattern }) => pattern.fields.includes(Field.body));
   const [results, counts] = await Promise.all([
-    rowsInOrder(views, page, (view, own) => reach.rows(view, own, sought)),
+    rowsInOrder(views, page, (view, own) => scope.rows(view, own, sought)),
     args.count_by && countsBy(args.count_by, accounts),
   ]);
   const after = hits.length > page.length ? page.at(-1) : undefined;
@@ -108,11 +119,11 @@ async function search<View extends HeaderView>(
   );
   const filters = filtersOf(query).map(({ filter }) => filter);
   const discarded = sum(accounts.map((account) => account.discarded));
-  const value = {
+  const value: SearchResult<Row> = {
     sync_trust: trust,
     total: sum(accounts.map(({ keys }) => keys.length)),
     total_threads: sum(accounts.map(({ threads }) => threads)),
-    ...(discarded > 0 && { more_in_spam_or_trash: discarded }),
+    more_in_spam_or_trash: discarded > 0 ? discarded : undefined,
     next_cursor: after ? writeCursor(name, { now, after, rarities, firstLateKeys }) : null,
     warnings: [...syntaxWarnings, ...accounts.flatMap((account) => warningsOf(filters, account))],
     ...counts,
@@ -124,7 +135,7 @@ async function search<View extends HeaderView>(
 const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
 
 /** Each account's rows are read in one go. */
-async function rowsInOrder<View extends HeaderView>(
+async function rowsInOrder<View extends HeaderView, Row extends HeaderSearchRow>(
   views: View[],
   page: Hit[],
   read: (view: View, hits: Hit[]) => Promise<Row[]>,

@@ -1,3 +1,4 @@
+import type { ContentSearchRow, HeaderSearchRow } from '../../../shared/tools/results.ts';
 import { formatAddress } from '../../mail/address.ts';
 import type { BodyPart } from '../../mail/model.ts';
 import type { Hit } from '../../search/order.ts';
@@ -5,18 +6,13 @@ import { Flag } from '../../search/source.ts';
 import type { ContentView, HeaderRow, HeaderView } from '../../store/views.ts';
 import { attachmentList, folderPaths, formatAddresses, formatTime, idsOf, keywordsOf } from '../format.ts';
 
-export type Row = { id: string } & Record<string, unknown>;
-
-function withoutEmptyLists(fields: object): object {
-  return Object.fromEntries(
-    Object.entries(fields).filter(([, value]) => !Array.isArray(value) || value.length > 0),
-  );
-}
+const unlessEmpty = <List extends unknown[] | null>(list: List): List | undefined =>
+  list?.length === 0 ? undefined : list;
 
 const senderOf = (row: HeaderRow | undefined): string | null =>
   row?.headers.from ? formatAddress(row.headers.from) : null;
 
-export async function headerRows(view: HeaderView, hits: Hit[]): Promise<Row[]> {
+export async function headerRows(view: HeaderView, hits: Hit[]): Promise<HeaderSearchRow[]> {
   const { columns } = view;
   const threads = hits.map((hit) => {
     const members = columns.threadOf(hit.key);
@@ -26,47 +22,44 @@ export async function headerRows(view: HeaderView, hits: Hit[]): Promise<Row[]> 
   });
   const wanted = new Set(threads.flatMap(({ hit, last }) => [hit.key, last]));
   const rows = new Map((await view.headers([...wanted])).map((row) => [row.key, row]));
-  return threads.map(({ hit: { key, time, matchCount }, last, messageCount }) => {
+  return threads.map(({ hit: { key, time, matchCount }, last, messageCount }): HeaderSearchRow => {
     const headers = rows.get(key)?.headers;
     return {
       ...idsOf(view, key),
-      ...withoutEmptyLists({
-        account: view.address,
-        subject: headers?.subject,
-        from: senderOf(rows.get(key)),
-        to: formatAddresses(headers?.to ?? null),
-        cc: formatAddresses(headers?.cc ?? null),
-        reply_to: formatAddresses(headers?.replyTo ?? null),
-        received_at: formatTime(time),
-        folders: folderPaths(view, key),
-        keywords: keywordsOf(view, key),
-        has_attachment: columns.has(key, Flag.hasAttachment),
-        match_count: matchCount,
-        message_count: messageCount,
-        last_from: senderOf(rows.get(last)),
-        last_at: formatTime(columns.receivedAt[last] ?? 0),
-      }),
+      account: view.address,
+      subject: headers?.subject ?? null,
+      from: senderOf(rows.get(key)),
+      to: unlessEmpty(formatAddresses(headers?.to ?? null)),
+      cc: unlessEmpty(formatAddresses(headers?.cc ?? null)),
+      reply_to: unlessEmpty(formatAddresses(headers?.replyTo ?? null)),
+      received_at: formatTime(time),
+      folders: unlessEmpty(folderPaths(view, key)),
+      keywords: unlessEmpty(keywordsOf(view, key)),
+      has_attachment: columns.has(key, Flag.hasAttachment),
+      match_count: matchCount,
+      message_count: messageCount,
+      last_from: senderOf(rows.get(last)),
+      last_at: formatTime(columns.receivedAt[last] ?? 0),
     };
   });
 }
 
-/** A message whose body is not stored has neither a snippet nor attachments. */
 export async function contentRows(
   view: ContentView,
   hits: Hit[],
   snippetOf: (parts: BodyPart[]) => string,
-): Promise<Row[]> {
+): Promise<ContentSearchRow[]> {
   if (view.mode !== 'full') return headerRows(view, hits);
   const [rows, contents] = await Promise.all([
     headerRows(view, hits),
     view.contents(hits.map(({ key }) => key)),
   ]);
-  return rows.map((row, i) => {
+  return rows.map((row, i): ContentSearchRow => {
     const content = contents[i];
     if (!content) return row;
     const attachments = attachmentList(view, content.key, content.attachments).filter(
       ({ inline }) => !inline,
     );
-    return { ...row, snippet: snippetOf(content.parts), ...withoutEmptyLists({ attachments }) };
+    return { ...row, snippet: snippetOf(content.parts), attachments: unlessEmpty(attachments) };
   });
 }

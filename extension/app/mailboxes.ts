@@ -1,0 +1,79 @@
+/** The one place where the tools' narrow interface meets an account's cache, sync and webmail. */
+import type { SyncTrust } from '../../shared/account.ts';
+import { admitExtract } from '../policy/intake.ts';
+import { contentView, headerView } from '../store/open-views.ts';
+import type { HeaderView } from '../store/views.ts';
+import type { Account } from '../sync/account.ts';
+import { healthOf } from '../sync/health.ts';
+import { formatTime } from '../tools/format.ts';
+import type { ContentMailbox, Mailbox, MailboxReaches, WritableMailbox } from '../tools/mailbox.ts';
+
+export function reachesOf(account: Account): MailboxReaches {
+  return {
+    headers: () => mailboxWith(account, headerView),
+    content: () => contentMailbox(account),
+    writable: () => writableMailbox(account),
+  };
+}
+
+function mailboxWith<View extends HeaderView>(
+  account: Account,
+  viewOf: (cache: Account['cache']) => View,
+): Mailbox<View> {
+  const { cache, sync } = account;
+  return {
+    address: cache.address,
+    tag: cache.tag,
+    read: (work) => account.read(() => work({ view: viewOf(cache), trust: trustOf(account) })),
+    refresh: (signal) => sync.refresh(signal),
+  };
+}
+
+function contentMailbox(account: Account): ContentMailbox {
+  const { cache, connection, onDemand } = account;
+  return {
+    ...mailboxWith(account, contentView),
+    isMasking: () => cache.state.policy.masking,
+    webUrl: (row) => connection.source.webUrl(row),
+    fetchMissing: (keys, signal) => onDemand.fetchMissing(keys, signal),
+    fetchClipped: (keys, signal) => onDemand.fetchClipped(keys, signal),
+    download: (row, locator, signal) => onDemand.download(row, locator, signal),
+    attachmentText: (row, index) => cache.extract(row.key, index),
+    storeAttachmentText: (row, index, text) =>
+      connection.store((batch) => admitExtract(cache, batch, row, { key: row.key, index, ...text })),
+  };
+}
+
+function writableMailbox(account: Account): WritableMailbox {
+  const { cache, connection, onDemand } = account;
+  return {
+    ...contentMailbox(account),
+    allowsDrafts: () => cache.state.policy.allowDrafts,
+    untilSettingsChange: (signal) => AbortSignal.any([signal, connection.signal]),
+    unmasked: (row, signal) => onDemand.unmasked(row, signal),
+    saveDraft: async (row, draft, signal) => {
+      const saved = await connection.ask(
+        'agent',
+        (context) => connection.source.saveDraft(row, draft, context),
+        signal,
+      );
+      return saved.webUrl;
+    },
+  };
+}
+
+function trustOf({ cache, sync }: Account): SyncTrust {
+  const { state, hint, lastSyncedAt, completeSince, bodiesPending, unknownFields } = healthOf(sync);
+  const { mode, rules } = cache.state.policy;
+  return {
+    account: cache.address,
+    mode,
+    state,
+    last_synced_at: lastSyncedAt === null ? null : formatTime(lastSyncedAt),
+    complete_since: completeSince === null ? null : formatTime(completeSince),
+    bodies_pending: bodiesPending,
+    unknown_fields: unknownFields.length > 0 ? unknownFields : undefined,
+    rules_active: rules.length > 0 || undefined,
+    hint: hint ?? undefined,
+  };
+}

@@ -1,0 +1,68 @@
+/** All that tools can do with an account. extension/app/mailboxes.ts implements it. */
+import type { SyncTrust } from '../../shared/account.ts';
+import type { Headers, OutgoingDraft } from '../mail/model.ts';
+import type { ContentView, HeaderRow, HeaderView } from '../store/views.ts';
+
+/** One account at one moment. */
+export interface Snapshot<View extends HeaderView> {
+  view: View;
+  trust: SyncTrust;
+}
+
+/** With a `HeaderView`, nothing in it leads to content, or to a request for any. */
+export interface Mailbox<View extends HeaderView> {
+  readonly address: string;
+  readonly tag: string;
+  /** Holds the account still while `work` runs. `work` must not wait for anything that stores mail. */
+  read: <T>(work: (snapshot: Snapshot<View>) => Promise<T>) => Promise<T>;
+  /** Waits for a poll. */
+  refresh(signal: AbortSignal): Promise<void>;
+}
+
+/** The text that was extracted from an attachment, and the file's size. */
+export interface AttachmentText {
+  text: string;
+  omissions: string[];
+  size: number;
+}
+
+export interface ContentMailbox extends Mailbox<ContentView> {
+  /** Whether codes and sign-in links are masked at this moment. */
+  isMasking(): boolean;
+  webUrl(row: HeaderRow): string;
+  /** Fetches and stores the bodies that are not synced yet. */
+  fetchMissing(keys: number[], signal: AbortSignal): Promise<void>;
+  /** Fetches and stores the rest of the bodies that the webmail clipped. */
+  fetchClipped(keys: number[], signal: AbortSignal): Promise<void>;
+  download(row: HeaderRow, locator: string, signal: AbortSignal): Promise<Uint8Array>;
+  attachmentText(row: HeaderRow, index: number): Promise<AttachmentText | undefined>;
+  /** Gives the text as it was stored, after masking, or null if the message has changed since `row` was read. */
+  storeAttachmentText(row: HeaderRow, index: number, text: AttachmentText): Promise<AttachmentText | null>;
+}
+
+export interface WritableMailbox extends ContentMailbox {
+  allowsDrafts(): boolean;
+  /** Gives a signal that also aborts at the next change of the account's settings. */
+  untilSettingsChange(signal: AbortSignal): AbortSignal;
+  /** Fetches the message without masking, for a draft that goes back to the mailbox. It must not be shown. */
+  unmasked(row: HeaderRow, signal: AbortSignal): Promise<{ headers: Headers; text: string }>;
+  /** Saves a reply to the message, and gives the draft's address in the webmail. */
+  saveDraft(row: HeaderRow, draft: OutgoingDraft, signal: AbortSignal): Promise<string | null>;
+}
+
+/** One account, at each of the reaches that a tool can have. */
+export interface MailboxReaches {
+  headers(): Mailbox<HeaderView>;
+  content(): ContentMailbox;
+  writable(): WritableMailbox;
+}
+
+/** Holds every one of the mailboxes still while `work` runs. */
+export function readAll<View extends HeaderView, T>(
+  mailboxes: Mailbox<View>[],
+  work: (snapshots: Snapshot<View>[]) => Promise<T>,
+): Promise<T> {
+  const open = (snapshots: Snapshot<View>[]): Promise<T> =>
+    mailboxes[snapshots.length]?.read((snapshot) => open([...snapshots, snapshot])) ?? work(snapshots);
+  return open([]);
+}

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import type { Mode } from '../account.ts';
+import * as inputs from './inputs.ts';
+import type { HeaderRecord, HeaderSearchRow, SearchResult, ThreadEntry } from './results.ts';
+import { defineTool, returns } from './tool.ts';
+
+const HEADER_FIELDS =
+  'account, id, thread_id, folders, keywords, received_at, sent_at, subject, from, to, cc, bcc, reply_to, rfc_message_id, in_reply_to, references, size, has_attachment';
+
+export interface AccountRecord {
+  account: string;
+  provider: string;
+  mode: Mode;
+  folders: { path: string; role: string | null; total: number; unread: number }[];
+}
+
+/** The tools that never see the content of mail. */
+export const METADATA_TOOLS = {
+  list_folders: defineTool({
+    title: 'List accounts and folders',
+    description:
+      'The accounts, with their mode and sync state, and every folder or label with its role and its total and unread counts of cached messages.',
+    access: 'metadata',
+    effect: { kind: 'read' },
+    input: z.strictObject({ account: inputs.account, refresh: inputs.refresh }),
+    result: returns<{ accounts: AccountRecord[] }>(),
+    routing: {
+      by: 'all accounts',
+      join: (parts) => ({
+        sync_trust: parts.flatMap(({ result, owned }) => owned(result.sync_trust)),
+        accounts: parts.flatMap(({ result, owned }) => owned(result.accounts)),
+      }),
+    },
+    log: { deed: 'listed folders', withheld: [] },
+  }),
+
+  search_emails_metadata: defineTool({
+    title: 'Search mail headers',
+    description:
+      'Sibling of search_emails, for searching, listing and counting mail without seeing its content. Words match only subjects and addresses. query: words, "a phrase", prefix*, -not, OR, parentheses, from: to: cc: bcc: subject: in: category: is: has:attachment after: before: newer_than: older_than: larger: smaller: rfc822msgid:, but not filename:. Rows hold only id, thread_id, account, subject, from, to, cc, reply_to, received_at, folders, keywords, has_attachment, match_count, message_count, last_from, last_at.',
+    access: 'metadata',
+    effect: { kind: 'read' },
+    input: inputs.searchInput,
+    result: returns<SearchResult<HeaderSearchRow>>(),
+    routing: {
+      by: 'one account',
+      reason: 'one search cannot span them',
+      hint: 'Search once for each account.',
+    },
+    log: { deed: 'searched headers', shown: 'query', withheld: ['cursor'] },
+  }),
+
+  get_email_metadata: defineTool({
+    title: 'Get the headers of a message',
+    description: `Sibling of read_message, for checking a message's people, folder or flags without its content. Returns only: ${HEADER_FIELDS}.`,
+    access: 'metadata',
+    effect: { kind: 'read' },
+    input: inputs.messageSelector,
+    result: returns<{ message: HeaderRecord }>(),
+    routing: { by: 'id', arguments: ['message_id'] },
+    log: { deed: 'read a message’s headers', withheld: [] },
+  }),
+
+  get_thread_metadata: defineTool({
+    title: 'Get the headers of conversations',
+    description: `Sibling of read_thread, for seeing who wrote when in one to ten conversations without their content. Takes exactly one of message_id, thread_id and message_ids. Messages hold only: ${HEADER_FIELDS}.`,
+    access: 'metadata',
+    effect: { kind: 'read' },
+    input: inputs.threadSelector,
+    check: inputs.checkThreadSelector,
+    result: returns<{ threads: ThreadEntry<HeaderRecord>[] }>(),
+    longResults: true,
+    routing: {
+      by: 'id',
+      arguments: ['message_id', 'thread_id'],
+      batch: {
+        argument: 'message_ids',
+        entries: ({ threads }) => threads,
+        join: (threads, sync_trust) => ({ sync_trust, threads }),
+      },
+    },
+    log: { deed: 'read conversations’ headers', withheld: [] },
+  }),
+};

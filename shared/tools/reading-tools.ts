@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { ToolError } from '../errors.ts';
+import * as inputs from './inputs.ts';
+import {
+  threadChars,
+  type AttachmentRecord,
+  type ContentSearchRow,
+  type FailedEntry,
+  type MessageRecord,
+  type SearchResult,
+  type ThreadEntry,
+  type ThreadMessage,
+} from './results.ts';
+import { defineTool, returns } from './tool.ts';
+
+/** The tools that read the content of mail. */
+export const READING_TOOLS = {
+  search_emails: defineTool({
+    title: 'Search mail',
+    description:
+      'Finds or lists mail in all accounts, with snippets and exact totals. Arguments are joined by AND; with none it lists the newest. query: words, "a phrase", prefix*, -not, OR, parentheses, from: to: cc: bcc: subject: in: label: category: is:unread|read|starred|important|answered|last_from_me has:attachment filename: after: before: newer_than:7d older_than: larger:5M smaller: rfc822msgid:. Dates: 2026-03-01, 1 March 2026 or an ISO time. Whole words match, ignoring case and accents, without stemming. Spam and trash need in:spam, in:trash or in:anywhere. Whole bodies are searched; the contents of attachments are not.',
+    access: 'full',
+    effect: { kind: 'read' },
+    input: inputs.searchInput,
+    result: returns<SearchResult<ContentSearchRow>>(),
+    routing: {
+      by: 'one account',
+      reason: 'one search cannot span them',
+      hint: 'Search once for each account.',
+    },
+    log: { deed: 'searched mail', shown: 'query', withheld: ['cursor'] },
+  }),
+
+  read_message: defineTool({
+    title: 'Read a message',
+    description:
+      'One message: headers, the whole cleaned body as text, the attachment list and a web link. Quoted tails, signatures and hidden text are dropped and named in body_omissions; forwards and inline answers stay. Ranges (body_offset, max_body_chars) join up to the whole for one value of include_quoted.',
+    access: 'full',
+    effect: { kind: 'read' },
+    input: z.strictObject({
+      ...inputs.messageSelector.shape,
+      include_quoted: inputs.includeQuoted,
+      body_offset: inputs.offset.describe('In code points of the cleaned body'),
+      max_body_chars: inputs.length.describe('No cap by default'),
+    }),
+    result: returns<{ message: MessageRecord }>(),
+    longResults: true,
+    routing: { by: 'id', arguments: ['message_id'] },
+    log: { deed: 'read a message', withheld: [] },
+  }),
+
+  read_thread: defineTool({
+    title: 'Read conversations',
+    description:
+      'One to ten whole conversations, oldest message first, with bodies as in read_message. Takes exactly one of message_id, thread_id and message_ids. Each entry has a thread, an error or same_thread_as. The first message keeps its quotes. thread_omissions names what is left out; before_message_id pages back through a single thread.',
+    access: 'full',
+    effect: { kind: 'read' },
+    input: z.strictObject({
+      ...inputs.threadSelector.shape,
+      include_quoted: inputs.includeQuoted,
+      max_body_chars: inputs.length.describe('For each message; no cap by default'),
+    }),
+    check: inputs.checkThreadSelector,
+    result: returns<{ thread_chars: number[]; threads: ThreadEntry<ThreadMessage>[] }>(),
+    longResults: true,
+    routing: {
+      by: 'id',
+      arguments: ['message_id', 'thread_id'],
+      batch: {
+        argument: 'message_ids',
+        entries: ({ threads }) => threads,
+        join: (threads, sync_trust) => ({ thread_chars: threadChars(threads), sync_trust, threads }),
+      },
+    },
+    log: { deed: 'read conversations', withheld: [] },
+  }),
+
+  read_attachment: defineTool({
+    title: 'Read attachments',
+    description:
+      'One to ten attachments of up to 50 MiB. auto gives the text of plain text, CSV, HTML, PDF, DOCX, XLSX, PPTX, calendar invitations and attached mail, and pictures as images; a file with no text is unavailable, with the reason. base64 gives the bytes of one file, except of text files and attached mail while masking is on.',
+    access: 'full',
+    effect: { kind: 'read' },
+    input: z.strictObject({
+      attachment_ids: inputs.ids,
+      format: z.enum(['auto', 'base64']).default('auto').describe('base64 takes a single id'),
+      offset: inputs.offset.describe('In code points'),
+      max_chars: inputs.length.describe('No cap by default; 500,000 for base64'),
+    }),
+    check: ({ format, attachment_ids }) => {
+      if (format !== 'base64' || new Set(attachment_ids).size === 1) return;
+      const message = 'format base64 takes a single id in attachment_ids.';
+      throw new ToolError('invalid_input', message, 'Make a call for each file.');
+    },
+    result: returns<{ attachments: (AttachmentRecord | FailedEntry)[] }>(),
+    longResults: true,
+    routing: {
+      by: 'id',
+      arguments: [],
+      batch: {
+        argument: 'attachment_ids',
+        entries: ({ attachments }) => attachments,
+        join: (attachments, sync_trust) => ({ sync_trust, attachments }),
+      },
+    },
+    log: { deed: 'read attachments', withheld: [] },
+  }),
+};
