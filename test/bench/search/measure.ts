@@ -1,219 +1,191 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { startChain, type Chain } from '../../demo/chain.ts';
 import type { Cleanup } from '../../demo/cleanup.ts';
-import type { BrowserKind } from '../../demo/find-browser.ts';
-import { until } from '../../demo/wait.ts';
-import { Webmail, type Mailbox } from '../../webmail/index.ts';
-import {
-  diskMegabytes,
-  heapMegabytes,
-  inspectBackground,
-  measureEmptyExtension,
-  processMegabytes,
-} from './background.ts';
-import { fileOf, mailboxOfSize, shuffled, type Corpus } from './mail.ts';
-import { Notmuch } from './notmuch.ts';
-import { queryRounds, type QueryPair } from './queries.ts';
+import { diskMegabytes, idleMemory, measureEmptyExtension, peakMemory } from './background.ts';
+import { measureFloor, measureSearches, stopBackground, timeFirstAnswer, wakeBackground } from './calls.ts';
+import type { Profiler } from './cpu-profile.ts';
+import type { Figures } from './figures.ts';
+import { progress, round } from './format.ts';
+import { startFts5 } from './fts5.ts';
+import { emptyFolder, markFinished, noteIn } from './kept.ts';
+import type { Notmuch } from './notmuch.ts';
+import { NOTMUCH_LIMIT, prepareFts5, prepareNotmuch } from './peers.ts';
+import type { BenchQuery } from './queries.ts';
+import { checkWhole, openChain, searchDuringSync, sweep, timeSync } from './sync.ts';
+import type { BenchChain, Venue } from './sync.ts';
+import { measureThreads } from './threads.ts';
 
-const ROUNDS = { warmUp: 3, timed: 15, restarts: 1, sync: 40 };
-const PROBE_GAP_MS = 200;
-const SETTLE_MS = 10_000;
-const THREADS = 118;
-const THREAD_SETS = 5;
+export const PHASES = ['sync', 'search', 'threads', 'restart', 'memory', 'busy'] as const;
+export type Phase = (typeof PHASES)[number];
 
-interface Setting {
-  size: number;
-  browser: BrowserKind;
-  provider: 'gmail' | 'outlook';
+/** Rounds of ten queries. Each use has its own, so that no query is timed on its second asking. */
+export const ROUNDS = { cold: 5, warmUp: 3, warm: 15, restart: 1, busy: 40 };
+
+export interface Plan extends Venue {
+  /** Holds the peers' databases and the browser's profile. */
+  dir: string;
+  only?: Phase[];
+  peers: boolean;
+  profiler?: Profiler;
+  queries: Record<keyof typeof ROUNDS, BenchQuery[]>;
 }
 
-export type Figures = Awaited<ReturnType<typeof measure>>;
+/** The phases of one size, in order. They fill in `figures` as they go, so a failure loses nothing measured. */
+export class Measurement {
+  readonly figures: Figures;
+  readonly #profile: string;
 
-const progress = (text: string) => console.error(`${new Date().toLocaleTimeString('sv')} ${text}`);
-
-/** At the MCP client, with the answer parsed. */
-async function timeCall(chain: Chain, tool: string, args: Record<string, unknown>) {
-  const start = performance.now();
-  const result = await chain.call(tool, args);
-  const ms = performance.now() - start;
-  const error = result.error ?? result.threads?.find((entry: any) => entry.error)?.error;
-  if (error) throw new Error(`${tool} ${JSON.stringify(args)}: ${error.message}`);
-  return { ms, result };
-}
-const timeSearch = (chain: Chain, { ours }: QueryPair) => timeCall(chain, 'search_emails', { query: ours });
-
-/** Seconds from adding the account until it is current. Nothing else runs, as nothing does beside `notmuch new`. */
-async function timeSync(chain: Chain, address: string) {
-  const start = performance.now();
-  await chain.command('addAccount', address, { mode: 'full' });
-  for (let state = ''; state !== 'current';) {
-    await sleep(PROBE_GAP_MS);
-    const [trust] = (await timeCall(chain, 'list_folders', {})).result.sync_trust;
-    state = trust.state;
-    if (state !== 'syncing' && state !== 'current')
-      throw new Error(`The sync stopped: ${JSON.stringify(trust)}`);
+  constructor(
+    private readonly plan: Plan,
+    private readonly cleanup: Cleanup,
+  ) {
+    const { mailbox, provider, browser, dir, profiler } = plan;
+    const { size } = mailbox.everything;
+    this.figures = { size, provider, reused: [], profiled: Boolean(profiler), peak: {}, idle: {}, disk: {} };
+    this.#profile = join(dir, `${browser}-${provider}`);
   }
-  return (performance.now() - start) / 1000;
-}
 
-/** A sync with a search and a look at memory five times a second. */
-async function watchSync(chain: Chain, { size, browser }: Setting, address: string, probes: QueryPair[]) {
-  const searches: number[] = [];
-  const peak = { heap: 0, process: 0 };
-  const watch = async (sampleHeap?: () => Promise<number>) => {
-    const start = performance.now();
-    await chain.command('addAccount', address, { mode: 'full' });
-    for (let stored = 0, grewAt = start; ; await sleep(PROBE_GAP_MS)) {
-      const { ms, result } = await timeSearch(chain, probes[searches.length % probes.length]!);
-      const [trust] = result.sync_trust;
-      if (trust.state === 'current') return;
-      searches.push(ms);
-      if (sampleHeap) peak.heap = Math.max(peak.heap, await sampleHeap());
-      if (searches.length % 20 !== 0) continue;
-      if (sampleHeap) peak.process = Math.max(peak.process, await processMegabytes(chain.browser));
-      const { messages, bodiesPending } = (await chain.command('status')).accounts[0]!;
-      if (messages * 2 - bodiesPending !== stored)
-        [stored, grewAt] = [messages * 2 - bodiesPending, performance.now()];
-      if (performance.now() - grewAt > 120_000) throw new Error(`The sync stalled: ${JSON.stringify(trust)}`);
+  async run(): Promise<void> {
+    const { plan, figures } = this;
+    const kept = plan.only?.includes('sync') ? undefined : await noteIn<{ at: string }>(this.#profile);
+    const { notmuch, fts5 } = await this.#preparePeers(!kept && this.#wants('sync'));
+    if (kept) figures.reused.push(`the browser profile that was synced at ${kept.at}`);
+    else if (String(plan.only) !== 'busy') await this.#firstSync();
+
+    if (this.#wants('search', 'threads', 'restart') || (kept && this.#wants('memory'))) {
+      progress('Starting the browser and the relay anew');
+      const bench = await this.#open(this.#profile, true);
+      await checkWhole(bench);
+      if (kept) await this.#sweep(bench);
+      if (this.#wants('search')) await this.#search(bench, notmuch, fts5);
+      if (this.#wants('threads')) await this.#readThreads(bench, notmuch);
+      if (this.#wants('search', 'threads') && this.#watchesMemory)
+        figures.idle.afterCalls = await idleMemory(bench.chain.browser);
+      if (this.#wants('restart')) await this.#restart(bench);
+      await this.#close(bench);
     }
-  };
-  await (browser === 'firefox'
-    ? watch()
-    : inspectBackground(chain.browser, (session) => watch(() => heapMegabytes(session))));
-  const { total } = (await timeCall(chain, 'search_emails', { query: 'in:anywhere', limit: 0 })).result;
-  if (total !== size) throw new Error(`The cache holds ${total} of ${size} messages.`);
-  return { searches, peak };
-}
+    if (plan.only?.includes('busy')) await this.#busySync();
+  }
 
-/** The two programs take turns, so that both meet the same noise. */
-async function measureSearches(chain: Chain, notmuch: Notmuch, queries: QueryPair[]) {
-  const timings = [];
-  for (const query of queries) {
-    const theirs = () => notmuch.time('search', '--format=json', '--limit=25', query.theirs);
-    const [first, theirFirst] = [await timeSearch(chain, query), await theirs()];
-    const [again, theirAgain] = [await timeSearch(chain, query), await theirs()];
-    timings.push({
-      ...query,
-      total: first.result.total as number,
-      first: first.ms,
-      again: again.ms,
-      theirFirst,
-      theirAgain,
+  #wants(...phases: Phase[]): boolean {
+    return phases.some((phase) => this.plan.only?.includes(phase) ?? true);
+  }
+
+  /** Firefox tells no one the size of a heap. */
+  get #watchesMemory(): boolean {
+    return this.plan.browser === 'chromium' && this.#wants('memory');
+  }
+
+  async #open(profile: string, synced: boolean): Promise<BenchChain> {
+    if (!synced) await emptyFolder(profile);
+    const bench = await openChain(this.plan, profile, synced, this.cleanup);
+    this.figures.version = await bench.chain.browser.version();
+    return bench;
+  }
+
+  async #close({ chain }: BenchChain): Promise<void> {
+    await chain.close();
+    this.figures.disk.mailsill = await diskMegabytes(this.#profile, /IndexedDB|moz-extension.*idb/);
+  }
+
+  #profiled<Value>({ chain }: BenchChain, phase: string, work: () => Promise<Value>): Promise<Value> {
+    return this.plan.profiler?.during(chain, `${this.figures.size}-${phase}`, work) ?? work();
+  }
+
+  /** Runs a phase under the profiler, and notes its peak of memory, as far as either is wanted. */
+  async #watched(bench: BenchChain, phase: keyof Figures['peak'], work: () => Promise<unknown>) {
+    await this.#profiled(bench, phase, async () => {
+      if (this.#watchesMemory) this.figures.peak[phase] = await peakMemory(bench.chain.browser, work);
+      else await work();
     });
   }
-  return timings;
-}
 
-async function measureThreads(chain: Chain, notmuch: Notmuch, mailbox: Mailbox) {
-  const threads = new Map(mailbox.messages.map(({ thread, messageId }) => [thread, messageId!]));
-  const ids = shuffled([...threads.values()], String).filter((id) => /^<[\w.@$-]+>$/.test(id));
-  const sets = [];
-  for (let set = 0; set < THREAD_SETS && ids.length >= THREADS; set++) {
-    const times = { ours: 0, theirs: 0 };
-    for (const chosen = ids.splice(0, THREADS); chosen.length > 0;) {
-      const batch = chosen.splice(0, 10);
-      times.ours += (await timeCall(chain, 'read_thread', { message_ids: batch, max_messages: 100 })).ms;
-      times.theirs += await notmuch.time(
-        'show',
-        '--format=json',
-        batch.map((id) => `id:${id.slice(1, -1)}`).join(' OR '),
-      );
+  async #preparePeers(timesSync: boolean) {
+    const { peers, dir, mailbox } = this.plan;
+    const { size, reused, disk } = this.figures;
+    const needsNotmuch = peers && size <= NOTMUCH_LIMIT && (timesSync || this.#wants('search', 'threads'));
+    const notmuch = needsNotmuch ? await prepareNotmuch(dir, mailbox) : undefined;
+    const fts5 = peers && this.#wants('search') ? await prepareFts5(dir, mailbox) : undefined;
+    if (notmuch?.reused) reused.push("notmuch's database, with the time that it took to index");
+    if (fts5?.reused) reused.push("FTS5's database");
+    if (fts5) disk.fts5 = await diskMegabytes(fts5.dir, /\.db$/);
+    if (notmuch) {
+      this.figures.notmuchSeconds = notmuch.seconds;
+      disk.notmuchIndex = await diskMegabytes(notmuch.program.mailDir, /^\.notmuch/);
+      disk.notmuchMail = await diskMegabytes(notmuch.program.mailDir, /^\d/);
     }
-    sets.push(times);
+    return { notmuch: notmuch?.program, fts5: fts5?.path };
   }
-  return sets;
-}
 
-/** From the event that wakes the background to the answer. */
-async function measureRestarts(chain: Chain, queries: QueryPair[]) {
-  const restarts = [];
-  for (const query of queries) {
-    await chain.stopBackground();
-    await sleep(1000);
-    const start = performance.now();
-    await Promise.all([chain.command('activity', 1), timeSearch(chain, query)]);
-    restarts.push(performance.now() - start);
+  async #firstSync(): Promise<void> {
+    const { figures } = this;
+    const bench = await this.#open(this.#profile, false);
+    progress('Timing the first sync');
+    await this.#watched(bench, 'sync', async () => (figures.sync = await timeSync(bench)));
+    progress(`  It took ${round(figures.sync!.seconds)} s`);
+    await checkWhole(bench);
+    await markFinished(this.#profile, { at: new Date().toLocaleString('sv') });
+    await this.#sweep(bench);
+    await this.#close(bench);
   }
-  return restarts;
-}
 
-/** A fresh browser that has found the account and not added it. */
-async function chainFor(mailbox: Mailbox, { browser, provider }: Setting, cleanup: Cleanup) {
-  const webmail = new Webmail({ record: 0 });
-  // Only the gap and the budget are lifted: polls and sweeps come as rarely as they do by default.
-  const pace = { pollSeconds: 60, sweepMinutes: 1440 };
-  const chain = await cleanup.open(() => startChain({ webmail, browser, pace }));
-  (provider === 'gmail' ? webmail.addGmail(mailbox) : webmail.addOutlook(mailbox)).prerender();
-  await chain.signIn();
-  await until('the account to be found', async () => {
-    await chain.command('discover');
-    return (await chain.command('status')).found.length > 0;
-  });
-  return chain;
-}
+  async #sweep(bench: BenchChain): Promise<void> {
+    if (!this.#watchesMemory) return;
+    progress('Sweeping');
+    await this.#watched(bench, 'sweep', async () => (this.figures.sweep = await sweep(bench)));
+    this.figures.idle.afterSweep = await idleMemory(bench.chain.browser);
+  }
 
-export async function measure(corpus: Corpus, setting: Setting, cleanup: Cleanup) {
-  const { size, browser } = setting;
-  const dir = await mkdtemp(join(tmpdir(), 'mailsill-bench-'));
-  await cleanup.open(() => ({ close: () => rm(dir, { recursive: true, force: true }) }));
-  const rounds = queryRounds(
-    corpus,
-    Object.values(ROUNDS).reduce((a, b) => a + b),
-  );
-  const take = (count: number) => rounds.splice(0, count).flat();
+  async #search(bench: BenchChain, notmuch?: Notmuch, fts5Path?: string): Promise<void> {
+    const { chain } = bench;
+    const { cold, warmUp, warm } = this.plan.queries;
+    progress('Searching');
+    const fts5 = fts5Path ? await this.cleanup.open(() => startFts5(fts5Path)) : undefined;
+    const ask = (queries: BenchQuery[]) => measureSearches({ chain, fts5, notmuch }, queries);
+    await stopBackground(chain);
+    await wakeBackground(chain);
+    this.figures.coldSearches = await this.#profiled(bench, 'search-cold', () => ask(cold));
+    await measureSearches({ chain, fts5 }, warmUp);
+    this.figures.warmSearches = await this.#profiled(bench, 'search-warm', () => ask(warm));
+    this.figures.floor = await measureFloor(chain);
+    await fts5?.close();
+  }
 
-  progress(`Making ${size} messages`);
-  const notmuch = new Notmuch(dir);
-  const mailbox = mailboxOfSize(corpus, size);
-  for (const message of mailbox.everything.all) notmuch.add(fileOf(message));
-  progress('notmuch new');
-  const theirSeconds = (await notmuch.time('new', '--quiet')) / 1000;
-  const theirCount = await notmuch.count('*');
-  if (theirCount !== size) throw new Error(`notmuch holds ${theirCount} of ${size} messages.`);
+  async #readThreads(bench: BenchChain, notmuch?: Notmuch): Promise<void> {
+    progress('Reading threads');
+    const read = () => measureThreads(bench.chain, notmuch, bench.mailbox);
+    this.figures.threads = await this.#profiled(bench, 'threads', read);
+  }
 
-  progress(`Timing a sync in ${browser}`);
-  const first = await chainFor(mailbox, setting, cleanup);
-  const seconds = await timeSync(first, mailbox.address);
-  await first.close();
+  async #restart({ chain }: BenchChain): Promise<void> {
+    const { figures, plan } = this;
+    progress('Restarting the background');
+    const restart = async (query: BenchQuery) => {
+      await stopBackground(chain);
+      return timeFirstAnswer(chain, query);
+    };
+    const restarts = [];
+    for (const query of plan.queries.restart) restarts.push(await restart(query));
+    figures.restarts = restarts;
+    await plan.profiler?.duringRestart(chain, `${figures.size}-restart`, () =>
+      restart(plan.queries.busy[0]!),
+    );
+    if (plan.browser === 'chromium')
+      figures.empty = await measureEmptyExtension(
+        chain.browser,
+        join(plan.dir, 'empty'),
+        chain.stopBackground,
+      );
+  }
 
-  const chain = await chainFor(mailbox, setting, cleanup);
-  const [warmUp, timed, afterRestart] = [take(ROUNDS.warmUp), take(ROUNDS.timed), take(ROUNDS.restarts)];
-  progress('Searching during a second one');
-  const sync = { seconds, ...(await watchSync(chain, setting, mailbox.address, take(ROUNDS.sync))) };
-  await sleep(SETTLE_MS);
-  progress('Searching and reading');
-  await measureSearches(chain, notmuch, warmUp);
-  const searches = await measureSearches(chain, notmuch, timed);
-  const threads = await measureThreads(chain, notmuch, mailbox);
-  const idle =
-    browser === 'firefox'
-      ? null
-      : await inspectBackground(chain.browser, async (session) => {
-          await session.send('HeapProfiler.collectGarbage');
-          return { heap: await heapMegabytes(session), process: await processMegabytes(chain.browser) };
-        });
-  progress('Restarting the background');
-  const restarts = await measureRestarts(chain, afterRestart);
-  const empty =
-    idle && (await measureEmptyExtension(chain.browser, join(dir, 'empty'), chain.stopBackground));
-  const disk = {
-    ours: await diskMegabytes(chain.profileDir, /IndexedDB|moz-extension.*idb/),
-    theirIndex: await diskMegabytes(notmuch.mailDir, /^\.notmuch/),
-    mail: await diskMegabytes(notmuch.mailDir, /^\d/),
-  };
-  return {
-    ...setting,
-    version: await chain.browser.version(),
-    sync,
-    theirSeconds,
-    searches,
-    threads,
-    idle,
-    restarts,
-    empty,
-    disk,
-  };
+  async #busySync(): Promise<void> {
+    const profile = `${this.#profile}-busy`;
+    const bench = await this.#open(profile, false);
+    progress('Searching during a second sync');
+    await this.#watched(bench, 'busySync', async () => {
+      this.figures.busySearches = await searchDuringSync(bench, this.plan.queries.busy);
+    });
+    await checkWhole(bench);
+    await bench.chain.close();
+    await emptyFolder(profile);
+  }
 }

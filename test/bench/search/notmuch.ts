@@ -10,9 +10,7 @@ const FILES_PER_FOLDER = 2000;
 export function notmuchVersion(): string {
   const { stdout, error } = spawnSync('notmuch', ['--version'], { encoding: 'utf8' });
   if (!error) return stdout.trim();
-  console.error(
-    'This benchmark runs beside notmuch. Get it with `apt install notmuch` or `brew install notmuch`.',
-  );
+  console.error('This benchmark runs beside notmuch. Get it with `apt install notmuch`.');
   process.exit(1);
 }
 
@@ -44,8 +42,8 @@ export class Notmuch {
     return (await run('notmuch', args, { env: this.#env, maxBuffer: 2 ** 28 })).stdout;
   }
 
-  async count(query: string): Promise<number> {
-    return Number(await this.output('count', query));
+  async count(query: string, what: 'messages' | 'threads' = 'messages'): Promise<number> {
+    return Number(await this.output('count', `--output=${what}`, query));
   }
 
   /** Milliseconds, taken by a shell: starting a program from this large process is slow, and no fault of notmuch. */

@@ -10,8 +10,8 @@ import { searcher } from '../../search-rig.ts';
 import type { Address, Mail } from '../../webmail/model/types.ts';
 import { loadCorpus, shuffled } from './mail.ts';
 import { Notmuch, notmuchVersion } from './notmuch.ts';
-import { queryRounds, type QueryPair } from './queries.ts';
-import { table } from './report.ts';
+import { queryRounds, unstemmed, type BenchQuery } from './queries.ts';
+import { table } from './format.ts';
 
 const RANKED_MESSAGES = 200;
 
@@ -41,19 +41,15 @@ function remoteOf(mail: Mail) {
   });
 }
 
-/** notmuch stems a word unless it is in quotes. */
-const unstemmed = ({ kind, theirs }: QueryPair) =>
-  ['phrase', 'prefix', 'sender'].includes(kind) ? theirs : theirs.replace(/(?<=^| )[a-z]+(?= |$)/g, '"$&"');
-
-async function compareCounts(cache: AccountCache, notmuch: Notmuch, queries: QueryPair[]) {
+async function compareCounts(cache: AccountCache, notmuch: Notmuch, queries: BenchQuery[]) {
   const rows = [];
   for (const query of queries) {
-    const { total } = await searcher([cache]).search({ query: query.ours, limit: 0 });
+    const { total } = await searcher([cache]).search({ query: query.mailsill, limit: 0 });
     rows.push({
-      query: query.ours,
+      query: query.mailsill,
       total,
       plain: await notmuch.count(unstemmed(query)),
-      stemmed: await notmuch.count(query.theirs),
+      stemmed: await notmuch.count(query.notmuch),
     });
   }
   const within = (share: number) =>

@@ -1,10 +1,11 @@
 import { chance, DAY, NEWEST, shuffled, SPAN, wordsOf, type Corpus } from './mail.ts';
 
 /** One question, in each program's syntax. */
-export interface QueryPair {
+export interface BenchQuery {
   kind: string;
-  ours: string;
-  theirs: string;
+  mailsill: string;
+  notmuch: string;
+  fts5: { match?: string; sender?: string; after?: number; before?: number };
 }
 
 /** Words that notmuch reads as operators. */
@@ -27,7 +28,7 @@ export function queryRounds(
   rounds: number,
   from = NEWEST - SPAN,
   span = SPAN,
-): QueryPair[][] {
+): BenchQuery[][] {
   const drawer = (items: string[]) => {
     const pool = shuffled(items, String);
     let drawn = 0;
@@ -49,27 +50,47 @@ export function queryRounds(
   const sender = drawer(mostFrequent(senders).slice(0, 100));
 
   return Array.from({ length: rounds }, (_, round) => {
-    const same = (kind: string, query: string) => ({ kind, ours: query, theirs: query });
-    const [either, kept, dropped, word] = [
-      `${middling()} OR ${middling()}`,
-      middling(),
-      common(),
-      middling(),
-    ];
-    const start = from + chance(`start ${round}`) * span * 0.8;
-    const [first, last, next] = [day(start), day(start + span / 5), day(start + span / 5 + DAY)];
-    const [ours, theirs] = [`after:${first} before:${next}`, `date:${first}..${last}`];
+    const same = (kind: string, query: string, match: string) => ({
+      kind,
+      mailsill: query,
+      notmuch: query,
+      fts5: { match },
+    });
+    const single = (kind: string, word: string) => same(kind, word, `"${word}"`);
+    const [one, other, kept, dropped, word] = [middling(), middling(), middling(), common(), middling()];
+    const [both, quoted, start, address] = [[middling(), middling()], `"${phrase()}"`, prefix(), sender()];
+    const time = from + chance(`start ${round}`) * span * 0.8;
+    const [first, last, next] = [day(time), day(time + span / 5), day(time + span / 5 + DAY)];
+    const dates = {
+      mailsill: `after:${first} before:${next}`,
+      notmuch: `date:${first}..${last}`,
+      fts5: { after: Date.parse(`${first}T00:00`), before: Date.parse(`${next}T00:00`) },
+    };
     return [
-      same('rare word', rare()),
-      same('common word', common()),
-      same('AND', `${middling()} ${middling()}`),
-      same('OR', either),
-      { kind: 'NOT', ours: `${kept} -${dropped}`, theirs: `${kept} AND NOT ${dropped}` },
-      same('phrase', `"${phrase()}"`),
-      same('prefix', `${prefix()}*`),
-      same('sender', `from:${sender()}`),
-      { kind: 'date range', ours, theirs },
-      { kind: 'word and dates', ours: `${word} ${ours}`, theirs: `${word} AND ${theirs}` },
+      single('rare word', rare()),
+      single('common word', common()),
+      same('AND', both.join(' '), `"${both.join('" AND "')}"`),
+      same('OR', `${one} OR ${other}`, `"${one}" OR "${other}"`),
+      {
+        kind: 'NOT',
+        mailsill: `${kept} -${dropped}`,
+        notmuch: `${kept} AND NOT ${dropped}`,
+        fts5: { match: `"${kept}" NOT "${dropped}"` },
+      },
+      same('phrase', quoted, quoted),
+      same('prefix', `${start}*`, `"${start}"*`),
+      { kind: 'sender', mailsill: `from:${address}`, notmuch: `from:${address}`, fts5: { sender: address } },
+      { kind: 'date range', ...dates },
+      {
+        kind: 'word and dates',
+        mailsill: `${word} ${dates.mailsill}`,
+        notmuch: `${word} AND ${dates.notmuch}`,
+        fts5: { match: `"${word}"`, ...dates.fts5 },
+      },
     ];
   });
 }
+
+/** notmuch stems a word unless it is in quotes. */
+export const unstemmed = ({ kind, notmuch }: BenchQuery) =>
+  ['phrase', 'prefix', 'sender'].includes(kind) ? notmuch : notmuch.replace(/(?<=^| )[a-z]+(?= |$)/g, '"$&"');

@@ -1,138 +1,116 @@
-import type { Figures } from './measure.ts';
+import type { SearchTiming } from './calls.ts';
+import type { Figures } from './figures.ts';
+import { median, ms, quantile, round, table, whole } from './format.ts';
+import { kindsOf, medianMs, TARGET_SIZES, targetTable } from './targets.ts';
 
-const quantile = (values: number[], share: number) =>
-  values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share + 0.5)] ?? NaN;
-const median = (values: number[]) => quantile(values, 0.5);
-const round = (value: number) => (value < 100 ? value.toFixed(1) : value.toFixed(0));
-const ms = (value: number) => `${round(value)} ms`;
-const times = (value: number) => `${value.toFixed(2)}×`;
-const verdict = (met: boolean) => (met ? 'met' : 'missed');
-const warmOf = ({ searches }: Figures) => median(searches.map(({ first }) => first));
+const NAMES = { mailsill: 'Mailsill', fts5: 'FTS5', notmuch: 'notmuch' };
+const MOMENTS: Record<string, string> = {
+  sync: 'at the peak of the sync',
+  sweep: 'at the peak of a sweep',
+  busySync: 'at the peak of a sync with searches',
+  afterSweep: 'idle after the sweep',
+  afterCalls: 'idle after the calls',
+};
 
-export function table([head = [], ...rows]: (string | number)[][]): string {
-  return [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
+const programsIn = ([timing]: SearchTiming[]) =>
+  (['mailsill', 'fts5', 'notmuch'] as const).filter((program) => timing?.[program]);
+
+function kindTable(title: string, timings: SearchTiming[]): string {
+  const programs = programsIn(timings);
+  const rows = [...kindsOf(timings), ['all', timings] as const].map(([kind, own]) => [
+    kind,
+    whole(median(own.map(({ mailsill }) => mailsill.total))),
+    ...programs.map((program) => ms(medianMs(own, program))),
+  ]);
+  return table([[`${title} (medians)`, 'Matches', ...programs.map((program) => NAMES[program])], ...rows]);
 }
 
-function searchTable({ searches }: Figures): string {
-  const kinds = [...new Set(searches.map(({ kind }) => kind)), 'all'];
-  const rows = kinds.map((kind) => {
-    const own = searches.filter((search) => kind === 'all' || search.kind === kind);
-    const of = (name: 'total' | 'first' | 'again' | 'theirFirst' | 'theirAgain') =>
-      median(own.map((search) => search[name]));
-    const slower = own.filter(({ first, theirFirst }) => first > theirFirst).length;
-    return [
-      kind,
-      of('total'),
-      ms(of('first')),
-      ms(of('theirFirst')),
-      ms(of('again')),
-      ms(of('theirAgain')),
-      `${slower} of ${own.length}`,
-    ];
-  });
-  return table([
-    ['Query (medians)', 'Matches', 'First time', 'notmuch', 'Repeated', 'notmuch', 'Slower, first time'],
-    ...rows,
-  ]);
+/** Whether the programs found the same mail. */
+function agreement(timings: SearchTiming[]): string[] {
+  return programsIn(timings)
+    .slice(1)
+    .map((peer) => {
+      const within = (what: 'total' | 'threads', share: number) =>
+        timings.filter(
+          (timing) => Math.abs(timing[peer]![what] - timing.mailsill[what]) <= timing.mailsill[what] * share,
+        ).length;
+      const counts = (what: 'total' | 'threads') =>
+        `equal for ${within(what, 0)} and within 5% for ${within(what, 0.05)}`;
+      return `Of ${timings.length} queries, ${NAMES[peer]}'s total of messages is ${counts('total')}; that of threads is ${counts('threads')}.`;
+    });
 }
 
-function targetTable(figures: Figures): string {
-  const { size, searches, threads, sync, theirSeconds, restarts, idle, empty, disk } = figures;
-  const warm = warmOf(figures);
-  const theirWarm = median(searches.map(({ theirFirst }) => theirFirst));
-  const slower = searches.filter(({ first, theirFirst }) => first > theirFirst).length;
-  const [read, shown] = [
-    median(threads.map(({ ours }) => ours)),
-    median(threads.map(({ theirs }) => theirs)),
+function slowerQueries(timings: SearchTiming[]): string[] {
+  if (!timings[0]?.notmuch) return [];
+  const ratio = ({ mailsill, notmuch }: SearchTiming) => mailsill.ms / notmuch!.ms;
+  const slower = timings.filter((timing) => ratio(timing) > 1).sort((a, b) => ratio(b) - ratio(a));
+  const worst = slower
+    .slice(0, 5)
+    .map(
+      ({ query, mailsill, notmuch }) =>
+        `; \`${query.mailsill}\` ${ms(mailsill.ms)} against ${ms(notmuch!.ms)}`,
+    );
+  return [`${slower.length} of ${timings.length} warm queries were slower than notmuch${worst.join('')}.`];
+}
+
+function syncNotes({ size, sync, sweep, busySearches }: Figures) {
+  const cpu = Object.entries(sync?.cpu ?? {})
+    .sort((a, b) => b[1] - a[1])
+    .map(([role, seconds]) => `${role} ${round(seconds)} s (${((seconds / size) * 1000).toFixed(2)})`);
+  return [
+    sync && `Processor time in the sync (and ms a message): ${cpu.join(', ')}.`,
+    sync &&
+      (Number.isFinite(sync.quietSeconds)
+        ? `The browser fell quiet ${round(sync.quietSeconds)} s after the sync.`
+        : 'The browser never fell quiet after the sync.'),
+    sweep && `A sweep asked for ${whole(sweep.listings)} pages of the listing in ${round(sweep.seconds)} s.`,
+    busySearches &&
+      `A search during a sync took ${ms(median(busySearches))} at the median, and ${ms(quantile(busySearches, 0.95))} at the 95th percentile.`,
   ];
-  const [cold, wake] = [median(restarts), empty ? median(empty.wakes) : 0];
-  const busy = quantile(sync.searches, 0.95);
-  const theirDisk = disk.theirIndex + disk.mail;
-  const memory = (name: string, used: { heap: number; process: number }, limit: number) => [
-    name,
-    `${round(used.heap)} MB (its whole process: ${round(used.process)} MB; an empty extension's: ${round(empty?.process ?? NaN)} MB)`,
-    '',
-    `under ${limit} MB`,
-    verdict(used.heap < limit),
-  ];
-  return table([
-    ['Measure', 'Mailsill', 'notmuch', 'Target', 'Outcome'],
-    [
-      'A page of 25 threads, not asked before',
-      ms(warm),
-      ms(theirWarm),
-      '2× faster',
-      `${times(theirWarm / warm)}, ${verdict(theirWarm >= warm * 2)}`,
-    ],
-    ['Queries slower than notmuch', `${slower} of ${searches.length}`, '', 'none', verdict(slower === 0)],
-    [
-      '118 threads in 12 calls',
-      ms(read),
-      ms(shown),
-      '2× faster',
-      `${times(shown / read)}, ${verdict(shown >= read * 2)}`,
-    ],
-    [
-      'First sync with bodies',
-      `${round(size / sync.seconds)} a second`,
-      `${round(size / theirSeconds)} a second`,
-      '2× the rate',
-      `${times(theirSeconds / sync.seconds)}, ${verdict(theirSeconds >= sync.seconds * 2)}`,
-    ],
-    [
-      'First answer after a restart',
-      `${ms(cold)}${wake > 0 ? ` (an empty extension wakes in ${ms(wake)})` : ''}`,
-      '',
-      '10× a warm one, and the wake-up',
-      `${times((cold - wake) / warm)}, ${verdict(cold - wake <= warm * 10)}`,
-    ],
-    [
-      'Search during the sync, 95th percentile',
-      `${ms(busy)} (median ${ms(median(sync.searches))})`,
-      '',
-      '10× the idle median',
-      `${times(busy / warm)}, ${verdict(busy <= warm * 10)}`,
-    ],
-    ...(idle
-      ? [
-          memory('Heap and buffers, idle', idle, 100),
-          memory('Heap and buffers, peak in the sync', sync.peak, 300),
-        ]
-      : []),
-    [
-      'Disk',
-      `${round(disk.ours)} MB`,
-      `${round(disk.theirIndex)} + ${round(disk.mail)} MB`,
-      'under half',
-      `${times(disk.ours / theirDisk)}, ${verdict(disk.ours < theirDisk / 2)}`,
-    ],
-  ]);
+}
+
+function notes(figures: Figures): string {
+  const { coldSearches = [], warmSearches = [], threads = [], floor, empty, peak, idle, disk } = figures;
+  const disks = [
+    disk.mailsill && `Mailsill ${round(disk.mailsill)} MB`,
+    disk.fts5 && `FTS5 ${round(disk.fts5)} MB`,
+    disk.notmuchIndex && `notmuch ${round(disk.notmuchIndex)} MB and ${round(disk.notmuchMail!)} MB of mail`,
+  ].filter(Boolean);
+  return [
+    ...agreement([...coldSearches, ...warmSearches]),
+    ...slowerQueries(warmSearches),
+    floor &&
+      `An empty call (list_folders) takes ${ms(floor.call)}, and a ping of the relay ${ms(floor.ping)}.`,
+    ...threads.map(
+      ({ kind, mailsill, notmuch }) =>
+        `${kind} held ${whole(mailsill.messages)} messages${notmuch ? `, and ${whole(notmuch.messages)} for notmuch` : ''}.`,
+    ),
+    ...syncNotes(figures),
+    ...Object.entries({ ...peak, ...idle }).map(
+      ([moment, { heap, process }]) =>
+        `Heap and buffers ${MOMENTS[moment]}: ${round(heap)} MB, in a process of ${round(process)} MB.`,
+    ),
+    empty &&
+      `An empty extension wakes in ${ms(median(empty.wakes))}, in a process of ${round(empty.process)} MB.`,
+    disks.length > 0 && `On disk: ${disks.join(', ')}.`,
+  ]
+    .flatMap((note) => (note ? `- ${note}` : []))
+    .join('\n');
 }
 
 export function report(figures: Figures): string {
-  const { size, provider, version, searches } = figures;
-  const worst = searches.toSorted((a, b) => b.first / b.theirFirst - a.first / a.theirFirst).slice(0, 5);
-  const listed = worst.map(
-    ({ ours, first, theirFirst }) => `\`${ours}\` ${ms(first)} against ${ms(theirFirst)}`,
-  );
+  const { size, provider, version = 'no browser', reused, profiled, coldSearches, warmSearches } = figures;
   return [
-    `## ${size.toLocaleString('en')} messages from ${provider}, in ${version}`,
+    `## ${whole(size)} messages from ${provider}, in ${version}`,
+    !TARGET_SIZES.some((set) => set === size) &&
+      `The targets are set for ${TARGET_SIZES.map(whole).join(' and ')} messages, and are only a guide here.`,
+    reused.length > 0 && `Reused from an earlier run: ${reused.join('; ')}.`,
+    profiled && 'The profiler was running, which costs Mailsill time and memory.',
     targetTable(figures),
-    searchTable(figures),
-    `Worst beside notmuch: ${listed.join('; ')}.`,
-  ].join('\n\n');
-}
-
-export function growthReport(small: Figures, large: Figures): string {
-  const factor = large.size / small.size;
-  const row = (name: string, growth: number, limit: number) => [
-    name,
-    times(growth),
-    ...(factor === 10 ? [`at most ${limit}×`, verdict(growth <= limit)] : ['', '']),
-  ];
-  return `## ${round(factor)} times the mail\n\n${table([
-    ['Measure', 'Growth', 'Target', 'Outcome'],
-    row('Sync time', large.sync.seconds / small.sync.seconds, 12),
-    row('Search time', warmOf(large) / warmOf(small), 4),
-  ])}`;
+    warmSearches && kindTable('Warm', warmSearches),
+    coldSearches && kindTable('After a start', coldSearches),
+    notes(figures),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }
