@@ -1,5 +1,5 @@
 import { ERROR_CODES, type ErrorCode } from '../shared/errors.ts';
-import { definitionOf, INSTRUCTIONS, listTools } from '../shared/tools/index.ts';
+import { definitionOf, INSTRUCTIONS, listTools, type AnyTool } from '../shared/tools/index.ts';
 import type { ArgumentSchema, ListedTool } from '../shared/tools/listing.ts';
 
 const ERRORS: Record<ErrorCode, string> = {
@@ -16,6 +16,12 @@ const ERRORS: Record<ErrorCode, string> = {
   timeout: 'The call did not finish in time',
   version_mismatch: 'The extension and the relay speak different versions of the link',
   internal: 'A fault in Mailsill, or a full disk',
+};
+
+const EFFECTS: Record<AnyTool['effect']['kind'], string> = {
+  read: 'nothing',
+  'write mailbox': 'the mailbox',
+  'write file': 'a file',
 };
 
 const code = (value: unknown): string => `\`${String(value)}\``;
@@ -52,14 +58,19 @@ function section({ name, description, inputSchema: { properties, required = [] }
 export function toolReference(): string {
   const tools = listTools('full');
   const overview = tools.map(({ name, title }) => {
-    const listed = definitionOf(name).access === 'metadata' ? 'listed' : 'absent';
-    return `| [${code(name)}](#${name}) | ${title} | ${listed} |`;
+    const { access, effect } = definitionOf(name);
+    const listed = access === 'metadata' ? 'listed' : 'absent';
+    return `| [${code(name)}](#${name}) | ${title} | ${EFFECTS[effect.kind]} | ${listed} |`;
   });
   const blocks = [
     '# Tools',
     '<!-- Generated from shared/tools by `npm run docs`. Do not edit. -->',
     '[results.md](results.md) describes what the tools return, and [search.md](search.md) the query syntax.',
-    ['| Tool | Job | Under `--access metadata` |', '|---|---|---|', ...overview].join('\n'),
+    [
+      '| Tool | Job | What it can change | Under `--access metadata` |',
+      '|---|---|---|---|',
+      ...overview,
+    ].join('\n'),
     'An unknown argument is an error. Numbers, booleans and lists may come as strings, and null means left out.',
     ...tools.map(section),
     '## Errors',

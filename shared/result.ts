@@ -1,4 +1,4 @@
-import { errorBody } from './errors.ts';
+import { errorBody, type ErrorBody } from './errors.ts';
 
 type TextBlock = { type: 'text'; text: string };
 export type ImageBlock = { type: 'image'; data: string; mimeType: string };
@@ -12,4 +12,9 @@ export function jsonResult(value: object, images: ImageBlock[] = []): ToolResult
 
 export function errorResult(error: unknown): ToolResult {
   return { ...jsonResult({ error: errorBody(error) }), isError: true };
+}
+
+/** The JSON object of a result. It is taken on trust to be the `Value` that its request returns. */
+export function parseResult<Value>({ content }: ToolResult): Value | { error: ErrorBody } {
+  return JSON.parse(content[0].text) as Value | { error: ErrorBody };
 }

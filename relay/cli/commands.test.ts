@@ -36,6 +36,7 @@ describe('with a browser', () => {
           sync_trust,
           total: 1,
           total_threads: 1,
+          warnings: [],
           results: [{ ...message, snippet: HOSTILE }],
           message: tool === 'read_message' ? { ...message, body: `At noon.\n${HOSTILE}` } : message,
           accounts: [{ account: 'me@example.com', provider: 'gmail', folders }],

@@ -4,14 +4,13 @@ import { isAbsolute } from 'node:path';
 import { formatCount } from '../../shared/counts.ts';
 import { errorBody } from '../../shared/errors.ts';
 import type { CheckSection, CheckStep } from '../../shared/self-check.ts';
-import type { HubStatus, SelfCheck } from '../hub/reports.ts';
 import { pairingPath, readPairing } from '../pairing/pairing-file.ts';
 import { thisPlatform } from '../platform.ts';
 import { findClients } from '../setup/clients.ts';
 import { readEntry } from '../setup/config-file.ts';
 import { VERSION } from '../version.ts';
 import type { Options } from './options.ts';
-import { type Session, withSession } from './session.ts';
+import { type CommandSession, withSession } from './session.ts';
 import { print, printJson } from './terminal.ts';
 
 /** Walks the chain from the agent's config to the webmail. The report is made to be shared. */
@@ -82,10 +81,10 @@ async function checkClients(): Promise<CheckStep[]> {
   );
 }
 
-async function checkBrowsers(session: Session): Promise<CheckSection[]> {
+async function checkBrowsers(session: CommandSession): Promise<CheckSection[]> {
   const link: CheckSection = { title: 'Link', steps: [] };
   try {
-    const { browsers, agents, mismatched } = await session.ask<HubStatus>({ kind: 'status' });
+    const { browsers, agents, mismatched } = await session.status();
     const detail = `${formatCount(browsers.length, 'browser')} and ${formatCount(agents.length, 'agent program')} connected.`;
     link.steps.push({ name: 'Browser', status: 'ok', detail });
     if (mismatched > 0) {
@@ -97,7 +96,7 @@ async function checkBrowsers(session: Session): Promise<CheckSection[]> {
       });
     }
     if (process.stderr.isTTY) console.error('Checking the webmail, which can take two minutes…');
-    return [link, ...(await session.ask<SelfCheck>({ kind: 'self_check' })).sections];
+    return [link, ...(await session.selfCheck()).sections];
   } catch (error) {
     link.steps.push(failed(link.steps.length === 0 ? 'Browser' : 'Self-check', error));
     return [link];

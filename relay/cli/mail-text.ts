@@ -1,39 +1,26 @@
-/** Tool results as a person reads them. The types hold only the fields that are shown. */
+/** Tool results as a person reads them. */
 import type { SyncTrust } from '../../shared/account.ts';
 import { formatCount } from '../../shared/counts.ts';
+import type { ResultOf } from '../../shared/tools/index.ts';
+import type {
+  AttachmentRecord,
+  BodyFields,
+  ContentSearchRow,
+  SearchResult,
+  ThreadMessage,
+  ThreadRecord,
+} from '../../shared/tools/results.ts';
 import { oneLine } from './terminal.ts';
 
-export interface Message {
-  id: string;
-  subject: string | null;
-  from: string | null;
-  to?: string[] | null;
-  cc?: string[] | null;
-  received_at: string | null;
-  folders?: string[];
-  snippet?: string | null;
-  body?: string | null;
-  body_omissions?: string[];
-  attachments?: { attachment_id: string; filename: string | null }[];
-}
+export type Reading = ResultOf<
+  'read_message' | 'get_email_metadata' | 'read_thread' | 'get_thread_metadata' | 'read_attachment'
+>;
 
-export interface SearchResult {
-  total: number;
-  total_threads: number;
-  next_cursor: string | null;
-  warnings?: string[];
-  results: Message[];
-  sync_trust: SyncTrust[];
-}
+/** A message of any of these results, with or without its body. */
+type PrintedMessage = Omit<ThreadMessage, keyof BodyFields> & Partial<BodyFields>;
 
-export interface Reading {
-  message?: Message;
-  threads?: { thread: { messages: Message[]; omitted_message_count: number } }[];
-  attachments?: { filename: string | null; text?: string | null; omissions?: string[]; reason?: string }[];
-  sync_trust: SyncTrust[];
-}
-
-const timeOf = ({ received_at }: Message): string => received_at?.slice(0, 16).replace('T', ' ') ?? '';
+const timeOf = ({ received_at }: { received_at: string }): string =>
+  received_at.slice(0, 16).replace('T', ' ');
 
 function fields(values: Record<string, string | string[] | null | undefined>): string[] {
   return Object.entries(values).flatMap(([name, value]) => {
@@ -51,7 +38,7 @@ function caveats(rows: SyncTrust[]): string[] {
     );
 }
 
-export function searchLines(found: SearchResult): string[] {
+export function searchLines(found: SearchResult<ContentSearchRow>): string[] {
   const rows = found.results.flatMap((row) => [
     `${timeOf(row)}  ${oneLine(row.from ?? '')}  ${row.id}`,
     `  ${oneLine(row.subject ?? '') || '(no subject)'}`,
@@ -62,12 +49,12 @@ export function searchLines(found: SearchResult): string[] {
     ...rows,
     `${formatCount(found.total, 'message')} in ${formatCount(found.total_threads, 'thread')}.`,
     ...(found.next_cursor ? [`For more, add: --cursor ${found.next_cursor}`] : []),
-    ...(found.warnings ?? []).map((warning) => `Note: ${oneLine(warning)}`),
+    ...found.warnings.map((warning) => `Note: ${oneLine(warning)}`),
     ...caveats(found.sync_trust),
   ];
 }
 
-function messageLines(message: Message): string[] {
+function messageLines(message: PrintedMessage): string[] {
   const header = fields({
     From: message.from,
     To: message.to,
@@ -76,24 +63,35 @@ function messageLines(message: Message): string[] {
     Subject: message.subject,
     Folders: message.folders,
     Id: message.id,
-    Attachments: message.attachments?.map((file) => `${file.filename ?? 'unnamed'} (${file.attachment_id})`),
+    Attachments: message.attachments?.map((file) => `${file.filename} (${file.attachment_id})`),
     'Left out': message.body_omissions,
   });
   return [...header, '', ...(message.body ? [message.body, ''] : [])];
 }
 
-export function readingLines({ message, threads = [], attachments = [], sync_trust }: Reading): string[] {
+function threadLines({ messages, omitted_message_count: omitted }: ThreadRecord<PrintedMessage>): string[] {
   return [
-    ...(message ? messageLines(message) : []),
-    ...threads.flatMap(({ thread: { messages, omitted_message_count: omitted } }) => [
-      ...(omitted > 0 ? [`(${formatCount(omitted, 'older message')} not shown)`] : []),
-      ...messages.flatMap((each) => ['-'.repeat(72), ...messageLines(each)]),
-    ]),
-    ...attachments.flatMap(({ filename, omissions, reason, text }) => [
-      ...fields({ File: filename, 'Left out': omissions, Note: reason }),
-      '',
-      text ?? '(This file has no text.)',
-    ]),
-    ...caveats(sync_trust),
+    ...(omitted > 0 ? [`(${formatCount(omitted, 'older message')} not shown)`] : []),
+    ...messages.flatMap((message) => ['-'.repeat(72), ...messageLines(message)]),
   ];
+}
+
+function attachmentLines({ filename, omissions, reason, text }: AttachmentRecord): string[] {
+  return [
+    ...fields({ File: filename, 'Left out': omissions, Note: reason }),
+    '',
+    text ?? '(This file has no text.)',
+  ];
+}
+
+/** The command asks for one id, whose failure is an error of the whole call and never an entry. */
+function contentLines(reading: Reading): string[] {
+  if ('message' in reading) return messageLines(reading.message);
+  if ('threads' in reading)
+    return reading.threads.flatMap((entry) => ('thread' in entry ? threadLines(entry.thread) : []));
+  return reading.attachments.flatMap((entry) => ('error' in entry ? [] : attachmentLines(entry)));
+}
+
+export function readingLines(reading: Reading): string[] {
+  return [...contentLines(reading), ...caveats(reading.sync_trust)];
 }

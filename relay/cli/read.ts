@@ -2,7 +2,7 @@ import { ToolError } from '../../shared/errors.ts';
 import { parseId } from '../../shared/ids.ts';
 import { type Reading, readingLines } from './mail-text.ts';
 import type { Options } from './options.ts';
-import { type Session, withSession } from './session.ts';
+import { type CommandSession, withSession } from './session.ts';
 import { print, printJson } from './terminal.ts';
 
 interface ReadOptions extends Options {
@@ -18,7 +18,7 @@ export async function read(id: string, options: ReadOptions): Promise<void> {
   else print(...readingLines(reading));
 }
 
-async function readAny(session: Session, id: string, options: ReadOptions): Promise<Reading> {
+async function readAny(session: CommandSession, id: string, options: ReadOptions): Promise<Reading> {
   const kind = parseId(id)?.kind;
   if (kind === 'attachment') return session.call('read_attachment', { attachment_ids: [id] });
   const isThread = kind === 'thread' || options.thread === true;

@@ -1,4 +1,4 @@
-import { type SearchResult, searchLines } from './mail-text.ts';
+import { searchLines } from './mail-text.ts';
 import type { Options } from './options.ts';
 import { withSession } from './session.ts';
 import { print, printJson } from './terminal.ts';
@@ -16,7 +16,7 @@ export async function search(words: string[], options: SearchOptions): Promise<v
   const { access, account = null, limit = null, cursor = null } = options;
   const tool = access === 'full' ? 'search_emails' : 'search_emails_metadata';
   const found = await withSession(options, (session) =>
-    session.call<SearchResult>(tool, { query: words.join(' '), account, limit, cursor }),
+    session.call(tool, { query: words.join(' '), account, limit, cursor }),
   );
   if (options.json) printJson(found);
   else print(...searchLines(found));

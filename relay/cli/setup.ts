@@ -9,7 +9,7 @@ import { applyEdit, planEdit, readEntry } from '../setup/config-file.ts';
 import { accessOf, keepBundle, launchOf } from '../setup/launch.ts';
 import type { Options } from './options.ts';
 import { printCode } from './pair.ts';
-import { type Session, withSession } from './session.ts';
+import { type CommandSession, withSession } from './session.ts';
 import { print } from './terminal.ts';
 
 interface SetupOptions extends Options {
@@ -93,13 +93,13 @@ async function configure({ name, path, format }: AgentProgram, options: SetupOpt
   }
 }
 
-async function waitForBrowser(session: Session): Promise<void> {
+async function waitForBrowser(session: CommandSession): Promise<void> {
   print('Waiting for the browser. Ctrl+C stops waiting; the code can be pasted later.');
   const deadline = Date.now() + WAIT_MS;
   let told = '';
   while (Date.now() < deadline) {
     try {
-      await session.ask({ kind: 'status' });
+      await session.status();
       return print('The browser is linked.');
     } catch (error) {
       const { code, message, hint } = errorBody(error);

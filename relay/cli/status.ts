@@ -1,24 +1,15 @@
 import type { SyncTrust } from '../../shared/account.ts';
 import { formatCount, formatNumber } from '../../shared/counts.ts';
-import type { HubStatus } from '../hub/reports.ts';
+import type { ResultOf } from '../../shared/tools/index.ts';
 import type { Options } from './options.ts';
 import { withSession } from './session.ts';
 import { oneLine, print, printJson } from './terminal.ts';
 
-interface Folders {
-  accounts: {
-    account: string;
-    provider: string;
-    folders: { path: string; total: number; unread: number }[];
-  }[];
-  sync_trust: SyncTrust[];
-}
-
 export async function status(options: Options): Promise<void> {
   const report = await withSession(options, async (session) => {
-    const { browsers, agents } = await session.ask<HubStatus>({ kind: 'status' });
+    const { browsers, agents } = await session.status();
     const folders = browsers.some(({ accounts }) => accounts.length > 0)
-      ? await session.call<Folders>('list_folders', {})
+      ? await session.call('list_folders', {})
       : { accounts: [], sync_trust: [] };
     return { browsers: browsers.length, agents, ...folders };
   });
@@ -31,7 +22,7 @@ export async function status(options: Options): Promise<void> {
   );
 }
 
-function accountLines(trust: SyncTrust, { accounts }: Folders): string[] {
+function accountLines(trust: SyncTrust, { accounts }: ResultOf<'list_folders'>): string[] {
   const { provider, folders = [] } = accounts.find(({ account }) => account === trust.account) ?? {};
   const details = [
     `Last synced: ${trust.last_synced_at ?? 'never'}`,

@@ -1,7 +1,10 @@
+import pLimit from 'p-limit';
+import { abortable } from '../../shared/abortable.ts';
 import type { Channel } from '../../shared/link/channel.ts';
 import type { LinkedAccount, LinkRequest } from '../../shared/link/messages.ts';
 import type { ToolResult } from '../../shared/result.ts';
 import { Caller } from '../link/caller.ts';
+import { LinkLost } from '../link/retry.ts';
 
 /** More calls than this wait at the hub, in order, so that a burst cannot swamp the extension. */
 const MAX_IN_FLIGHT = 32;
@@ -9,8 +12,7 @@ const MAX_IN_FLIGHT = 32;
 /** A linked browser, as the hub sees it. Its addresses and their modes are all that the hub knows of it. */
 export class Browser {
   readonly caller: Caller;
-  private inFlight = 0;
-  private readonly queue = new Set<() => void>();
+  private readonly limit = pLimit(MAX_IN_FLIGHT);
 
   constructor(
     readonly channel: Channel,
@@ -19,32 +21,26 @@ export class Browser {
     this.caller = new Caller(channel);
   }
 
-  async ask(request: LinkRequest, signal: AbortSignal): Promise<ToolResult> {
-    if (this.inFlight < MAX_IN_FLIGHT) this.inFlight++;
-    else await this.turn(signal);
-    try {
-      return await this.caller.ask(request, signal);
-    } finally {
-      const [next] = this.queue;
-      if (next) next();
-      else this.inFlight--;
-    }
+  /** A call that is cancelled while it waits ends at once, and is never sent. */
+  ask(request: LinkRequest, signal: AbortSignal): Promise<ToolResult> {
+    return abortable(
+      this.limit(() => this.caller.ask(request, signal)),
+      signal,
+    );
   }
+}
 
-  private turn(signal: AbortSignal): Promise<void> {
-    return new Promise((resolve, reject) => {
-      signal.throwIfAborted();
-      const leave = (): void => {
-        this.queue.delete(start);
-        reject(new Error('The call was cancelled.'));
-      };
-      const start = (): void => {
-        this.queue.delete(start);
-        signal.removeEventListener('abort', leave);
-        resolve();
-      };
-      this.queue.add(start);
-      signal.addEventListener('abort', leave);
-    });
+/**
+ * Gives each browser its part of one call. If any link drops, the call counts as sent, since another browser may
+ * have done its part.
+ */
+export async function askEach<Part>(
+  browsers: Browser[],
+  ask: (browser: Browser) => Promise<Part>,
+): Promise<Part[]> {
+  try {
+    return await Promise.all(browsers.map(ask));
+  } catch (error) {
+    throw error instanceof LinkLost && browsers.length > 1 ? new LinkLost({ sent: true }) : error;
   }
 }

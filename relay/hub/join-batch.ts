@@ -1,12 +1,12 @@
-import type { SyncTrust } from '../../shared/account.ts';
-import { countCodePoints } from '../../shared/code-points.ts';
 import { errorBody, ToolError } from '../../shared/errors.ts';
 import { fitInOneResult } from '../../shared/images.ts';
 import { type ImageBlock, jsonResult, type ToolResult } from '../../shared/result.ts';
+import type { BatchEntry, ResultBase } from '../../shared/tools/results.ts';
+import type { BatchRouting } from '../../shared/tools/tool.ts';
 import { valueOf } from '../results.ts';
-import type { Browser } from './browser.ts';
+import { askEach, type Browser } from './browser.ts';
 
-export interface Target {
+export interface BatchTarget {
   /** As the agent wrote it. */
   requested: string;
   /** The same, with an RFC Message-ID resolved. */
@@ -14,60 +14,62 @@ export interface Target {
   browser: Browser;
 }
 
-type ListName = 'threads' | 'attachments';
-type Ask = (browser: Browser, ids: string[]) => Promise<ToolResult>;
-type Entry = { requested_id: string; same_thread_as?: string; image_block?: number; error?: unknown };
-type Batch = { sync_trust: SyncTrust[]; thread_chars?: number[] } & Partial<Record<ListName, Entry[]>>;
+type AnyBatchRouting = BatchRouting<string, ResultBase, BatchEntry>;
 
-interface Answer {
-  target: Target;
-  entry: Entry;
-  /** Of the whole part that it came in. */
-  batch?: Batch;
+interface TargetAnswer {
+  target: BatchTarget;
+  entry: BatchEntry;
+  /** The browser's whole result, unless it failed. */
+  part?: ResultBase;
   image?: ImageBlock;
 }
 
 /** Splits a batch of ids among their browsers, and joins the answers as one browser would have given them. */
-export async function joinBatch(name: ListName, targets: Target[], ask: Ask): Promise<ToolResult> {
+export async function joinBatch(
+  routing: AnyBatchRouting,
+  targets: BatchTarget[],
+  ask: (browser: Browser, ids: string[]) => Promise<ToolResult>,
+): Promise<ToolResult> {
   const browsers = [...new Set(targets.map(({ browser }) => browser))];
   const [first, second] = browsers;
   if (first && !second && targets.every(({ id, requested }) => id === requested)) {
     return ask(first, idsOf(targets));
   }
-  const parts = await Promise.all(
-    browsers.map((browser) => {
-      const own = targets.filter((target) => target.browser === browser);
-      return answersFor(name, own, ask(browser, idsOf(own)));
-    }),
-  );
-  const answers = parts.flat().sort((a, b) => targets.indexOf(a.target) - targets.indexOf(b.target));
+  const byBrowser = await askEach(browsers, (browser) => {
+    const own = targets.filter((target) => target.browser === browser);
+    return answersFor(routing, own, ask(browser, idsOf(own)));
+  });
+  const answers = byBrowser.flat().sort((a, b) => targets.indexOf(a.target) - targets.indexOf(b.target));
   const images: ImageBlock[] = [];
   const entries = answers.map((answer) => placeImage(answer, images));
-  const trust = new Set(answers.flatMap(({ batch }) => batch?.sync_trust ?? []));
-  const hasSizes = answers.some(({ batch }) => batch?.thread_chars);
-  const sizes = hasSizes && { thread_chars: entries.map((entry) => countCodePoints(JSON.stringify(entry))) };
-  return jsonResult({ ...sizes, sync_trust: [...trust], [name]: entries }, images);
+  const parts = [...new Set(answers.flatMap(({ part }) => part ?? []))];
+  const trust = parts.flatMap((part) => part.sync_trust);
+  return jsonResult(routing.join(entries, trust, parts.length > 0), images);
 }
 
-const idsOf = (targets: Target[]): string[] => [...new Set(targets.map(({ id }) => id))];
-const failure = ({ requested }: Target, error: ToolError): Entry => ({
+const idsOf = (targets: BatchTarget[]): string[] => [...new Set(targets.map(({ id }) => id))];
+const failure = ({ requested }: BatchTarget, error: ToolError): BatchEntry => ({
   requested_id: requested,
   error: errorBody(error),
 });
 
-async function answersFor(name: ListName, targets: Target[], asked: Promise<ToolResult>): Promise<Answer[]> {
+async function answersFor(
+  routing: AnyBatchRouting,
+  targets: BatchTarget[],
+  asked: Promise<ToolResult>,
+): Promise<TargetAnswer[]> {
   try {
     const result = await asked;
     const [, ...images] = result.content;
-    const batch = valueOf<Batch>(result);
+    const part = valueOf<ResultBase>(result);
     return targets.map((target) => {
-      const given = batch[name]?.find((entry) => entry.requested_id === target.id);
+      const given = routing.entries(part).find((entry) => entry.requested_id === target.id);
       const twin = targets.find(({ id }) => id === (given?.same_thread_as ?? target.id)) ?? target;
-      const entry: Entry =
+      const entry: BatchEntry =
         twin === target || given?.error
           ? { ...given, requested_id: target.requested }
           : { requested_id: target.requested, same_thread_as: twin.requested };
-      return { target, entry, batch, image: images[(entry.image_block ?? 0) - 1] };
+      return { target, entry, part, image: images[(entry.image_block ?? 0) - 1] };
     });
   } catch (error) {
     // One browser's failure never spoils the entries of another.
@@ -77,7 +79,7 @@ async function answersFor(name: ListName, targets: Target[], asked: Promise<Tool
 }
 
 /** Adds the entry's picture to `images`, and gives the entry with the number of its new block. */
-function placeImage({ target, entry, image }: Answer, images: ImageBlock[]): Entry {
+function placeImage({ target, entry, image }: TargetAnswer, images: ImageBlock[]): BatchEntry {
   if (!image) return entry;
   // Each browser keeps its own pictures within the limit, but their sum may be over.
   if (fitInOneResult([...images, image])) return { ...entry, image_block: images.push(image) };

@@ -2,26 +2,31 @@ import { ToolError } from '../../shared/errors.ts';
 import { parseId } from '../../shared/ids.ts';
 import type { ToolRequest } from '../../shared/link/messages.ts';
 import { jsonResult, type ToolResult } from '../../shared/result.ts';
-import { parseCall } from '../../shared/tools/index.ts';
+import { definitionOf, parseCall, type AnyTool, type ResultOf } from '../../shared/tools/index.ts';
+import type { ResultBase } from '../../shared/tools/results.ts';
 import { valueOf } from '../results.ts';
-import type { Browser } from './browser.ts';
-import { joinBatch, type Target } from './join-batch.ts';
+import { askEach, type Browser } from './browser.ts';
+import { joinBatch, type BatchTarget } from './join-batch.ts';
 import { Owners } from './owners.ts';
 
-const ID_ARGUMENTS = ['message_id', 'thread_id', 'message_ids', 'attachment_ids'];
-
-interface Subject {
+/** What a call names, according to its tool's definition. */
+interface CallSubject {
+  routing: AnyTool['routing'];
   args: Record<string, unknown>;
   account: string | undefined;
-  /** The argument that holds the ids, if the tool takes any. */
+  /** The argument that holds the ids, if the call has any. */
   idArgument: string | undefined;
   ids: string[];
 }
 
-function subjectOf(request: ToolRequest): Subject {
-  const args: Record<string, unknown> = { ...parseCall(request.tool, request.args, request.access).args };
-  const idArgument = ID_ARGUMENTS.find((name) => args[name] !== undefined);
+function subjectOf(request: ToolRequest): CallSubject {
+  const call = parseCall(request.tool, request.args, request.access);
+  const { routing } = definitionOf(call.tool);
+  const args: Record<string, unknown> = call.args;
+  const idArguments = routing.by === 'id' ? routing.arguments.concat(routing.batch?.argument ?? []) : [];
+  const idArgument = idArguments.find((name) => args[name] !== undefined);
   return {
+    routing,
     args,
     account: typeof args.account === 'string' ? args.account : undefined,
     idArgument,
@@ -47,20 +52,20 @@ export async function route(
   if (!first) throw new Error('There is no browser to route to.');
   if (!second) return first.ask(request, signal);
 
-  const { args, account, idArgument, ids } = subjectOf(request);
-  if (idArgument) {
+  const { routing, args, account, idArgument, ids } = subjectOf(request);
+  if (routing.by === 'id' && idArgument) {
     const ask = (browser: Browser, value: string | string[]): Promise<ToolResult> =>
       browser.ask({ ...request, args: { ...args, [idArgument]: value } }, signal);
     const targets = await Promise.all(
-      ids.map(async (requested): Promise<Target> => {
+      ids.map(async (requested): Promise<BatchTarget> => {
         const id = await resolveId(owners, requested, args.refresh === true, request, signal);
         // Any browser can say what is wrong with an id that none holds.
         return { requested, id, browser: owners.ofId(id) ?? first };
       }),
     );
+    if (routing.batch?.argument === idArgument) return joinBatch(routing.batch, targets, ask);
     const [only] = targets;
-    if (only && !Array.isArray(args[idArgument])) return ask(only.browser, only.id);
-    return joinBatch(idArgument === 'attachment_ids' ? 'attachments' : 'threads', targets, ask);
+    if (only) return ask(only.browser, only.id);
   }
 
   const choices = `The accounts are ${owners.addresses.join(', ')}.`;
@@ -69,11 +74,20 @@ export async function route(
     if (!owner) throw new ToolError('not_found', `No linked browser holds the account ${account}.`, choices);
     return owner.ask(request, signal);
   }
-  if (request.tool === 'list_folders') return joinFolders(owners, request, signal);
+  if (routing.by === 'all accounts') {
+    const parts = await askEach(owners.browsers, async (browser) => ({
+      result: valueOf<ResultBase>(await browser.ask(request, signal)),
+      owned: <Row extends { account: string }>(rows: Row[]) =>
+        rows.filter((row) => owners.ofAccount(row.account) === browser),
+    }));
+    return jsonResult(routing.join(parts));
+  }
+  const { reason, hint } =
+    routing.by === 'one account' ? routing : { reason: 'the call holds no id', hint: 'Name the account.' };
   throw new ToolError(
     'invalid_input',
-    `Several browsers are linked, and one search cannot span them: \`account\` is needed. ${choices}`,
-    'Search once for each account.',
+    `Several browsers are linked, and ${reason}: \`account\` is needed. ${choices}`,
+    hint,
   );
 }
 
@@ -88,14 +102,14 @@ async function resolveId(
   if (parseId(id)?.kind !== 'rfc') return id;
   const lookup = {
     ...request,
-    tool: 'get_email_metadata',
+    tool: 'get_email_metadata' as const,
     args: { message_id: id, refresh },
     repeatable: true,
   };
   let refusal: ToolError | null = null;
   for (const browser of owners.browsers) {
     try {
-      return valueOf<{ message: { id: string } }>(await browser.ask(lookup, signal)).message.id;
+      return valueOf<ResultOf<typeof lookup.tool>>(await browser.ask(lookup, signal)).message.id;
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
       if (error.code !== 'not_found') refusal = error;
@@ -104,19 +118,4 @@ async function resolveId(
   // "Not found" would be untrue while a browser could not look.
   if (refusal) throw refusal;
   return id;
-}
-
-async function joinFolders(owners: Owners, request: ToolRequest, signal: AbortSignal): Promise<ToolResult> {
-  type Rows = { account: string }[];
-  const lists = await Promise.all(
-    owners.browsers.map(async (browser) => {
-      const list = valueOf<{ accounts: Rows; sync_trust: Rows }>(await browser.ask(request, signal));
-      const owned = (rows: Rows): Rows => rows.filter(({ account }) => owners.ofAccount(account) === browser);
-      return { sync_trust: owned(list.sync_trust), accounts: owned(list.accounts) };
-    }),
-  );
-  return jsonResult({
-    sync_trust: lists.flatMap((list) => list.sync_trust),
-    accounts: lists.flatMap((list) => list.accounts),
-  });
 }

@@ -1,6 +1,7 @@
 import { ToolError } from '../../shared/errors.ts';
 import type { LinkRequest } from '../../shared/link/messages.ts';
 import type { ToolResult } from '../../shared/result.ts';
+import { lostWriteError } from '../../shared/tools/index.ts';
 
 /** Bounded, because the call itself may be what stops the browser. */
 const MAX_TRIES = 3;
@@ -26,13 +27,8 @@ export async function retryWhenLost(
       return await attempt();
     } catch (error) {
       if (!(error instanceof LinkLost) || isOver()) throw error;
-      if (error.call.sent && request.kind === 'tool' && !request.repeatable) {
-        throw new ToolError(
-          'browser_not_connected',
-          'The link to the browser dropped while the draft was being saved. It may or may not have been saved.',
-          'Look in the Drafts folder before saving it again.',
-        );
-      }
+      if (error.call.sent && request.kind === 'tool' && !request.repeatable)
+        throw lostWriteError(request.tool);
     }
   }
   throw new ToolError(

@@ -6,6 +6,7 @@ import { ToolError } from '../../shared/errors.ts';
 import type { LinkRequest } from '../../shared/link/messages.ts';
 import type { Pairing } from '../../shared/link/pairing-code.ts';
 import { errorResult, type ToolResult } from '../../shared/result.ts';
+import { unsureHint } from '../../shared/tools/index.ts';
 import { hasCode } from '../files.ts';
 import { Hub } from '../hub/hub.ts';
 import { ensurePairing, readPairing } from '../pairing/pairing-file.ts';
@@ -143,7 +144,7 @@ function timedOut(request: LinkRequest, limit: number): ToolError {
     'timeout',
     `The browser did not answer within ${limit / 1000} s.`,
     request.kind === 'tool' && !request.repeatable
-      ? 'The draft may have been saved: look in the Drafts folder before saving it again.'
+      ? unsureHint(request.tool, 'relay')
       : 'Try again, or ask for less at a time. `mailsill doctor` shows which part fails.',
   );
 }

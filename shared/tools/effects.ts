@@ -43,17 +43,17 @@ function unsureWords(name: string): WriteEffect<never>['unsure'] {
 const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 
 /** The hint for a call that writes and has ended with no word of its outcome. */
-export function unsureHint(name: string): string {
-  const { thing, done, advice } = unsureWords(name);
-  return sentence(`${thing} may have been ${done}: ${advice}`);
+export function unsureHint(name: string, side: 'extension' | 'relay' = 'extension'): string {
+  const { thing, done, advice, relayAdvice = advice } = unsureWords(name);
+  return sentence(`${thing} may have been ${done}: ${side === 'relay' ? relayAdvice : advice}`);
 }
 
 /** The error for a call that writes and whose link dropped after it was sent. */
 export function lostWriteError(name: string): ToolError {
-  const { thing, done, advice } = unsureWords(name);
+  const { thing, done, advice, relayAdvice = advice } = unsureWords(name);
   return new ToolError(
     'browser_not_connected',
     `The link to the browser dropped while ${thing} was being ${done}. It may or may not have been ${done}.`,
-    sentence(advice),
+    sentence(relayAdvice),
   );
 }

@@ -61,7 +61,7 @@ export const READING_TOOLS = {
       max_body_chars: inputs.length.describe('For each message; no cap by default'),
     }),
     check: inputs.checkThreadSelector,
-    result: returns<{ thread_chars: number[]; threads: ThreadEntry<ThreadMessage>[] }>(),
+    result: returns<{ thread_chars?: number[]; threads: ThreadEntry<ThreadMessage>[] }>(),
     longResults: true,
     routing: {
       by: 'id',
@@ -69,7 +69,11 @@ export const READING_TOOLS = {
       batch: {
         argument: 'message_ids',
         entries: ({ threads }) => threads,
-        join: (threads, sync_trust) => ({ thread_chars: threadChars(threads), sync_trust, threads }),
+        join: (threads, sync_trust, answered) => ({
+          thread_chars: answered ? threadChars(threads) : undefined,
+          sync_trust,
+          threads,
+        }),
       },
     },
     log: { deed: 'read conversations', withheld: [] },

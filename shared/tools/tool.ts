@@ -15,14 +15,21 @@ export interface WriteEffect<Args> {
   /** Whether this call writes. Without it, every call does. */
   when?: (args: Args) => boolean;
   /** The words for a call whose outcome is unknown: "{thing} may have been {done}: {advice}." */
-  unsure: { thing: string; done: string; advice: string };
+  unsure: {
+    thing: string;
+    done: string;
+    advice: string;
+    /** The advice in the relay's errors, if its wording differs. */
+    relayAdvice?: string;
+  };
 }
 
 /** A list of ids that may span browsers. The hub splits it, and joins the entries in the order asked. */
 export interface BatchRouting<Argument, Result, Entry> {
   argument: Argument;
   entries: (result: Result) => Entry[];
-  join: (entries: Entry[], trust: SyncTrust[]) => Result;
+  /** `answered` is false when every browser failed, so that each entry is an error. */
+  join: (entries: Entry[], trust: SyncTrust[], answered: boolean) => Result;
 }
 
 /** Which of several linked browsers gets a call. One that has an `account` goes to that account's browser. */

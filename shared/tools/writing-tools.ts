@@ -34,7 +34,12 @@ export const WRITING_TOOLS = {
       kind: 'write mailbox',
       destructive: false,
       when: ({ save }) => save,
-      unsure: { thing: 'the draft', done: 'saved', advice: 'look in Drafts before saving again' },
+      unsure: {
+        thing: 'the draft',
+        done: 'saved',
+        advice: 'look in Drafts before saving again',
+        relayAdvice: 'look in the Drafts folder before saving it again',
+      },
     },
     result: returns<{ saved: boolean; warnings: string[]; draft: DraftRecord }>(),
     longResults: true,

@@ -7,7 +7,7 @@ import { formatMoment } from '../format.ts';
 import { ActionButton, Button } from '../kit/button.tsx';
 import { confirm } from '../kit/confirm.tsx';
 import { ErrorText } from '../kit/notice.tsx';
-import { deedOf, outcomeOf } from './describe.ts';
+import { deedOf, outcomeOf, shownArgumentOf } from './describe.ts';
 
 const PAGE = 50;
 /** Far more than the log keeps. */
@@ -71,6 +71,7 @@ export function ActivityLog({ status }: { status: Status }): VNode | null {
 
 function Entry({ entry }: { entry: ActivityEntry }): VNode {
   const { at, client, tool, args, messageIds, error } = entry;
+  const shown = shownArgumentOf(entry);
   return (
     <li>
       <details class="entry">
@@ -79,7 +80,7 @@ function Entry({ entry }: { entry: ActivityEntry }): VNode {
             <bdi>
               <strong>{client}</strong>
             </bdi>{' '}
-            {deedOf(entry)} {typeof args.query === 'string' && <code>{args.query}</code>}
+            {deedOf(entry)} {shown !== null && <code>{shown}</code>}
             <span class={error === null ? 'hint' : 'error'}>{outcomeOf(entry)}</span>
           </span>
           <time class="hint">{formatMoment(at)}</time>

@@ -1,20 +1,16 @@
 import { formatCount } from '../../../shared/counts.ts';
+import { definitionOf, isToolName } from '../../../shared/tools/index.ts';
 import type { ActivityEntry } from '../../control/commands.ts';
 
-const DEEDS = new Map([
-  ['search_emails', 'searched mail'],
-  ['search_emails_metadata', 'searched headers'],
-  ['read_message', 'read a message'],
-  ['read_thread', 'read conversations'],
-  ['read_attachment', 'read attachments'],
-  ['get_email_metadata', 'read a message’s headers'],
-  ['get_thread_metadata', 'read conversations’ headers'],
-  ['list_folders', 'listed folders'],
-  ['draft_reply', 'drafted a reply'],
-]);
-
 export const deedOf = ({ tool, error }: ActivityEntry): string =>
-  error === null ? (DEEDS.get(tool) ?? `called ${tool}`) : `called ${tool}`;
+  error === null && isToolName(tool) ? definitionOf(tool).log.deed : `called ${tool}`;
+
+/** The argument that the tool's definition puts after the deed, if the call had it. */
+export function shownArgumentOf({ tool, args }: ActivityEntry): string | null {
+  const name = isToolName(tool) ? definitionOf(tool).log.shown : undefined;
+  const value = name === undefined ? null : args[name];
+  return typeof value === 'string' ? value : null;
+}
 
 export function outcomeOf({ error, messageIds, chars }: ActivityEntry): string {
   if (error !== null) return `Failed: ${error}`;

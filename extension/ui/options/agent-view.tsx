@@ -5,20 +5,19 @@ import { Button } from '../kit/button.tsx';
 import { Form } from '../kit/form.tsx';
 import { ErrorText } from '../kit/notice.tsx';
 import { useAction } from '../status/use-action.ts';
-import { ToolAnswer, type Call } from './tool-answer.tsx';
+import { ToolAnswer, type TriedCall } from './tool-answer.tsx';
 
 const SEARCH_ROWS = 10;
 
 export function AgentView(): VNode {
   const [query, setQuery] = useState('');
   const [metadataOnly, setMetadataOnly] = useState(false);
-  const [search, setSearch] = useState<Call | null>(null);
-  const [reading, setReading] = useState<Call | null>(null);
+  const [search, setSearch] = useState<TriedCall | null>(null);
+  const [reading, setReading] = useState<TriedCall | null>(null);
   const { busy, error, run } = useAction();
 
-  async function call(tool: string, args: Record<string, unknown>): Promise<Call> {
-    const { content } = await send('tryTool', tool, args);
-    return { tool, text: content[0].text };
+  async function call(tool: TriedCall['tool'], args: Record<string, unknown>): Promise<TriedCall> {
+    return { tool, result: await send('tryTool', tool, args) };
   }
 
   async function find(): Promise<void> {

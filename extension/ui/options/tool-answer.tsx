@@ -1,35 +1,27 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import type { SyncTrust } from '../../../shared/account.ts';
 import { formatCount } from '../../../shared/counts.ts';
-import type { ErrorBody } from '../../../shared/errors.ts';
+import { parseResult, type ToolResult } from '../../../shared/result.ts';
+import type { ResultOf } from '../../../shared/tools/index.ts';
+import type {
+  BodyFields,
+  ContentSearchRow,
+  HeaderRecord,
+  SearchResult,
+} from '../../../shared/tools/results.ts';
 import { formatMoment } from '../format.ts';
 import { Notice } from '../kit/notice.tsx';
 
-export interface Call {
-  tool: string;
+export interface TriedCall {
+  tool: 'search_emails' | 'search_emails_metadata' | 'read_message' | 'get_email_metadata';
   /** The answer, exactly as an agent gets it. */
-  text: string;
+  result: ToolResult;
 }
 
-/** The fields that this page shows of a search row or a message. */
-interface Mail {
-  id: string;
-  account: string;
-  subject: string | null;
-  from: string | null;
-  received_at: string;
-  snippet?: string;
-  body?: string | null;
-  body_omissions?: string[];
-}
-
-type Found = { results: Mail[]; total: number; warnings?: string[]; sync_trust: SyncTrust[] };
-type Answer = { error: ErrorBody } | { message: Mail } | Found;
 type OnRead = (id: string, hasContent: boolean) => void;
 
-export function ToolAnswer({ call, onRead }: { call: Call; onRead: OnRead }): VNode {
-  const answer = useMemo(() => JSON.parse(call.text) as Answer, [call]);
+export function ToolAnswer({ call, onRead }: { call: TriedCall; onRead: OnRead }): VNode {
+  const answer = useMemo(() => parseResult<ResultOf<typeof call.tool>>(call.result), [call]);
   return (
     <>
       {'error' in answer && (
@@ -41,7 +33,7 @@ export function ToolAnswer({ call, onRead }: { call: Call; onRead: OnRead }): VN
       {'message' in answer && <Message mail={answer.message} />}
       <details>
         <summary>
-          The whole answer of {call.tool} ({formatCount(call.text.length, 'character')})
+          The whole answer of {call.tool} ({formatCount(call.result.content[0].text.length, 'character')})
         </summary>
         <pre>{JSON.stringify(answer, null, 2)}</pre>
       </details>
@@ -49,7 +41,7 @@ export function ToolAnswer({ call, onRead }: { call: Call; onRead: OnRead }): VN
   );
 }
 
-function Envelope({ mail }: { mail: Mail }): VNode {
+function Envelope({ mail }: { mail: Pick<HeaderRecord, 'from' | 'received_at' | 'subject'> }): VNode {
   return (
     <>
       <span class="row spread hint">
@@ -61,9 +53,9 @@ function Envelope({ mail }: { mail: Mail }): VNode {
   );
 }
 
-function Results({ found, onRead }: { found: Found; onRead: OnRead }): VNode {
-  const { results, total, warnings = [], sync_trust: accounts } = found;
-  const hasContent = (mail: Mail): boolean =>
+function Results({ found, onRead }: { found: SearchResult<ContentSearchRow>; onRead: OnRead }): VNode {
+  const { results, total, warnings, sync_trust: accounts } = found;
+  const hasContent = (mail: ContentSearchRow): boolean =>
     accounts.some(({ account, mode }) => account === mail.account && mode === 'full');
   return (
     <>
@@ -95,7 +87,7 @@ function Results({ found, onRead }: { found: Found; onRead: OnRead }): VNode {
   );
 }
 
-function Message({ mail }: { mail: Mail }): VNode {
+function Message({ mail }: { mail: HeaderRecord & Partial<BodyFields> }): VNode {
   const { body, body_omissions: omissions = [] } = mail;
   const article = useRef<HTMLElement>(null);
   // The row that had the focus is gone.
