@@ -1,6 +1,6 @@
 import type { Mode } from '../../shared/account.ts';
 import { Answerer } from '../../shared/link/answerer.ts';
-import { Channel, type Socket } from '../../shared/link/channel.ts';
+import { LinkChannel, type Socket } from '../../shared/link/channel.ts';
 import { joinHub } from '../../shared/link/handshake.ts';
 import { HANDSHAKE_MS, LINK_VERSION, PING_MS } from '../../shared/link/limits.ts';
 import type { LinkRequest } from '../../shared/link/messages.ts';
@@ -32,7 +32,7 @@ export class Link {
   status: { state: LinkState; agents: string[] } = { state: 'unpaired', agents: [] };
   private code: string | null = null;
   private session = new AbortController();
-  private channel: Channel | null = null;
+  private channel: LinkChannel | null = null;
   private endPause = (): void => {};
 
   constructor(
@@ -82,7 +82,7 @@ export class Link {
   /** Resolves when the connection is over. */
   private async connect(pairing: Pairing, ended: AbortSignal): Promise<'absent' | 'refused' | 'linked'> {
     if (!(await isListening(pairing.port)) || ended.aborted) return 'absent';
-    const channel = new Channel(new this.SocketClass(`ws://127.0.0.1:${pairing.port}/link`));
+    const channel = new LinkChannel(new this.SocketClass(`ws://127.0.0.1:${pairing.port}/link`));
     const close = (): void => channel.close();
     ended.addEventListener('abort', close);
     try {
@@ -95,7 +95,7 @@ export class Link {
     }
   }
 
-  private async serve(channel: Channel, hubVersion: number): Promise<void> {
+  private async serve(channel: LinkChannel, hubVersion: number): Promise<void> {
     const pings = setInterval(() => {
       this.host.keepAlive();
       channel.send({ type: 'ping' });

@@ -5,7 +5,7 @@ import { formatCount } from '../../shared/counts.ts';
 import { errorBody } from '../../shared/errors.ts';
 import type { CheckSection, CheckStep } from '../../shared/self-check.ts';
 import { pairingPath, readPairing } from '../pairing/pairing-file.ts';
-import { thisPlatform } from '../platform.ts';
+import { thisComputer } from '../platform.ts';
 import { findClients } from '../setup/clients.ts';
 import { readEntry } from '../setup/config-file.ts';
 import { VERSION } from '../version.ts';
@@ -65,7 +65,7 @@ async function checkPairing(configDir: string): Promise<CheckStep> {
 }
 
 async function checkClients(): Promise<CheckStep[]> {
-  const clients = findClients(thisPlatform()).filter(({ present }) => present);
+  const clients = findClients(thisComputer()).filter(({ present }) => present);
   if (clients.length === 0) return [{ name: 'Known programs', status: 'skipped', detail: 'None was found.' }];
   return Promise.all(
     clients.map(async ({ id, name, path, format }): Promise<CheckStep> => {

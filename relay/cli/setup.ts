@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorBody, messageOf } from '../../shared/errors.ts';
 import { ensurePairing } from '../pairing/pairing-file.ts';
-import { thisPlatform } from '../platform.ts';
+import { thisComputer } from '../platform.ts';
 import { CLIENT_IDS, type ClientId } from '../setup/client-ids.ts';
 import { type AgentProgram, findClients } from '../setup/clients.ts';
 import { applyEdit, planEdit, readEntry } from '../setup/config-file.ts';
@@ -24,7 +24,7 @@ interface SetupOptions extends Options {
 const WAIT_MS = 5 * 60_000;
 
 export async function setup(options: SetupOptions): Promise<void> {
-  const clients = await choose(findClients(thisPlatform()), options);
+  const clients = await choose(findClients(thisComputer()), options);
   if (!options.dryRun) await keepBundle(options.configDir);
   for (const client of clients) await configure(client, options);
   if (clients.length === 0) {

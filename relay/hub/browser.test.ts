@@ -1,11 +1,11 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { Channel } from '../../shared/link/channel.ts';
+import { LinkChannel } from '../../shared/link/channel.ts';
 import { askEach, Browser } from './browser.ts';
 
 function linkedBrowser() {
   const sent: string[] = [];
-  const channel = new Channel({ send: (data) => sent.push(data), close() {}, addEventListener() {} });
+  const channel = new LinkChannel({ send: (data) => sent.push(data), close() {}, addEventListener() {} });
   return { browser: new Browser(channel, []), sent };
 }
 

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { abortable } from '../../shared/abortable.ts';
-import type { Channel } from '../../shared/link/channel.ts';
+import type { LinkChannel } from '../../shared/link/channel.ts';
 import type { LinkedAccount, LinkRequest } from '../../shared/link/messages.ts';
 import type { ToolResult } from '../../shared/result.ts';
 import { Caller } from '../link/caller.ts';
@@ -15,7 +15,7 @@ export class Browser {
   private readonly limit = pLimit(MAX_IN_FLIGHT);
 
   constructor(
-    readonly channel: Channel,
+    readonly channel: LinkChannel,
     public accounts: LinkedAccount[],
   ) {
     this.caller = new Caller(channel);

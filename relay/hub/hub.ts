@@ -1,11 +1,11 @@
 import { Answerer } from '../../shared/link/answerer.ts';
-import { Channel } from '../../shared/link/channel.ts';
+import { LinkChannel } from '../../shared/link/channel.ts';
 import { admitGuest } from '../../shared/link/handshake.ts';
 import { LINK_VERSION } from '../../shared/link/limits.ts';
 import type { LinkRequest } from '../../shared/link/messages.ts';
 import type { Pairing } from '../../shared/link/pairing-code.ts';
 import { jsonResult, type ToolResult } from '../../shared/result.ts';
-import type { Connection } from '../link/connection.ts';
+import type { HubConnection } from '../link/connection.ts';
 import { listen, type Listener } from '../link/listener.ts';
 import { retryWhenLost } from '../link/retry.ts';
 import { LastLinkFile } from '../pairing/last-link.ts';
@@ -16,13 +16,13 @@ import { Roster } from './roster.ts';
 import { holdsAllNamed, route } from './route.ts';
 
 /** The relay that holds the port. Browsers and the other relays connect to it. */
-export class Hub implements Connection {
+export class Hub implements HubConnection {
   readonly closed: Promise<void>;
   private markClosed = (): void => {};
   private listener: Listener | null = null;
   private readonly roster: Roster;
   /** By relay: a guest's channel, or this hub for its own process. */
-  private readonly agents = new Map<Channel | Hub, string[]>();
+  private readonly agents = new Map<LinkChannel | Hub, string[]>();
 
   private constructor(
     configDir: string,
@@ -36,7 +36,7 @@ export class Hub implements Connection {
   static async open(configDir: string, pairing: Pairing): Promise<Hub> {
     const hub = new Hub(configDir, pairing);
     hub.listener = await listen(pairing.port, ({ url }) =>
-      url === '/link' ? (socket, trust) => void hub.admit(new Channel(socket), trust) : 404,
+      url === '/link' ? (socket, trust) => void hub.admit(new LinkChannel(socket), trust) : 404,
     );
     return hub;
   }
@@ -53,7 +53,7 @@ export class Hub implements Connection {
     return retryWhenLost(request, attempt, () => !this.roster.isOpen);
   }
 
-  setAgents(agents: string[], relay: Channel | Hub = this): void {
+  setAgents(agents: string[], relay: LinkChannel | Hub = this): void {
     if (agents.length > 0) this.agents.set(relay, agents);
     else this.agents.delete(relay);
     this.roster.browsers.forEach((browser) => this.sendAgents(browser));
@@ -81,7 +81,7 @@ export class Hub implements Connection {
     browser.channel.send({ type: 'agents', agents: this.agentNames() });
   }
 
-  private async admit(channel: Channel, trust: () => void): Promise<void> {
+  private async admit(channel: LinkChannel, trust: () => void): Promise<void> {
     const guest = await admitGuest(channel, this.pairing, trust);
     if (guest === 'refused') this.roster.noteRefusal();
     if (typeof guest === 'string') return;
@@ -94,7 +94,7 @@ export class Hub implements Connection {
     else await this.serveRelay(channel);
   }
 
-  private async serveBrowser(channel: Channel): Promise<void> {
+  private async serveBrowser(channel: LinkChannel): Promise<void> {
     const first = await channel.next();
     if (first?.type !== 'accounts') return channel.close();
     const browser = new Browser(channel, first.accounts);
@@ -109,7 +109,7 @@ export class Hub implements Connection {
     this.roster.remove(browser);
   }
 
-  private async serveRelay(channel: Channel): Promise<void> {
+  private async serveRelay(channel: LinkChannel): Promise<void> {
     const answerer = new Answerer(channel, (request, signal) => this.ask(request, signal));
     channel.listen((frame) => {
       if (frame.type === 'agents') this.setAgents(frame.agents, channel);

@@ -1,4 +1,4 @@
-import type { Channel } from '../../shared/link/channel.ts';
+import type { LinkChannel } from '../../shared/link/channel.ts';
 import type { Frame, LinkRequest } from '../../shared/link/messages.ts';
 import type { ToolResult } from '../../shared/result.ts';
 import { LinkLost } from './retry.ts';
@@ -8,7 +8,7 @@ export class Caller {
   private lastId = 0;
   private readonly waiting = new Map<number, (outcome: ToolResult | Error) => void>();
 
-  constructor(private readonly channel: Channel) {
+  constructor(private readonly channel: LinkChannel) {
     void channel.closed.then(() => this.waiting.forEach((settle) => settle(new LinkLost({ sent: true }))));
   }
 

@@ -1,16 +1,18 @@
 import { WebSocket } from 'ws';
 import { ToolError } from '../../shared/errors.ts';
-import { Channel } from '../../shared/link/channel.ts';
+import { LinkChannel } from '../../shared/link/channel.ts';
 import { joinHub } from '../../shared/link/handshake.ts';
 import { LINK_VERSION, MAX_FRAME_BYTES } from '../../shared/link/limits.ts';
 import type { Pairing } from '../../shared/link/pairing-code.ts';
 import { Caller } from './caller.ts';
-import type { Connection } from './connection.ts';
+import type { HubConnection } from './connection.ts';
 
 /** Joins the relay that holds the port. Throws an error for agents if what holds it is no such relay. */
-export async function joinAsGuest(pairing: Pairing): Promise<Connection> {
+export async function joinAsGuest(pairing: Pairing): Promise<HubConnection> {
   const url = `ws://127.0.0.1:${pairing.port}/link`;
-  const channel = new Channel(new WebSocket(url, { maxPayload: MAX_FRAME_BYTES, perMessageDeflate: false }));
+  const channel = new LinkChannel(
+    new WebSocket(url, { maxPayload: MAX_FRAME_BYTES, perMessageDeflate: false }),
+  );
   const hub = await joinHub(channel, pairing, 'relay');
   if (typeof hub === 'string') {
     const holder = hub === 'refused' ? 'a Mailsill relay with another pairing' : 'another program';

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { connect, createServer as createTcpServer } from 'node:net';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { type ClientOptions, WebSocket, WebSocketServer } from 'ws';
-import { Channel } from '../../shared/link/channel.ts';
+import { LinkChannel } from '../../shared/link/channel.ts';
 import { admitGuest, joinHub } from '../../shared/link/handshake.ts';
 import { encodeFrame } from '../../shared/link/messages.ts';
 import { createRig, until } from '../../test/link/rig.ts';
@@ -62,20 +62,20 @@ describe.concurrent('the hub', () => {
   test('gives a wrong secret only a nonce', async ({ expect }) => {
     const stranger = dial();
     const pairing = { ...rig.pairing, secret: '00'.repeat(20) };
-    expect(await joinHub(new Channel(stranger.socket), pairing, 'relay')).toBe('refused');
+    expect(await joinHub(new LinkChannel(stranger.socket), pairing, 'relay')).toBe('refused');
     expect(stranger.types()).toEqual(['challenge']);
   });
 
   test('refuses a proof that was made for another port or role', async ({ expect }) => {
     const elsewhere = { ...rig.pairing, port: rig.pairing.port + 1 };
-    expect(await joinHub(new Channel(dial().socket), elsewhere, 'relay')).toBe('refused');
+    expect(await joinHub(new LinkChannel(dial().socket), elsewhere, 'relay')).toBe('refused');
     const { socket } = record(dial().socket, (frame) => frame.replace('"browser"', '"relay"'));
-    expect(await joinHub(new Channel(socket), rig.pairing, 'browser')).toBe('refused');
+    expect(await joinHub(new LinkChannel(socket), rig.pairing, 'browser')).toBe('refused');
   });
 
   test('gives a replayed handshake only a nonce', async ({ expect }) => {
     const honest = dial();
-    expect(await joinHub(new Channel(honest.socket), rig.pairing, 'relay')).toEqual({ version: 1 });
+    expect(await joinHub(new LinkChannel(honest.socket), rig.pairing, 'relay')).toEqual({ version: 1 });
     honest.socket.close();
     expect(honest.sent.join() + honest.received.join()).not.toContain(rig.pairing.secret);
     const replay = dial();
@@ -162,7 +162,7 @@ describe.concurrent('what else may hold the port', () => {
   test('a hub of another version is named by the relay and by the extension', async (t) => {
     const rig = await createRig(t.onTestFinished);
     const greet = ({ socket }: { socket: WebSocket }) =>
-      void admitGuest(new Channel(socket), rig.pairing, () => {});
+      void admitGuest(new LinkChannel(socket), rig.pairing, () => {});
     await holdPort(t, rig.pairing.port, greet, fromTheFuture);
     await rig.browser().reaches('version_mismatch');
     t.expect((await (await rig.relay()).call('list_folders')).error).toMatchObject({
@@ -176,7 +176,7 @@ describe.concurrent('what else may hold the port', () => {
     const relay = await rig.relay();
     await until(async () => {
       const { socket } = record(new WebSocket(`ws://127.0.0.1:${rig.pairing.port}/link`), fromTheFuture);
-      return typeof (await joinHub(new Channel(socket), rig.pairing, 'browser')) === 'object';
+      return typeof (await joinHub(new LinkChannel(socket), rig.pairing, 'browser')) === 'object';
     });
     t.expect((await relay.call('list_folders')).error).toMatchObject({
       code: 'version_mismatch',

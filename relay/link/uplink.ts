@@ -11,7 +11,7 @@ import { hasCode } from '../files.ts';
 import { Hub } from '../hub/hub.ts';
 import { ensurePairing, readPairing } from '../pairing/pairing-file.ts';
 import { Changes } from './changes.ts';
-import type { Connection } from './connection.ts';
+import type { HubConnection } from './connection.ts';
 import { joinAsGuest } from './guest.ts';
 import { retryWhenLost } from './retry.ts';
 
@@ -29,7 +29,7 @@ export class Uplink {
   onPairingChange: (pairing: Pairing | null) => void = () => {};
   /** Undefined until it has first been read. */
   private pairing: Pairing | null | undefined;
-  private connection: Connection | null = null;
+  private connection: HubConnection | null = null;
   private problem: unknown = new ToolError('timeout', 'The relay is still starting.', 'Try again.');
   private agents: string[] = [];
   private calls = 0;
@@ -113,7 +113,7 @@ export class Uplink {
     }
   }
 
-  private async connect(): Promise<Connection> {
+  private async connect(): Promise<HubConnection> {
     // A file that is deleted under a running relay stays deleted.
     const isFirst = this.pairing === undefined;
     const pairing = await (isFirst ? ensurePairing : readPairing)(this.configDir);

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type Platform, settingsFolder } from '../platform.ts';
+import { type Computer, settingsFolder } from '../platform.ts';
 import { CLIENT_IDS, type ClientId } from './client-ids.ts';
 import type { ConfigFormat } from './format.ts';
 import { jsonFormat } from './json-format.ts';
@@ -17,7 +17,7 @@ export interface AgentProgram {
 
 const mcpServers = jsonFormat('mcpServers');
 
-export function findClients(platform: Platform): AgentProgram[] {
+export function findClients(platform: Computer): AgentProgram[] {
   const { home, env } = platform;
   /** `folder` is the one whose presence shows that the program is installed, if not the file's own. */
   const known: Record<ClientId, { name: string; path: string; format?: ConfigFormat; folder?: string }> = {
@@ -50,7 +50,7 @@ export function findClients(platform: Platform): AgentProgram[] {
 }
 
 /** Installed from the Microsoft Store, it reads a private copy of the settings folder. */
-function claudeDesktopFolder(platform: Platform): string {
+function claudeDesktopFolder(platform: Computer): string {
   const packages = join(platform.env.LOCALAPPDATA || join(platform.home, 'AppData', 'Local'), 'Packages');
   const packaged = (platform.os === 'win32' && existsSync(packages) ? readdirSync(packages) : [])
     .filter((name) => name.startsWith('Claude_'))

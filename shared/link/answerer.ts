@@ -1,5 +1,5 @@
 import { errorResult, type ToolResult } from '../result.ts';
-import type { Channel } from './channel.ts';
+import type { LinkChannel } from './channel.ts';
 import type { Frame, LinkRequest } from './messages.ts';
 
 type RequestHandler = (request: LinkRequest, signal: AbortSignal) => Promise<ToolResult>;
@@ -9,7 +9,7 @@ export class Answerer {
   private readonly running = new Map<number, AbortController>();
 
   constructor(
-    private readonly channel: Channel,
+    private readonly channel: LinkChannel,
     private readonly handler: RequestHandler,
   ) {
     void channel.closed.then(() => this.running.forEach((controller) => controller.abort()));

@@ -11,7 +11,7 @@ export interface Socket {
 }
 
 /** Frames over a socket. They are taken one by one during the handshake, and by a listener after it. */
-export class Channel {
+export class LinkChannel {
   readonly closed: Promise<void>;
   private open = true;
   private markClosed = (): void => {};

@@ -2,11 +2,11 @@
  * Both ends prove that they know the secret without sending it. The hub speaks first, with a nonce and
  * nothing else, so that a stranger on either end learns no more than random numbers.
  */
-import type { Channel } from './channel.ts';
+import type { LinkChannel } from './channel.ts';
 import { HANDSHAKE_MS, LINK_VERSION } from './limits.ts';
 import type { Pairing } from './pairing-code.ts';
 
-export type Role = 'browser' | 'relay';
+export type GuestRole = 'browser' | 'relay';
 
 /** `refused`: the other end speaks the protocol but has another secret. `failed`: it does not speak it. */
 type HandshakeFailure = 'refused' | 'failed';
@@ -32,7 +32,7 @@ export function isSameSecret(given: string, expected: string): boolean {
 
 function prove(
   pairing: Pairing,
-  speaker: Role | 'hub',
+  speaker: GuestRole | 'hub',
   hubNonce: string,
   guestNonce: string,
 ): Promise<string> {
@@ -41,7 +41,7 @@ function prove(
 
 /** Closes the channel unless the steps succeed in time. */
 async function guarded<Success extends object>(
-  channel: Channel,
+  channel: LinkChannel,
   steps: () => Promise<Success | HandshakeFailure>,
 ): Promise<Success | HandshakeFailure> {
   const timer = setTimeout(() => channel.close(), HANDSHAKE_MS);
@@ -53,9 +53,9 @@ async function guarded<Success extends object>(
 
 /** The guest's side. Gives the hub's version. */
 export function joinHub(
-  channel: Channel,
+  channel: LinkChannel,
   pairing: Pairing,
-  role: Role,
+  role: GuestRole,
 ): Promise<{ version: number } | HandshakeFailure> {
   return guarded(channel, async () => {
     const challenge = await channel.next();
@@ -72,10 +72,10 @@ export function joinHub(
 
 /** The hub's side. `onProven` runs as soon as the guest's proof holds, before it may send anything large. */
 export function admitGuest(
-  channel: Channel,
+  channel: LinkChannel,
   pairing: Pairing,
   onProven: () => void,
-): Promise<{ role: Role; version: number } | HandshakeFailure> {
+): Promise<{ role: GuestRole; version: number } | HandshakeFailure> {
   return guarded(channel, async () => {
     const nonce = newNonce();
     channel.send({ type: 'challenge', nonce });
