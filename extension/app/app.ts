@@ -12,7 +12,7 @@ import { Calls } from './calls.ts';
 import { Discovery } from './discovery.ts';
 import { parsePaceChange, parsePolicyChange } from './inputs.ts';
 import { paceOf, paceWith } from './pace.ts';
-import type { Platform } from './platform.ts';
+import type { AppPlatform } from './platform.ts';
 import { selfCheck } from './self-check.ts';
 import { providerInfo, statusesOf } from './status.ts';
 
@@ -22,13 +22,13 @@ export class App {
   readonly calls: Calls;
   private readonly log: ActivityLog;
   private readonly discovery: Discovery;
-  private readonly link: ReturnType<Platform['createLink']>;
+  private readonly link: ReturnType<AppPlatform['createLink']>;
   /** Adding, changing and removing accounts take turns. */
   private readonly changes = new ReadWriteLock();
 
   private constructor(
     private readonly profile: Profile,
-    private readonly platform: Platform,
+    private readonly platform: AppPlatform,
   ) {
     this.accounts = new Accounts(profile, platform);
     this.log = new ActivityLog(profile);
@@ -44,7 +44,7 @@ export class App {
     });
   }
 
-  static async start(profile: Profile, platform: Platform): Promise<App> {
+  static async start(profile: Profile, platform: AppPlatform): Promise<App> {
     const app = new App(profile, platform);
     await app.accounts.load();
     app.link.setPairing(profile.settings.pairingCode);

@@ -5,7 +5,7 @@ import { browserHttp } from '../providers/browser-http.ts';
 import type { Provider } from '../providers/provider.ts';
 import { systemClock } from '../sync/clock.ts';
 import type { Attention } from './attention.ts';
-import type { Platform } from './platform.ts';
+import type { AppPlatform } from './platform.ts';
 
 const BADGES: Record<Attention['kind'], { text: string; color: string }> = {
   none: { text: '', color: '#5f6368' },
@@ -13,7 +13,7 @@ const BADGES: Record<Attention['kind'], { text: string; color: string }> = {
   needed: { text: '!', color: '#c5221f' },
 };
 
-export function browserPlatform(providers: Provider[]): Platform {
+export function browserPlatform(providers: Provider[]): AppPlatform {
   const { version, host_permissions: origins } = browser.runtime.getManifest() as {
     version: string;
     host_permissions: string[];

@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { ProviderKind } from '../../shared/account.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Status } from '../control/commands.ts';
@@ -7,7 +8,7 @@ import type { Webmail } from './webmails.ts';
 /** Finds the accounts that are signed in. What it finds is kept in memory only. */
 export class Discovery {
   private readonly results = new Map<ProviderKind, { found: Status['found']; error?: string }>();
-  private readonly queues = new Map<ProviderKind, Promise<void>>();
+  private readonly queues = new Map<ProviderKind, LimitFunction>();
   private underWay = 0;
 
   constructor(private readonly accounts: Accounts) {}
@@ -33,9 +34,9 @@ export class Discovery {
     await Promise.all(
       webmails.map((webmail) => {
         const { kind } = webmail.provider;
-        const next = (this.queues.get(kind) ?? Promise.resolve()).then(() => this.search(webmail));
-        this.queues.set(kind, next);
-        return next;
+        const queue = this.queues.get(kind) ?? pLimit(1);
+        this.queues.set(kind, queue);
+        return queue(() => this.search(webmail));
       }),
     );
     this.underWay--;

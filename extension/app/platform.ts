@@ -5,7 +5,7 @@ import type { Attention } from './attention.ts';
 import type { Surroundings } from './webmails.ts';
 
 /** Everything that the application takes from the browser. */
-export interface Platform extends Surroundings {
+export interface AppPlatform extends Surroundings {
   browserName: string;
   extract: Extractor;
   createLink(host: LinkHost): Pick<Link, 'status' | 'setPairing' | 'accountsChanged' | 'wake'>;

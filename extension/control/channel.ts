@@ -4,14 +4,14 @@ import { messageOf } from '../../shared/errors.ts';
 import type { Commands } from './commands.ts';
 
 const envelope = z.object({ command: z.string(), args: z.array(z.unknown()) });
-type Reply = { value: unknown } | { error: string };
+type CommandReply = { value: unknown } | { error: string };
 
 /** Sends a command from one of the extension's pages to the background. */
 export async function send<Name extends keyof Commands>(
   command: Name,
   ...args: Parameters<Commands[Name]>
 ): Promise<Awaited<ReturnType<Commands[Name]>>> {
-  const reply: Reply = await browser.runtime.sendMessage({ command, args });
+  const reply: CommandReply = await browser.runtime.sendMessage({ command, args });
   if ('error' in reply) throw new Error(reply.error);
   return reply.value as Awaited<ReturnType<Commands[Name]>>;
 }
@@ -24,7 +24,7 @@ export function serveCommands(commands: Promise<Commands>): void {
     return (all[command as keyof Commands] as (...values: unknown[]) => Promise<unknown>)(...args);
   }
 
-  browser.runtime.onMessage.addListener((message, sender, respond: (reply: Reply) => void) => {
+  browser.runtime.onMessage.addListener((message, sender, respond: (reply: CommandReply) => void) => {
     const parsed = envelope.safeParse(message);
     if (!parsed.success || !sender.url?.startsWith(`${location.origin}/`)) return false;
     run(parsed.data).then(

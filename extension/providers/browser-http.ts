@@ -1,7 +1,7 @@
 import { browser } from 'wxt/browser';
 import { fromBase64 } from '../../shared/base64.ts';
 import { ProviderError } from './errors.ts';
-import { exchange, type Exchange, type Outcome } from './exchange.ts';
+import { exchange, type Exchange, type ExchangeOutcome } from './exchange.ts';
 import type { Http, HttpReply, HttpRequest } from './http.ts';
 
 /** Outlook's first listing of a large folder has taken half a minute. */
@@ -41,7 +41,7 @@ function toExchange(request: HttpRequest, inTab: boolean): Exchange {
   };
 }
 
-async function exchangeInTab(origin: string, job: Exchange): Promise<Outcome> {
+async function exchangeInTab(origin: string, job: Exchange): Promise<ExchangeOutcome> {
   for (const tabId of await liveTabs(origin)) {
     const outcome = await inject(tabId, job);
     if (outcome.kind !== 'unsent') return outcome;
@@ -60,7 +60,7 @@ async function liveTabs(origin: string): Promise<number[]> {
     .flatMap((tab) => tab.id ?? []);
 }
 
-async function inject(tabId: number, job: Exchange): Promise<Outcome> {
+async function inject(tabId: number, job: Exchange): Promise<ExchangeOutcome> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const silence = new Promise<[]>((resolve) => {
     timer = setTimeout(() => resolve([]), job.timeoutMs + TAB_GRACE_MS);
@@ -84,7 +84,7 @@ async function inject(tabId: number, job: Exchange): Promise<Outcome> {
   }
 }
 
-function toReply(outcome: Outcome, job: Exchange): HttpReply {
+function toReply(outcome: ExchangeOutcome, job: Exchange): HttpReply {
   switch (outcome.kind) {
     case 'unsent':
       throw new ProviderError('no_tab', 'The webmail is not open in a tab, or its tab is asleep.');

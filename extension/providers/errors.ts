@@ -27,3 +27,6 @@ export class ProviderError extends Error {
     this.name = 'ProviderError';
   }
 }
+
+export const hasFault = (error: unknown, ...faults: ProviderFault[]): error is ProviderError =>
+  error instanceof ProviderError && faults.includes(error.fault);

@@ -10,7 +10,7 @@ export interface Exchange {
   inTab: boolean;
 }
 
-export type Outcome =
+export type ExchangeOutcome =
   | { kind: 'unsent' | 'no_reply' | 'too_large' }
   | {
       kind: 'reply';
@@ -22,7 +22,7 @@ export type Outcome =
     };
 
 /** The browser copies this function's source into the tab, so it must use nothing from outside itself. */
-export async function exchange(job: Exchange): Promise<Outcome> {
+export async function exchange(job: Exchange): Promise<ExchangeOutcome> {
   // The tab may have gone to another site since it was chosen.
   if (job.inTab && location.origin !== new URL(job.url).origin) return { kind: 'unsent' };
   const abort = new AbortController();

@@ -1,4 +1,5 @@
 import { admitDetails } from '../policy/intake.ts';
+import { BatchSize } from '../providers/batch-size.ts';
 import { ProviderError, type ProviderFault } from '../providers/errors.ts';
 import { Flag } from '../search/source.ts';
 import { cachedMessages } from './cache-view.ts';
@@ -30,12 +31,14 @@ export function takeBatch(
   { cache: { columns }, source }: Connection,
   keys: number[],
   waits: (key: number) => boolean,
-  share = 1,
+  size = new BatchSize(),
 ): number[] {
-  const most = (limit: number): number => Math.max(1, Math.floor(limit * share));
   const batch = new Set<number>();
   const threads = new Set<number>();
-  while (threads.size < most(source.detailBatch.threads) && batch.size < most(source.detailBatch.messages)) {
+  while (
+    threads.size < size.of(source.detailBatch.threads) &&
+    batch.size < size.of(source.detailBatch.messages)
+  ) {
     const key = keys.pop();
     if (key === undefined) break;
     if (!waits(key) || batch.has(key)) continue;
@@ -43,7 +46,7 @@ export function takeBatch(
     threads.add(threadHash);
     batch.add(key);
     for (const member of columns.membersOf(threadHash).reverse()) {
-      if (batch.size < most(source.detailBatch.messages) && waits(member)) batch.add(member);
+      if (batch.size < size.of(source.detailBatch.messages) && waits(member)) batch.add(member);
     }
   }
   return [...batch];
@@ -54,8 +57,7 @@ export class DetailQueue {
   /** Oldest first. */
   private queue: number[] = [];
   private queuedUpTo = 0;
-  /** The part of a full batch to ask for: halved after a reply that could not be read, to find the message at fault. */
-  private share = 1;
+  private readonly batchSize = new BatchSize();
   private readonly setAside = new Map<number, { until: number; failures: number }>();
 
   constructor(private readonly connection: Connection) {}
@@ -79,7 +81,7 @@ export class DetailQueue {
     const { keys, purpose } = this.nextBatch();
     try {
       await fetchDetails(this.connection, keys, purpose);
-      this.share = Math.min(1, this.share * 2);
+      this.batchSize.grow();
     } catch (error) {
       if (error instanceof ProviderError && !(error instanceof HeldError)) this.narrowDown(keys, error.fault);
       this.queue.push(...keys.reverse());
@@ -98,8 +100,8 @@ export class DetailQueue {
     if (!unreadable && fault !== 'network' && fault !== 'busy') return;
     const { threadHash } = this.connection.cache.columns;
     const alone = new Set(keys.map((key) => threadHash[key])).size === 1;
-    if (alone && (unreadable || this.share < 1)) this.putAside(keys);
-    else this.share /= 2;
+    if (alone && (unreadable || this.batchSize.isReduced)) this.putAside(keys);
+    else this.batchSize.halve();
   }
 
   private nextBatch(): { keys: number[]; purpose: Purpose } {
@@ -116,9 +118,9 @@ export class DetailQueue {
     const isNew = (key: number): boolean => waits(key) && timeOf(key) > clock.now() - 24 * HOUR;
     const newMail = restrainer.mayBacklog
       ? []
-      : takeBatch(this.connection, this.queue.filter(isNew), isNew, this.share);
+      : takeBatch(this.connection, this.queue.filter(isNew), isNew, this.batchSize);
     if (newMail.length) return { keys: newMail, purpose: 'poll' };
-    return { keys: takeBatch(this.connection, this.queue, waits, this.share), purpose: 'backlog' };
+    return { keys: takeBatch(this.connection, this.queue, waits, this.batchSize), purpose: 'backlog' };
   }
 
   private putAside(keys: number[]): void {

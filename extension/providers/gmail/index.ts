@@ -7,7 +7,7 @@ import { saveDraft } from './draft.ts';
 import { handleOf } from './messages.ts';
 import { selfCheck } from './self-check.ts';
 import { backfill, type GmailStep } from './sync/backfill.ts';
-import { readCheckpoint, type Checkpoint } from './sync/checkpoint.ts';
+import { readCheckpoint, type GmailCheckpoint } from './sync/checkpoint.ts';
 import { poll } from './sync/poll.ts';
 import { sweep } from './sync/sweep.ts';
 import { DOWNLOAD_ORIGIN, ORIGIN } from './transport/requests.ts';
@@ -26,7 +26,7 @@ function openMailbox(sessions: Sessions, address: string): MailSource {
   ): Promise<Result> => Visit.run(sessions, address, context, work);
 
   const step =
-    (take: (visit: Visit, checkpoint: Checkpoint) => Promise<GmailStep>): MailSource['poll'] =>
+    (take: (visit: Visit, checkpoint: GmailCheckpoint) => Promise<GmailStep>): MailSource['poll'] =>
     async (stored, context) => {
       const checkpoint = readCheckpoint(stored);
       // What downloads do must outlast the background, and the checkpoint is all that a provider can store.

@@ -5,17 +5,17 @@ import type { Http } from '../http.ts';
 import type { FoundAccount } from '../provider.ts';
 import { isRefusal, tokenRefused } from './faults.ts';
 import { readConfiguration } from './replies.ts';
-import type { OutlookSessions, Session } from './sessions.ts';
-import { Transport, type Access, type Call } from './transport.ts';
+import type { OutlookSessions, OutlookSession } from './sessions.ts';
+import { Transport, type Access, type OutlookCall } from './transport.ts';
 
 const claimsSchema = z.object({ upn: z.string().optional(), preferred_username: z.string().optional() });
 
 /** Pairs accounts with tokens. No token reads mail before Outlook has said whose it is. */
-export class Accounts {
+export class OutlookAccounts {
   private readonly transport: Transport;
   /** Tokens that could not be identified at the first try. */
-  private readonly failed = new WeakSet<Session>();
-  private readonly identifying = new Map<Session, Promise<ProviderError | undefined>>();
+  private readonly failed = new WeakSet<OutlookSession>();
+  private readonly identifying = new Map<OutlookSession, Promise<ProviderError | undefined>>();
 
   constructor(readonly sessions: OutlookSessions) {
     this.transport = new Transport(sessions);
@@ -32,8 +32,12 @@ export class Accounts {
   }
 
   /** Sends a call with the account's newest token, and with the next one if that is refused. */
-  async send(address: string, call: Call, access: Access): Promise<{ json: unknown; session: Session }> {
-    const tried = new Set<Session>();
+  async send(
+    address: string,
+    call: OutlookCall,
+    access: Access,
+  ): Promise<{ json: unknown; session: OutlookSession }> {
+    const tried = new Set<OutlookSession>();
     for (;;) {
       const session = await this.sessionOf(address, access.http);
       if (tried.has(session)) throw tokenRefused();
@@ -48,7 +52,7 @@ export class Accounts {
     }
   }
 
-  async sessionOf(address: string, http: Http): Promise<Session> {
+  async sessionOf(address: string, http: Http): Promise<OutlookSession> {
     const failure = await this.identifyNew(http, address);
     const own = this.sessions.all().filter((session) => session.account?.address === address);
     const usable = own.find((session) => !session.refused);
@@ -65,7 +69,8 @@ export class Accounts {
    * account's usable token, and tries each new one once, so that another account's trouble is not its own.
    */
   private async identifyNew(http: Http, address?: string): Promise<ProviderError | undefined> {
-    const isWanted = (session: Session): boolean => !session.refused && session.account?.address === address;
+    const isWanted = (session: OutlookSession): boolean =>
+      !session.refused && session.account?.address === address;
     let failure: ProviderError | undefined;
     for (const session of this.sessions.all()) {
       const canWait = address !== undefined && this.failed.has(session) && this.sessions.all().some(isWanted);
@@ -80,7 +85,7 @@ export class Accounts {
   }
 
   /** Callers that come at the same time share one request. */
-  private async identifyOnce(session: Session, http: Http): Promise<ProviderError | undefined> {
+  private async identifyOnce(session: OutlookSession, http: Http): Promise<ProviderError | undefined> {
     const underWay = this.identifying.get(session);
     // If the caller that asked was interrupted, this one asks for itself.
     if (underWay) return underWay.catch(() => this.identifyOnce(session, http));
@@ -89,9 +94,9 @@ export class Accounts {
     return own;
   }
 
-  private async identify(session: Session, http: Http): Promise<ProviderError | undefined> {
+  private async identify(session: OutlookSession, http: Http): Promise<ProviderError | undefined> {
     try {
-      const call: Call = { action: 'GetOwaUserConfiguration', body: {} };
+      const call: OutlookCall = { action: 'GetOwaUserConfiguration', body: {} };
       const json = await this.transport.send(session, call, { http, mayFetchBodies: false });
       const { UserEmailAddress, UserDisplayName } = readConfiguration(json).SessionSettings;
       const account = { address: UserEmailAddress.trim().toLowerCase(), name: UserDisplayName ?? '' };
@@ -113,7 +118,7 @@ export class Accounts {
     return undefined;
   }
 
-  private accountFromHeaders({ headers }: Session): FoundAccount | null {
+  private accountFromHeaders({ headers }: OutlookSession): FoundAccount | null {
     const anchor = headers['x-anchormailbox'];
     const twin = this.sessions
       .all()

@@ -1,8 +1,8 @@
 /** The first pass: the folders' listings, merged so that the mailbox's newest mail comes first. */
 import type { Step } from '../provider.ts';
-import { END_OF_TIME, TOP, type Cursor, type FolderState } from './checkpoint.ts';
-import type { Ledger } from './ledger.ts';
-import { MAX_PAGE, type Page, type Row } from './listing.ts';
+import { END_OF_TIME, TOP, type ListingCursor, type FolderState } from './checkpoint.ts';
+import type { Reconciler } from './reconciler.ts';
+import { MAX_PAGE, type ListingPage, type ListingRow } from './listing.ts';
 
 const ROWS_A_STEP = 500;
 const LISTINGS_A_STEP = 12;
@@ -11,27 +11,27 @@ const WAITING_ROWS = 20_000;
 const MIN_PAGE = 100;
 
 /** Pages that were listed and not used up, by folder. They can always be listed again. */
-export type WaitingPages = Map<string, Page & { from: Cursor }>;
+export type WaitingPages = Map<string, ListingPage & { from: ListingCursor }>;
 
 interface Lane {
   folderId: string;
   folder: FolderState;
   place: NonNullable<FolderState['backfill']>;
   /** The listed rows after the cursor, the next one last. */
-  rows: Row[];
+  rows: ListingRow[];
   endsFolder: boolean;
 }
 
-export async function backfill(ledger: Ledger, waiting: WaitingPages): Promise<Step> {
-  const { checkpoint, context } = ledger;
-  if (Object.keys(checkpoint.folders).length === 0) await start(ledger, waiting);
+export async function backfill(reconciler: Reconciler, waiting: WaitingPages): Promise<Step> {
+  const { checkpoint, context } = reconciler;
+  if (Object.keys(checkpoint.folders).length === 0) await start(reconciler, waiting);
   const floor = context.notBefore ?? -Infinity;
   let lanes = Object.entries(checkpoint.folders).flatMap(([folderId, folder]) =>
     folder.backfill ? [toLane(folderId, folder, folder.backfill, waiting)] : [],
   );
   const pageSize = Math.min(MAX_PAGE, Math.max(MIN_PAGE, Math.floor(WAITING_ROWS / lanes.length)));
 
-  const taken: (Row & { folderId: string })[] = [];
+  const taken: (ListingRow & { folderId: string })[] = [];
   for (let listings = 0; lanes.length > 0 && taken.length < ROWS_A_STEP;) {
     const lane = lanes.reduce((newest, other) => (other.place.nextAt > newest.place.nextAt ? other : newest));
     const row = lane.rows.pop();
@@ -48,7 +48,7 @@ export async function backfill(ledger: Ledger, waiting: WaitingPages): Promise<S
         )
         .slice(0, LISTINGS_A_STEP - listings);
       listings += due.length;
-      await ledger.client.map(due, (empty) => refill(ledger, empty, pageSize, waiting));
+      await reconciler.client.map(due, (empty) => refill(reconciler, empty, pageSize, waiting));
     }
     lanes = lanes.filter((open) => {
       const isAtEnd = open.rows.length === 0 && open.endsFolder;
@@ -59,20 +59,20 @@ export async function backfill(ledger: Ledger, waiting: WaitingPages): Promise<S
       return false;
     });
   }
-  await ledger.confirm(await ledger.differing(taken));
+  await reconciler.confirm(await reconciler.differing(taken));
 
   if (lanes.length === 0) {
-    return { ...ledger.toStep(true), completeSince: checkpoint.windowed ? context.notBefore : null };
+    return { ...reconciler.toStep(true), completeSince: checkpoint.windowed ? context.notBefore : null };
   }
   // Mail of the very time `nextAt` may still be to come.
   checkpoint.listedSince = Math.min(END_OF_TIME, Math.max(...lanes.map((lane) => lane.place.nextAt)) + 1);
-  return { ...ledger.toStep(false), completeSince: Math.min(checkpoint.listedSince, context.now()) };
+  return { ...reconciler.toStep(false), completeSince: Math.min(checkpoint.listedSince, context.now()) };
 }
 
-async function start(ledger: Ledger, waiting: WaitingPages): Promise<void> {
+async function start(reconciler: Reconciler, waiting: WaitingPages): Promise<void> {
   waiting.clear();
-  for (const { id, total, unread, changeKey } of (await ledger.loadTree()).folders) {
-    ledger.checkpoint.folders[id] = {
+  for (const { id, total, unread, changeKey } of (await reconciler.loadTree()).folders) {
+    reconciler.checkpoint.folders[id] = {
       counts: { total, unread },
       changeKey,
       ...(total > 0 && { backfill: { cursor: TOP, nextAt: END_OF_TIME } }),
@@ -82,16 +82,21 @@ async function start(ledger: Ledger, waiting: WaitingPages): Promise<void> {
 
 function toLane(folderId: string, folder: FolderState, place: Lane['place'], waiting: WaitingPages): Lane {
   const page = waiting.get(folderId);
-  const isHere = ({ offset, anchor }: Cursor): boolean =>
+  const isHere = ({ offset, anchor }: ListingCursor): boolean =>
     offset === place.cursor.offset && anchor === place.cursor.anchor;
   const next = page ? [page.from, ...page.rows.map((row) => row.after)].findLastIndex(isHere) : -1;
   if (!page || next < 0) return { folderId, folder, place, rows: [], endsFolder: false };
   return { folderId, folder, place, rows: page.rows.slice(next).reverse(), endsFolder: page.isLast };
 }
 
-async function refill(ledger: Ledger, lane: Lane, size: number, waiting: WaitingPages): Promise<void> {
+async function refill(
+  reconciler: Reconciler,
+  lane: Lane,
+  size: number,
+  waiting: WaitingPages,
+): Promise<void> {
   const from = lane.place.cursor;
-  const page = (await ledger.list(lane.folderId, from, size)) ?? { rows: [], isLast: true };
+  const page = (await reconciler.list(lane.folderId, from, size)) ?? { rows: [], isLast: true };
   waiting.set(lane.folderId, { ...page, from });
   lane.rows = page.rows.toReversed();
   lane.endsFolder = page.isLast;

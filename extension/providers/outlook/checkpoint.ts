@@ -69,16 +69,16 @@ const checkpointSchema = z.object({
   sweep: z.array(taskSchema).optional(),
 });
 
-export type Cursor = z.infer<typeof cursorSchema>;
-export type Counts = z.infer<typeof countsSchema>;
+export type ListingCursor = z.infer<typeof cursorSchema>;
+export type FolderCounts = z.infer<typeof countsSchema>;
 export type FolderState = z.infer<typeof folderSchema>;
-export type Task = z.infer<typeof taskSchema>;
-export type Checkpoint = z.infer<typeof checkpointSchema>;
+export type FolderTask = z.infer<typeof taskSchema>;
+export type OutlookCheckpoint = z.infer<typeof checkpointSchema>;
 
-export const TOP: Cursor = { offset: 0, anchor: 0, time: END_OF_TIME, ordered: true };
+export const TOP: ListingCursor = { offset: 0, anchor: 0, time: END_OF_TIME, ordered: true };
 
 /** A copy of a stored checkpoint. One that cannot be read is the same as none. */
-export function readCheckpoint(stored: unknown): Checkpoint {
+export function readCheckpoint(stored: unknown): OutlookCheckpoint {
   return (
     checkpointSchema.safeParse(stored).data ?? {
       rootId: null,
@@ -93,5 +93,5 @@ export function readCheckpoint(stored: unknown): Checkpoint {
   );
 }
 
-export const mayUseFeed = ({ polls, feedOffUntil }: Checkpoint, folder: FolderState): boolean =>
+export const mayUseFeed = ({ polls, feedOffUntil }: OutlookCheckpoint, folder: FolderState): boolean =>
   polls >= Math.max(feedOffUntil, folder.feedOffUntil ?? 0);

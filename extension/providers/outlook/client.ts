@@ -1,43 +1,44 @@
+import pLimit from 'p-limit';
 import type { SourceContext } from '../provider.ts';
-import type { Accounts } from './accounts.ts';
+import type { OutlookAccounts } from './accounts.ts';
 import { findDialect, usualDialect, type Dialect } from './dialect.ts';
 import { isRefusal, Refusal } from './faults.ts';
-import type { Property } from './properties.ts';
+import type { OutlookProperty } from './properties.ts';
 import type { Reader } from './replies.ts';
 import type { Body } from './requests.ts';
-import type { Session } from './sessions.ts';
-import { Strikes } from './strikes.ts';
-import type { Action } from './transport.ts';
+import type { OutlookSession } from './sessions.ts';
+import { FailureCounts } from './failure-counts.ts';
+import type { OutlookAction } from './transport.ts';
 
 /** A little more than the sync's pace lets through, so that its queue is never empty. */
 const PARALLEL = 4;
 
-export interface Query<T> {
-  action: Action;
-  properties: Property[];
+export interface OutlookQuery<T> {
+  action: OutlookAction;
+  properties: OutlookProperty[];
   body: (propertyNames: string[]) => Body;
   /** A smaller body, for the tries that follow a 400. */
   probe?: (propertyNames: string[]) => Body;
   read: Reader<T>;
 }
 
-export interface Answer<T> {
+export interface OutlookAnswer<T> {
   results: (T | Refusal)[];
-  session: Session;
+  session: OutlookSession;
   dialect: Dialect;
 }
 
 /** One account's requests, and what has been learnt about its server. */
-export class Client {
-  readonly strikes = new Strikes();
+export class OutlookClient {
+  readonly failures = new FailureCounts();
   /** Messages that failed on their own in a fetch that was then given up. The next fetch passes over them. */
-  readonly spoilt = new Set<string>();
-  private readonly dialects = new Map<Property[], Dialect>();
-  private readonly searches = new Map<Property[], Promise<Dialect | null>>();
+  readonly failedAlone = new Set<string>();
+  private readonly dialects = new Map<OutlookProperty[], Dialect>();
+  private readonly searches = new Map<OutlookProperty[], Promise<Dialect | null>>();
   private parallel = PARALLEL;
 
   constructor(
-    readonly accounts: Accounts,
+    readonly accounts: OutlookAccounts,
     readonly address: string,
   ) {}
 
@@ -48,7 +49,7 @@ export class Client {
   }
 
   /** A refusal that concerns the whole mailbox is thrown; one that concerns one item is among the results. */
-  async ask<T>(query: Query<T>, context: SourceContext): Promise<Answer<T>> {
+  async ask<T>(query: OutlookQuery<T>, context: SourceContext): Promise<OutlookAnswer<T>> {
     try {
       const answer = await this.askInAnyDialect(query, context);
       const busy = answer.results.find((result) => isRefusal(result, 'throttled', 'too_parallel'));
@@ -62,27 +63,28 @@ export class Client {
 
   /** Like `Promise.all` over `map`, but after a failure it starts nothing more and leaves nothing running. */
   async map<In, Out>(inputs: In[], work: (input: In) => Promise<Out>): Promise<Out[]> {
-    const outputs: Out[] = [];
-    const failures: unknown[] = [];
-    const queue = inputs.entries();
-    const worker = async (): Promise<void> => {
-      for (const [index, input] of queue) {
-        if (failures.length > 0) return;
-        outputs[index] = await work(input);
-      }
-    };
-    await Promise.all(
-      Array.from({ length: this.parallel }, () => worker().catch((error: unknown) => failures.push(error))),
+    const limit = pLimit({ concurrency: this.parallel, rejectOnClear: true });
+    const outputs = inputs.map((input) =>
+      limit(() =>
+        work(input).catch((error: unknown) => {
+          limit.clearQueue();
+          throw error;
+        }),
+      ),
     );
-    if (failures.length > 0) throw failures[0];
-    return outputs;
+    await Promise.allSettled(outputs);
+    // The work that was cleared comes after all that was started, so the first rejection is a real failure.
+    return Promise.all(outputs);
   }
 
-  private async askInAnyDialect<T>(query: Query<T>, context: SourceContext): Promise<Answer<T>> {
+  private async askInAnyDialect<T>(
+    query: OutlookQuery<T>,
+    context: SourceContext,
+  ): Promise<OutlookAnswer<T>> {
     const { action, properties } = query;
-    const send = (body: Query<T>['body'], { names, version }: Dialect): ReturnType<Accounts['send']> =>
-      this.accounts.send(this.address, { action, body: body(names), version }, context);
-    const askIn = async (dialect: Dialect): Promise<Answer<T>> => {
+    const send = (body: OutlookQuery<T>['body'], { names }: Dialect): ReturnType<OutlookAccounts['send']> =>
+      this.accounts.send(this.address, { action, body: body(names) }, context);
+    const askIn = async (dialect: Dialect): Promise<OutlookAnswer<T>> => {
       const { json, session } = await send(query.body, dialect);
       return { results: query.read(action, json), session, dialect };
     };

@@ -112,12 +112,11 @@ describe('fallbacks', () => {
     await expect(refusing('CcRecipients').run('backfill')).rejects.toThrow('message:CcRecipients');
   });
 
-  it('asks for the feed in the older version when the newer is refused', async () => {
+  it('polls by listing when the feed is called malformed', async () => {
     const rig = new Rig(mailboxOf(3));
-    rig.intercept = (action, { body }) =>
-      action === 'SyncFolderItems' && body?.includes('V2018_01_08') ? { status: 400 } : undefined;
+    rig.intercept = (action) => (action === 'SyncFolderItems' ? { status: 400 } : undefined);
     await rig.run('backfill', 'poll');
-    expect(await rig.actionsOf(() => rig.run('poll'))).toEqual(['FindFolder', 'SyncFolderItems']);
+    expect(await rig.actionsOf(() => rig.run('poll'))).toEqual(['FindFolder', 'FindItem']);
   });
 
   it('polls by listing while a feed times out at its start', async () => {

@@ -1,16 +1,16 @@
 import { ProviderError } from '../errors.ts';
 import type { SourceContext } from '../provider.ts';
-import type { Client } from './client.ts';
+import type { OutlookClient } from './client.ts';
 import { isRefusal } from './faults.ts';
-import type { Property } from './properties.ts';
+import type { OutlookProperty } from './properties.ts';
 import { only, readChanges } from './replies.ts';
 import { syncFolderItems } from './requests.ts';
 
 /** The most that the server allows. */
 const FEED_PAGE = 512;
-const IDS_ONLY: Property[] = [];
+const IDS_ONLY: OutlookProperty[] = [];
 
-export interface Change {
+export interface ItemChange {
   /** `Create`, `Update`, `Delete` or `ReadFlagChange`. */
   type: string;
   id: string;
@@ -19,14 +19,14 @@ export interface Change {
 
 export interface FeedPage {
   state: string;
-  changes: Change[];
+  changes: ItemChange[];
   /** The server leaves its flag out on every page but the last, and some servers on that one too. */
   isLast: boolean;
 }
 
 /** The next changes in a folder, from SyncFolderItems. With no state, it lists the whole folder. */
 export async function readFeed(
-  client: Client,
+  client: OutlookClient,
   folderId: string,
   state: string | null,
   context: SourceContext,

@@ -1,7 +1,7 @@
 import type { Folder, FolderRole } from '../../mail/model.ts';
 import { ProviderError } from '../errors.ts';
 import type { SourceContext } from '../provider.ts';
-import type { Client } from './client.ts';
+import type { OutlookClient } from './client.ts';
 import { plainId } from './folder-ids.ts';
 import { FOLDER_PROPERTIES } from './properties.ts';
 import { isLastPage, only, readFolders, type RawFolder } from './replies.ts';
@@ -36,7 +36,7 @@ export interface Tree {
 
 /** With `knownRootId`, a reply from any other mailbox is an error. */
 export async function loadTree(
-  client: Client,
+  client: OutlookClient,
   context: SourceContext,
   knownRootId: string | null,
 ): Promise<Tree> {

@@ -1,10 +1,10 @@
 import type { MailSource, Provider, SourceContext } from '../provider.ts';
-import { Accounts } from './accounts.ts';
+import { OutlookAccounts } from './accounts.ts';
 import { backfill, type WaitingPages } from './backfill.ts';
 import { readCheckpoint } from './checkpoint.ts';
-import { Client } from './client.ts';
+import { OutlookClient } from './client.ts';
 import { CONTENT_BATCH } from './items.ts';
-import { Ledger } from './ledger.ts';
+import { Reconciler } from './reconciler.ts';
 import { attachment, details, saveDraft, webUrl, wholeContent } from './on-demand.ts';
 import { poll, sweep } from './rounds.ts';
 import { selfCheck } from './self-check.ts';
@@ -21,7 +21,7 @@ const DETAIL_BATCH = 2 * CONTENT_BATCH;
 
 /** Outlook on the web, for work and personal accounts. docs/providers/outlook.md describes the protocol. */
 export function createOutlookProvider(sessions = new OutlookSessions()): Provider {
-  const accounts = new Accounts(sessions);
+  const accounts = new OutlookAccounts(sessions);
   return {
     kind: 'outlook',
     name: 'Outlook',
@@ -41,22 +41,22 @@ export function createOutlookProvider(sessions = new OutlookSessions()): Provide
       return watchOutlookTabs(sessions, mayObserve);
     },
     discover: (http) => accounts.discover(http),
-    open: (address) => openSource(new Client(accounts, address.toLowerCase())),
+    open: (address) => openSource(new OutlookClient(accounts, address.toLowerCase())),
   };
 }
 
-function openSource(client: Client): MailSource {
+function openSource(client: OutlookClient): MailSource {
   const waiting: WaitingPages = new Map();
-  const ledger = (stored: unknown, context: SourceContext): Ledger =>
-    new Ledger(client, readCheckpoint(stored), context);
+  const reconciler = (stored: unknown, context: SourceContext): Reconciler =>
+    new Reconciler(client, readCheckpoint(stored), context);
   return {
     get unknownFields() {
       return { always: client.droppedFields(), incomplete: [] };
     },
     detailBatch: { threads: DETAIL_BATCH, messages: DETAIL_BATCH },
-    backfill: (stored, context) => backfill(ledger(stored, context), waiting),
-    poll: (stored, context) => poll(ledger(stored, context), waiting),
-    sweep: (stored, context) => sweep(ledger(stored, context)),
+    backfill: (stored, context) => backfill(reconciler(stored, context), waiting),
+    poll: (stored, context) => poll(reconciler(stored, context), waiting),
+    sweep: (stored, context) => sweep(reconciler(stored, context)),
     details: (refs, withContent, context) => details(client, refs, withContent, context),
     wholeContent: (message, context) => wholeContent(client, message.remoteId, context),
     attachment: (message, locator, context) => attachment(client, message.remoteId, locator, context),

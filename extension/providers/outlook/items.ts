@@ -1,16 +1,16 @@
 import type { RemoteMessage } from '../../mail/model.ts';
-import { ProviderError } from '../errors.ts';
+import { BatchSize } from '../batch-size.ts';
+import { hasFault, ProviderError } from '../errors.ts';
 import type { SourceContext } from '../provider.ts';
 import { ReplyShapeError } from '../reply-shape.ts';
-import type { Client } from './client.ts';
+import type { OutlookClient } from './client.ts';
 import type { Dialect } from './dialect.ts';
 import { isRefusal, Refusal } from './faults.ts';
 import { toMessage, type Site } from './message.ts';
 import { CONTENT_PROPERTIES, HEADER_PROPERTIES } from './properties.ts';
 import { readEachItem } from './replies.ts';
 import { getItem } from './requests.ts';
-import { PERSONAL_ORIGIN, type Session } from './sessions.ts';
-import { CURRENT_VERSION } from './transport.ts';
+import { PERSONAL_ORIGIN, type OutlookSession } from './sessions.ts';
 
 const HEADER_BATCH = 50;
 export const CONTENT_BATCH = 40;
@@ -21,7 +21,7 @@ const MAX_FAILURES_WITHOUT_ANSWER = 4;
 
 type Fetched = RemoteMessage | 'gone' | 'unreadable';
 
-export const siteOf = (session: Session): Site =>
+export const siteOf = (session: OutlookSession): Site =>
   session.base.startsWith(PERSONAL_ORIGIN) ? 'personal' : 'work';
 
 export const bodyShape = (size: number): Record<string, unknown> => ({
@@ -31,57 +31,59 @@ export const bodyShape = (size: number): Record<string, unknown> => ({
 
 /** What GetItem says of each id. */
 export async function fetchItems(
-  client: Client,
+  client: OutlookClient,
   ids: string[],
   withContent: boolean,
   context: SourceContext,
 ): Promise<Map<string, Fetched>> {
   const fetched = new Map<string, Fetched>(
-    ids.filter((id) => client.spoilt.has(id)).map((id) => [id, 'unreadable']),
+    ids.filter((id) => client.failedAlone.has(id)).map((id) => [id, 'unreadable']),
   );
   let hasAnswer = false;
   let failedAlone = 0;
 
   /** Halves a batch that cannot be answered, until the item at fault stands alone and has failed twice. */
-  const ask = async (batch: string[], tries: 'first' | 'half' | 'last'): Promise<void> => {
-    const [first = ''] = batch;
-    let results: Map<string, Fetched | 'skipped'>;
-    try {
-      results = await askOnce(client, batch, withContent, context);
-    } catch (error) {
-      const isOfAnItem =
-        (error instanceof ProviderError && error.fault === 'too_large') ||
-        isRefusal(error, 'cut_off') ||
-        (isRefusal(error, 'crashed', 'gone') &&
-          (tries !== 'first' || client.strikes.lasts(`crash ${first}`)));
-      if (!isOfAnItem) throw error;
-      if (batch.length > 1) {
-        for (const half of inBatches(batch, Math.ceil(batch.length / 2))) await ask(half, 'half');
-      } else if (tries !== 'last') {
-        await ask(batch, 'last');
-      } else {
-        fetched.set(first, 'unreadable');
-        client.spoilt.add(first);
-        if (++failedAlone >= MAX_FAILURES_WITHOUT_ANSWER && !hasAnswer) throw error;
+  const fetchBatch = async (whole: string[]): Promise<void> => {
+    const size = new BatchSize();
+    const failedOnce = new Set<string>();
+    for (let left = whole, isFirst = true; left.length > 0; isFirst = false) {
+      const batch = left.slice(0, size.of(whole.length));
+      const [first = ''] = batch;
+      try {
+        const results = await askOnce(client, batch, withContent, context);
+        hasAnswer = true;
+        size.grow();
+        if (isFirst) client.failures.clear(`crash ${first}`);
+        for (const [id, result] of results) fetched.set(id, result === 'skipped' ? 'unreadable' : result);
+        const skipped = batch.filter((id) => results.get(id) === 'skipped');
+        left = [...(skipped.length < batch.length ? skipped : []), ...left.slice(batch.length)];
+      } catch (error) {
+        const isOfAnItem =
+          hasFault(error, 'too_large') ||
+          isRefusal(error, 'cut_off') ||
+          (isRefusal(error, 'crashed', 'gone') && (!isFirst || client.failures.lasts(`crash ${first}`)));
+        if (!isOfAnItem) throw error;
+        if (batch.length > 1) size.halve(batch.length / whole.length);
+        else if (!failedOnce.has(first)) failedOnce.add(first);
+        else {
+          fetched.set(first, 'unreadable');
+          client.failedAlone.add(first);
+          left = left.slice(1);
+          if (++failedAlone >= MAX_FAILURES_WITHOUT_ANSWER && !hasAnswer) throw error;
+        }
       }
-      return;
     }
-    hasAnswer = true;
-    if (tries === 'first') client.strikes.clear(`crash ${first}`);
-    for (const [id, result] of results) fetched.set(id, result === 'skipped' ? 'unreadable' : result);
-    const skipped = batch.filter((id) => results.get(id) === 'skipped');
-    if (skipped.length > 0 && skipped.length < batch.length) await ask(skipped, 'half');
   };
 
   const open = [...new Set(ids)].filter((id) => !fetched.has(id));
   const batches = inBatches(open, withContent ? CONTENT_BATCH : HEADER_BATCH);
-  await client.map(batches, (batch) => ask(batch, 'first'));
-  for (const id of ids) client.spoilt.delete(id);
+  await client.map(batches, fetchBatch);
+  for (const id of ids) client.failedAlone.delete(id);
   return fetched;
 }
 
 async function askOnce(
-  client: Client,
+  client: OutlookClient,
   batch: string[],
   withContent: boolean,
   context: SourceContext,
@@ -108,8 +110,8 @@ async function askOnce(
     );
   }
   // With no item to show otherwise, the fault is taken for the server's at first.
-  if (results.some((result) => !(result instanceof Refusal))) client.strikes.clear(first);
-  else if (thrown && !client.strikes.lasts(first)) throw thrown;
+  if (results.some((result) => !(result instanceof Refusal))) client.failures.clear(first);
+  else if (thrown && !client.failures.lasts(first)) throw thrown;
 
   return new Map(
     batch.map((id, index): [string, Fetched | 'skipped'] => {
@@ -119,16 +121,14 @@ async function askOnce(
         return [id, reason === 'gone' || reason === 'skipped' ? reason : 'unreadable'];
       }
       const message = toMessage(result.Items[0], siteOf(session), withContent);
-      if (message) allowFor(dialect, message, id);
+      if (message) markDroppedFields(dialect, message);
       return [id, message ?? 'unreadable'];
     }),
   );
 }
 
-function allowFor(dialect: Dialect, message: RemoteMessage, askedId: string): void {
-  // The older version may answer with an id that does not survive a move.
-  if (dialect.version !== CURRENT_VERSION) message.remoteId = askedId;
-  // A list that could not be asked for is unknown, not empty.
+/** A list that could not be asked for is unknown, not empty. */
+function markDroppedFields(dialect: Dialect, message: RemoteMessage): void {
   for (const { field } of dialect.dropped) {
     if (field === 'reply_to') message.headers.replyTo = null;
     else if (field === 'bcc' || field === 'references') message.headers[field] = null;

@@ -2,8 +2,8 @@
 import { hash53 } from '../../../shared/ids.ts';
 import { ProviderError } from '../errors.ts';
 import type { SourceContext } from '../provider.ts';
-import type { Cursor } from './checkpoint.ts';
-import type { Client } from './client.ts';
+import type { ListingCursor } from './checkpoint.ts';
+import type { OutlookClient } from './client.ts';
 import { isRefusal } from './faults.ts';
 import { isFlagged, isSeen } from './message.ts';
 import { ROW_PROPERTIES } from './properties.ts';
@@ -14,23 +14,23 @@ export const MAX_PAGE = 1000;
 const FIRST_STEP_BACK = 50;
 const MAX_EMPTY_PAGES = 4;
 
-export interface Row {
+export interface ListingRow {
   id: string;
   version: string;
   seen: boolean;
   flagged: boolean;
   receivedAt: number | null;
   /** The place just after this row. */
-  after: Cursor;
+  after: ListingCursor;
 }
 
-export interface Page {
+export interface ListingPage {
   /** They follow the cursor without a gap, and may begin before it. Empty only on the last page. */
-  rows: Row[];
+  rows: ListingRow[];
   isLast: boolean;
 }
 
-type Listed = Omit<Row, 'after'>;
+type Listed = Omit<ListingRow, 'after'>;
 
 interface RawPage {
   rows: Listed[];
@@ -40,12 +40,12 @@ interface RawPage {
 
 /** The page after `cursor`, or null if the folder is gone, is closed to this account or keeps failing. */
 export async function listPage(
-  client: Client,
+  client: OutlookClient,
   folderId: string,
-  cursor: Cursor,
+  cursor: ListingCursor,
   size: number,
   context: SourceContext,
-): Promise<Page | null> {
+): Promise<ListingPage | null> {
   const fetchFrom = (offset: number): Promise<RawPage> => fetchRows(client, folderId, offset, size, context);
   try {
     // The page starts at the last row already seen. If mail before it has left, that row has moved up.
@@ -55,7 +55,7 @@ export async function listPage(
       start = Math.max(0, start - back);
       page = await fetchFrom(start);
     }
-    client.strikes.clear(folderId);
+    client.failures.clear(folderId);
     const anchorAt = page.rows.findIndex((row) => hash53(row.id) === cursor.anchor);
     if (anchorAt === page.rows.length - 1 && !page.isLast) {
       return withCursors(await fetchFrom(page.next), cursor, true);
@@ -63,18 +63,22 @@ export async function listPage(
     return withCursors({ ...page, rows: page.rows.slice(anchorAt + 1) }, cursor, anchorAt >= 0);
   } catch (error) {
     if (isRefusal(error, 'gone', 'folder_gone', 'denied')) return null;
-    if (isRefusal(error, 'other', 'crashed', 'cut_off') && client.strikes.lasts(folderId)) return null;
+    if (isRefusal(error, 'other', 'crashed', 'cut_off') && client.failures.lasts(folderId)) return null;
     throw error;
   }
 }
 
 /** True if nothing can lie between the cursor and the page. */
-function joins({ rows }: RawPage, cursor: Cursor): boolean {
+function joins({ rows }: RawPage, cursor: ListingCursor): boolean {
   const startsEarlier = cursor.ordered && (rows[0]?.receivedAt ?? -Infinity) > cursor.time;
   return startsEarlier || rows.some((row) => hash53(row.id) === cursor.anchor);
 }
 
-function withCursors({ rows, next, isLast }: RawPage, cursor: Cursor, followsCursor: boolean): Page {
+function withCursors(
+  { rows, next, isLast }: RawPage,
+  cursor: ListingCursor,
+  followsCursor: boolean,
+): ListingPage {
   const times = rows.flatMap((row) => row.receivedAt ?? []);
   let time = followsCursor ? cursor.time : Math.max(times[0] ?? cursor.time, cursor.time);
   const ordered = cursor.ordered && times.every((at, index) => at <= (times[index - 1] ?? time));
@@ -92,7 +96,7 @@ function withCursors({ rows, next, isLast }: RawPage, cursor: Cursor, followsCur
 
 /** Under load a page can be short or empty without being the last. */
 async function fetchRows(
-  client: Client,
+  client: OutlookClient,
   folderId: string,
   from: number,
   size: number,

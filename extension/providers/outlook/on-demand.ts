@@ -5,20 +5,25 @@ import type { MessageRef, OutgoingDraft, RemoteContent } from '../../mail/model.
 import { ProviderError } from '../errors.ts';
 import type { Details, SourceContext } from '../provider.ts';
 import { ReplyShapeError } from '../reply-shape.ts';
-import type { Client } from './client.ts';
+import type { OutlookClient } from './client.ts';
 import { isRefusal } from './faults.ts';
 import { fileAmong } from './folder-ids.ts';
 import { loadTree } from './folders.ts';
 import { bodyShape, fetchItems, siteOf } from './items.ts';
 import { LINK_LOCATOR, toContent } from './message.ts';
-import { ANY_PROPERTY, ATTACHMENT_PROPERTIES, CONTENT_PROPERTIES, type Property } from './properties.ts';
+import {
+  ANY_PROPERTY,
+  ATTACHMENT_PROPERTIES,
+  CONTENT_PROPERTIES,
+  type OutlookProperty,
+} from './properties.ts';
 import { only, readAttachment, readItemId, readItems, readMime, type Reader } from './replies.ts';
 import { getAttachment, getItem, replyDraft, type Body } from './requests.ts';
 
 const LARGEST_BODY = 32 * 1024 * 1024;
 
 export async function details(
-  client: Client,
+  client: OutlookClient,
   refs: MessageRef[],
   withContent: boolean,
   context: SourceContext,
@@ -38,7 +43,7 @@ export async function details(
 }
 
 export async function wholeContent(
-  client: Client,
+  client: OutlookClient,
   id: string,
   context: SourceContext,
 ): Promise<RemoteContent> {
@@ -50,7 +55,7 @@ export async function wholeContent(
 }
 
 export async function attachment(
-  client: Client,
+  client: OutlookClient,
   id: string,
   locator: string,
   context: SourceContext,
@@ -72,7 +77,7 @@ export async function attachment(
   }
 }
 
-async function download(client: Client, locator: string, context: SourceContext): Promise<Uint8Array> {
+async function download(client: OutlookClient, locator: string, context: SourceContext): Promise<Uint8Array> {
   const action = 'GetAttachment';
   const { json } = await client.accounts.send(
     client.address,
@@ -88,7 +93,7 @@ async function download(client: Client, locator: string, context: SourceContext)
 
 /** The part of the message's source that has the attachment's name. Null unless just one file has that name. */
 async function cutFromSource(
-  client: Client,
+  client: OutlookClient,
   id: string,
   locator: string,
   context: SourceContext,
@@ -104,7 +109,7 @@ async function cutFromSource(
     : null;
 }
 
-async function parsedSource(client: Client, id: string, context: SourceContext): Promise<Email> {
+async function parsedSource(client: OutlookClient, id: string, context: SourceContext): Promise<Email> {
   const raw = await getOne(client, id, ANY_PROPERTY, readMime, context, { IncludeMimeContent: true });
   return PostalMime.parse(decode('GetItem', raw.Items[0].MimeContent.Value)).catch(() => {
     throw new ProviderError('protocol', 'The source of this message cannot be read.');
@@ -112,7 +117,7 @@ async function parsedSource(client: Client, id: string, context: SourceContext):
 }
 
 export async function saveDraft(
-  client: Client,
+  client: OutlookClient,
   originalId: string,
   draft: OutgoingDraft,
   context: SourceContext,
@@ -141,9 +146,9 @@ const mayHaveBeenSaved = (error: unknown): boolean =>
   (error instanceof ProviderError && (error.fault === 'network' || error.fault === 'too_large'));
 
 async function getOne<T>(
-  client: Client,
+  client: OutlookClient,
   id: string,
-  properties: Property[],
+  properties: OutlookProperty[],
   read: Reader<T>,
   context: SourceContext,
   shapeOptions?: Body,

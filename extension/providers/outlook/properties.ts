@@ -1,5 +1,5 @@
 /** The properties that are ever asked for. One name that the server does not know fails a whole request. */
-export interface Property {
+export interface OutlookProperty {
   name: string;
   /** The page's own spelling. */
   shortName: string;
@@ -10,12 +10,12 @@ export interface Property {
 }
 
 const withoutPrefix = (name: string): string => name.slice(name.indexOf(':') + 1);
-const required = (name: string, shortName = withoutPrefix(name)): Property => ({
+const required = (name: string, shortName = withoutPrefix(name)): OutlookProperty => ({
   name,
   shortName,
   required: true,
 });
-const optional = (name: string, field?: string): Property => ({
+const optional = (name: string, field?: string): OutlookProperty => ({
   name,
   shortName: withoutPrefix(name),
   required: false,

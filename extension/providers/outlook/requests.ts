@@ -2,6 +2,9 @@
 import { oneLine } from '../../mail/address.ts';
 import type { Address, OutgoingDraft } from '../../mail/model.ts';
 
+/** The only version with which ids are known to survive a move. */
+const SERVER_VERSION = 'V2018_01_08';
+
 export type Body = Record<string, unknown>;
 
 const typed = (type: string, fields: Body): Body => ({ __type: `${type}:#Exchange`, ...fields });
@@ -18,11 +21,11 @@ const itemShape = (names: string[], options: Body = {}): Body =>
     ...(names.length > 0 && { AdditionalProperties: names.map(property) }),
   });
 
-export function envelope(action: string, version: string, body: Body): string {
+export function envelope(action: string, body: Body): string {
   return JSON.stringify(
     typed(`${action}JsonRequest`, {
       Header: typed('JsonRequestHeaders', {
-        RequestServerVersion: version,
+        RequestServerVersion: SERVER_VERSION,
         TimeZoneContext: typed('TimeZoneContext', {
           TimeZoneDefinition: typed('TimeZoneDefinitionType', { Id: 'UTC' }),
         }),

@@ -1,9 +1,16 @@
 /** Which folders a poll or a sweep looks at, and when it is over. */
 import type { Step } from '../provider.ts';
 import type { WaitingPages } from './backfill.ts';
-import { mayUseFeed, TOP, type Checkpoint, type Counts, type FolderState, type Task } from './checkpoint.ts';
+import {
+  mayUseFeed,
+  TOP,
+  type OutlookCheckpoint,
+  type FolderCounts,
+  type FolderState,
+  type FolderTask,
+} from './checkpoint.ts';
 import type { CountedFolder, Tree } from './folders.ts';
-import type { Ledger } from './ledger.ts';
+import type { Reconciler } from './reconciler.ts';
 import { MAX_PAGE } from './listing.ts';
 import { countsAgree, gapOf, HEAD_PAGE, runTasks } from './tasks.ts';
 
@@ -11,46 +18,46 @@ import { countsAgree, gapOf, HEAD_PAGE, runTasks } from './tasks.ts';
 const FOLDERS_IN_TURN = 8;
 const RETRIES_A_POLL = 50;
 
-export async function poll(ledger: Ledger, waiting: WaitingPages): Promise<Step> {
-  const { checkpoint } = ledger;
+export async function poll(reconciler: Reconciler, waiting: WaitingPages): Promise<Step> {
+  const { checkpoint } = reconciler;
   const isNew = !checkpoint.poll;
-  const round = (checkpoint.poll ??= { tasks: await planPoll(ledger, waiting), scanned: [] });
+  const round = (checkpoint.poll ??= { tasks: await planPoll(reconciler, waiting), scanned: [] });
   // The counts can be compared only when the cache holds all that was found.
-  if (round.tasks.length === 0) round.tasks = await compareCounts(ledger, round.scanned);
+  if (round.tasks.length === 0) round.tasks = await compareCounts(reconciler, round.scanned);
   const hadTasks = round.tasks.length > 0;
-  round.tasks = await runTasks(ledger, round.tasks, round.scanned);
+  round.tasks = await runTasks(reconciler, round.tasks, round.scanned);
   if (isNew) {
     const due = checkpoint.unreadable.filter((entry) => entry.dueAt <= checkpoint.polls);
-    await ledger.confirm(due.slice(0, RETRIES_A_POLL).map((entry) => entry.id));
+    await reconciler.confirm(due.slice(0, RETRIES_A_POLL).map((entry) => entry.id));
   }
-  const isSettled = round.tasks.length === 0 && ledger.changes === 0;
-  const done = isSettled && (!hadTasks || foldersOutOfStep(ledger).length === 0);
+  const isSettled = round.tasks.length === 0 && reconciler.changeCount === 0;
+  const done = isSettled && (!hadTasks || foldersOutOfStep(reconciler).length === 0);
   if (done) delete checkpoint.poll;
-  return ledger.toStep(done);
+  return reconciler.toStep(done);
 }
 
-export async function sweep(ledger: Ledger): Promise<Step> {
-  const { checkpoint } = ledger;
-  const tasks = await runTasks(ledger, checkpoint.sweep ?? (await planSweep(ledger)), []);
+export async function sweep(reconciler: Reconciler): Promise<Step> {
+  const { checkpoint } = reconciler;
+  const tasks = await runTasks(reconciler, checkpoint.sweep ?? (await planSweep(reconciler)), []);
   if (tasks.length > 0) checkpoint.sweep = tasks;
   else delete checkpoint.sweep;
-  return ledger.toStep(tasks.length === 0);
+  return reconciler.toStep(tasks.length === 0);
 }
 
-async function planSweep(ledger: Ledger): Promise<Task[]> {
-  const tree = await ledger.loadTree();
+async function planSweep(reconciler: Reconciler): Promise<FolderTask[]> {
+  const tree = await reconciler.loadTree();
   // Scans try the unreadable messages that are still listed, and the next poll tries the rest.
-  for (const entry of ledger.checkpoint.unreadable) entry.dueAt = 0;
+  for (const entry of reconciler.checkpoint.unreadable) entry.dueAt = 0;
   const scans = tree.folders
-    .filter((folder) => holdsAny(ledger, folder))
-    .map((folder): Task => ({ kind: 'scan', folderId: folder.id }));
-  return [...scans, ...drains(ledger, tree)];
+    .filter((folder) => holdsAny(reconciler, folder))
+    .map((folder): FolderTask => ({ kind: 'scan', folderId: folder.id }));
+  return [...scans, ...drains(reconciler, tree)];
 }
 
-async function planPoll(ledger: Ledger, waiting: WaitingPages): Promise<Task[]> {
-  const { checkpoint } = ledger;
-  const tree = await ledger.loadTree();
-  const others = tree.folders.filter((folder) => folder.role !== 'inbox' && holdsAny(ledger, folder));
+async function planPoll(reconciler: Reconciler, waiting: WaitingPages): Promise<FolderTask[]> {
+  const { checkpoint } = reconciler;
+  const tree = await reconciler.loadTree();
+  const others = tree.folders.filter((folder) => folder.role !== 'inbox' && holdsAny(reconciler, folder));
   const first = (checkpoint.polls++ * FOLDERS_IN_TURN) % Math.max(1, others.length);
   const inTurn = new Set([...others, ...others].slice(first, first + FOLDERS_IN_TURN));
 
@@ -66,11 +73,11 @@ async function planPoll(ledger: Ledger, waiting: WaitingPages): Promise<Task[]> 
     const isDue = hasMoved || folder.role === 'inbox' || inTurn.has(folder);
     return isDue ? visit(checkpoint, folder, state, hasMoved) : [];
   });
-  return [...tasks, ...nextTurn(ledger), ...drains(ledger, tree)];
+  return [...tasks, ...nextTurn(reconciler), ...drains(reconciler, tree)];
 }
 
 /** Without a feed, a new flag below a folder's first page shows only when the polls have come round to it. */
-function nextTurn({ checkpoint, context }: Ledger): Task[] {
+function nextTurn({ checkpoint, context }: Reconciler): FolderTask[] {
   const ids = Object.entries(checkpoint.folders)
     .filter(([id, state]) => !state.backfill && context.cache.countIn(id).total > HEAD_PAGE)
     .filter(([, state]) => !mayUseFeed(checkpoint, state) || (!mayPrime(checkpoint) && !state.feed?.live))
@@ -81,39 +88,44 @@ function nextTurn({ checkpoint, context }: Ledger): Task[] {
   return folderId === undefined ? [] : [{ kind: 'turn', folderId, cursor: cursor ?? TOP }];
 }
 
-function visit(checkpoint: Checkpoint, folder: CountedFolder, state: FolderState, hasMoved: boolean): Task[] {
+function visit(
+  checkpoint: OutlookCheckpoint,
+  folder: CountedFolder,
+  state: FolderState,
+  hasMoved: boolean,
+): FolderTask[] {
   const folderId = folder.id;
   if (state.backfill) return [{ kind: 'head', folderId }];
   const hasFeed = mayUseFeed(checkpoint, state);
   if (hasFeed && state.feed?.live) return [{ kind: 'feed', folderId }];
-  const listing: Task = { kind: hasMoved && folder.total <= MAX_PAGE ? 'scan' : 'head', folderId };
+  const listing: FolderTask = { kind: hasMoved && folder.total <= MAX_PAGE ? 'scan' : 'head', folderId };
   // One request lists a small folder whole, so a feed would only add its state to the checkpoint.
   const needsFeed = folder.role === 'inbox' || folder.total > HEAD_PAGE;
   return needsFeed && hasFeed && mayPrime(checkpoint) ? [listing, { kind: 'prime', folderId }] : [listing];
 }
 
-const mayPrime = ({ polls, primingOffUntil }: Checkpoint): boolean => polls >= primingOffUntil;
+const mayPrime = ({ polls, primingOffUntil }: OutlookCheckpoint): boolean => polls >= primingOffUntil;
 
-const drains = (ledger: Ledger, tree: Tree): Task[] =>
-  ledger.deletedFolders(tree).map((folder) => ({ kind: 'drain', folderId: folder.id }));
+const drains = (reconciler: Reconciler, tree: Tree): FolderTask[] =>
+  reconciler.deletedFolders(tree).map((folder) => ({ kind: 'drain', folderId: folder.id }));
 
-const holdsAny = (ledger: Ledger, folder: CountedFolder): boolean =>
-  folder.total > 0 || ledger.context.cache.countIn(folder.id).total > 0;
+const holdsAny = (reconciler: Reconciler, folder: CountedFolder): boolean =>
+  folder.total > 0 || reconciler.context.cache.countIn(folder.id).total > 0;
 
 /** The scans that the counts call for. A difference that a scan did not mend is remembered as the folder's gap. */
-async function compareCounts(ledger: Ledger, scanned: string[]): Promise<Task[]> {
-  const suspects = foldersOutOfStep(ledger);
+async function compareCounts(reconciler: Reconciler, scanned: string[]): Promise<FolderTask[]> {
+  const suspects = foldersOutOfStep(reconciler);
   if (suspects.length === 0) return [];
-  const now = new Map((await ledger.loadTree()).folders.map((folder) => [folder.id, folder]));
-  return suspects.flatMap(({ folderId, state, gap }): Task[] => {
+  const now = new Map((await reconciler.loadTree()).folders.map((folder) => [folder.id, folder]));
+  return suspects.flatMap(({ folderId, state, gap }): FolderTask[] => {
     const current = now.get(folderId);
     // Mail came or went during this poll. The next one compares again.
     if (!current || !isSame(current, state.counts)) return [];
     if (scanned.includes(folderId)) {
       state.gap = gap;
       // Counts that cannot be trusted then cost no more than a page a poll.
-      const pages = Math.floor(ledger.context.cache.countIn(folderId).total / MAX_PAGE);
-      state.restUntil = ledger.checkpoint.polls + pages;
+      const pages = Math.floor(reconciler.context.cache.countIn(folderId).total / MAX_PAGE);
+      state.restUntil = reconciler.checkpoint.polls + pages;
       return [];
     }
     scanned.push(folderId);
@@ -121,14 +133,16 @@ async function compareCounts(ledger: Ledger, scanned: string[]): Promise<Task[]>
   });
 }
 
-function foldersOutOfStep(ledger: Ledger): { folderId: string; state: FolderState; gap: Counts }[] {
-  return Object.entries(ledger.checkpoint.folders).flatMap(([folderId, state]) => {
+function foldersOutOfStep(
+  reconciler: Reconciler,
+): { folderId: string; state: FolderState; gap: FolderCounts }[] {
+  return Object.entries(reconciler.checkpoint.folders).flatMap(([folderId, state]) => {
     if (state.backfill) return [];
-    const gap = gapOf(ledger, folderId, state);
+    const gap = gapOf(reconciler, folderId, state);
     if (gap.total === 0 && gap.unread === 0) delete state.gap;
-    const isResting = ledger.checkpoint.polls < (state.restUntil ?? 0);
-    return isResting || countsAgree(ledger, folderId, state) ? [] : [{ folderId, state, gap }];
+    const isResting = reconciler.checkpoint.polls < (state.restUntil ?? 0);
+    return isResting || countsAgree(reconciler, folderId, state) ? [] : [{ folderId, state, gap }];
   });
 }
 
-const isSame = (a: Counts, b: Counts): boolean => a.total === b.total && a.unread === b.unread;
+const isSame = (a: FolderCounts, b: FolderCounts): boolean => a.total === b.total && a.unread === b.unread;

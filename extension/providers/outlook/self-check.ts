@@ -7,18 +7,18 @@ import type { Route } from '../http.ts';
 import type { SourceContext } from '../provider.ts';
 import { ReplyShapeError } from '../reply-shape.ts';
 import { TOP } from './checkpoint.ts';
-import type { Client } from './client.ts';
+import type { OutlookClient } from './client.ts';
 import { isFeedRefused, readFeed } from './feed.ts';
 import { fileAmong } from './folder-ids.ts';
 import { loadTree, totalOf, type CountedFolder } from './folders.ts';
 import { fetchItems, siteOf } from './items.ts';
-import { listPage, type Row } from './listing.ts';
+import { listPage, type ListingRow } from './listing.ts';
 import { LINK_LOCATOR } from './message.ts';
 import { attachment } from './on-demand.ts';
 import { HEADER_PROPERTIES } from './properties.ts';
 import { readConfiguration, readItems } from './replies.ts';
 import { findFolder, getItem, type Body } from './requests.ts';
-import type { Call } from './transport.ts';
+import type { OutlookCall } from './transport.ts';
 
 const SAMPLE = 20;
 const SMALL_ATTACHMENT = 1024 * 1024;
@@ -28,18 +28,18 @@ const warning = (detail: string, remedy = REPORT_IT): CheckOutcome => ({ status:
 const NO_SAMPLE = skipped('There is no message to try it on.');
 const NO_BODIES = skipped('This account is in metadata mode.');
 
-export function selfCheck(client: Client, context: SourceContext): Promise<CheckStep[]> {
-  return runChecks('Outlook', new SelfCheck(client, context).checks());
+export function selfCheck(client: OutlookClient, context: SourceContext): Promise<CheckStep[]> {
+  return runChecks('Outlook', new OutlookSelfCheck(client, context).checks());
 }
 
 /** Each check leaves what it found for the next. */
-class SelfCheck {
+class OutlookSelfCheck {
   private folders: CountedFolder[] = [];
-  private rows: Row[] = [];
+  private rows: ListingRow[] = [];
   private messages: RemoteMessage[] = [];
 
   constructor(
-    private readonly client: Client,
+    private readonly client: OutlookClient,
     private readonly context: SourceContext,
   ) {}
 
@@ -198,7 +198,7 @@ class SelfCheck {
     return this.messages;
   }
 
-  private async send(call: Call): Promise<unknown> {
+  private async send(call: OutlookCall): Promise<unknown> {
     return (await this.client.accounts.send(this.client.address, call, this.context)).json;
   }
 }

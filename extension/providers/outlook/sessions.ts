@@ -41,7 +41,7 @@ const sessionSchema = z.object({
 });
 
 /** One token of an Outlook page, and what must be sent with it. */
-export type Session = z.infer<typeof sessionSchema>;
+export type OutlookSession = z.infer<typeof sessionSchema>;
 
 export interface Sender {
   pageOrigin?: string;
@@ -50,10 +50,10 @@ export interface Sender {
 
 /** The tokens that open Outlook pages were seen to use, newest first. */
 export class OutlookSessions {
-  private sessions: Session[] = [];
+  private sessions: OutlookSession[] = [];
   private readonly ownRequests = new Map<string, { inFlight: number; endedAt: number }>();
   /** Refused tokens that the page was then seen to use. */
-  private readonly revived = new WeakSet<Session>();
+  private readonly revived = new WeakSet<OutlookSession>();
   private readonly changeListeners: (() => void)[] = [];
   private readonly editListeners: (() => void)[] = [];
 
@@ -114,7 +114,7 @@ export class OutlookSessions {
     this.editListeners.push(listener);
   }
 
-  all(): readonly Session[] {
+  all(): readonly OutlookSession[] {
     return this.sessions;
   }
 
@@ -125,7 +125,7 @@ export class OutlookSessions {
     this.sessions.push(...parsed.filter((session) => !known.has(session.headers.authorization)));
   }
 
-  identify(session: Session, account: FoundAccount, isGuess: boolean): void {
+  identify(session: OutlookSession, account: FoundAccount, isGuess: boolean): void {
     session.account = account;
     session.isGuess = isGuess;
     for (const other of this.sessions) {
@@ -136,12 +136,12 @@ export class OutlookSessions {
     this.edited();
   }
 
-  refuse(session: Session): void {
+  refuse(session: OutlookSession): void {
     session.refused = true;
     this.edited();
   }
 
-  forget(isGone: (session: Session) => boolean): void {
+  forget(isGone: (session: OutlookSession) => boolean): void {
     const kept = this.sessions.filter((session) => !isGone(session));
     if (kept.length === this.sessions.length) return;
     this.sessions = kept;
@@ -149,7 +149,7 @@ export class OutlookSessions {
   }
 
   /** A request sent through a tab looks like the page's own, so it is announced here to be ignored. */
-  async whileSending<T>(url: string, session: Session, send: () => Promise<T>): Promise<T> {
+  async whileSending<T>(url: string, session: OutlookSession, send: () => Promise<T>): Promise<T> {
     for (const [key, own] of this.ownRequests) if (!isRecent(own)) this.ownRequests.delete(key);
     const key = `${url} ${session.headers.authorization}`;
     const own = this.ownRequests.get(key) ?? { inFlight: 0, endedAt: 0 };
@@ -169,7 +169,7 @@ export class OutlookSessions {
   }
 
   /** A token outlives a sign-out, so it is dropped once all its tabs have turned to another account. */
-  private releaseTabs(current: Session): void {
+  private releaseTabs(current: OutlookSession): void {
     if (!current.account) return;
     const { address } = current.account;
     this.sessions = this.sessions.filter((other) => {
@@ -185,7 +185,7 @@ export class OutlookSessions {
 }
 
 /** True if `first` named a shared mailbox, and `later`, with the same token, is for the person's own. */
-const isForAnotherMailbox = (first: Session['headers'], later: Session['headers']): boolean =>
+const isForAnotherMailbox = (first: OutlookSession['headers'], later: OutlookSession['headers']): boolean =>
   'x-owa-explicitlogonuser' in first &&
   !('x-owa-explicitlogonuser' in later) &&
   'x-anchormailbox' in later &&

@@ -4,15 +4,15 @@ import {
   END_OF_TIME,
   mayUseFeed,
   TOP,
-  type Counts,
-  type Cursor,
+  type FolderCounts,
+  type ListingCursor,
   type FolderState,
-  type Task,
+  type FolderTask,
 } from './checkpoint.ts';
 import { isRefusal } from './faults.ts';
 import { isFeedRefused, isTimeout, readFeed, type FeedPage } from './feed.ts';
-import type { Ledger } from './ledger.ts';
-import { MAX_PAGE, type Page } from './listing.ts';
+import type { Reconciler } from './reconciler.ts';
+import { MAX_PAGE, type ListingPage } from './listing.ts';
 
 /** A folder of up to this many messages is listed whole at every look. */
 export const HEAD_PAGE = 100;
@@ -26,80 +26,84 @@ const POLLS_WITHOUT_FEED = 60;
 const SMALL_IN_CACHE = 3000;
 
 /** Checks what a task has read against the cache, and resolves to the tasks that follow from it. */
-type Settle = () => Promise<Task[]>;
+type Settle = () => Promise<FolderTask[]>;
 
 /** Works on the first of `tasks`, and resolves to those that are left. Folders listed whole join `scanned`. */
-export async function runTasks(ledger: Ledger, tasks: Task[], scanned: string[]): Promise<Task[]> {
+export async function runTasks(
+  reconciler: Reconciler,
+  tasks: FolderTask[],
+  scanned: string[],
+): Promise<FolderTask[]> {
   // All the listing comes first, so that whatever GetItem says is newer than any of it.
-  const pending = await ledger.client.map(tasks.slice(0, TASKS_A_STEP), async (task) => ({
+  const pending = await reconciler.client.map(tasks.slice(0, TASKS_A_STEP), async (task) => ({
     task,
-    settle: await read(ledger, task, scanned),
+    settle: await read(reconciler, task, scanned),
   }));
-  const next: Task[] = [];
-  for (const { task, settle } of pending) next.push(...(ledger.isFull ? [task] : await settle()));
+  const next: FolderTask[] = [];
+  for (const { task, settle } of pending) next.push(...(reconciler.isFull ? [task] : await settle()));
   return [...next, ...tasks.slice(TASKS_A_STEP)];
 }
 
-async function read(ledger: Ledger, task: Task, scanned: string[]): Promise<Settle> {
-  const folder = ledger.checkpoint.folders[task.folderId];
+async function read(reconciler: Reconciler, task: FolderTask, scanned: string[]): Promise<Settle> {
+  const folder = reconciler.checkpoint.folders[task.folderId];
   switch (task.kind) {
     case 'drain':
-      return () => drain(ledger, task);
+      return () => drain(reconciler, task);
     case 'feed':
     case 'prime':
-      return folder ? readChanges(ledger, task, folder) : then();
+      return folder ? readChanges(reconciler, task, folder) : then();
     case 'head':
     case 'recount':
     case 'scan':
     case 'turn': {
-      if (task.kind === 'recount' && folder && countsAgree(ledger, task.folderId, folder)) return then();
-      const page = await ledger.list(task.folderId, task.cursor ?? TOP, pageSize(task));
-      if (task.kind === 'turn') ledger.checkpoint.turn = { folderId: task.folderId, cursor: null };
+      if (task.kind === 'recount' && folder && countsAgree(reconciler, task.folderId, folder)) return then();
+      const page = await reconciler.list(task.folderId, task.cursor ?? TOP, pageSize(task));
+      if (task.kind === 'turn') reconciler.checkpoint.turn = { folderId: task.folderId, cursor: null };
       // The next poll finds that the folder is gone, or counts its mail as unreadable.
-      return page ? () => settleListing(ledger, task, page, scanned) : then();
+      return page ? () => settleListing(reconciler, task, page, scanned) : then();
     }
   }
 }
 
-function pageSize({ kind, cursor }: Task): number {
+function pageSize({ kind, cursor }: FolderTask): number {
   if (kind === 'turn') return TURN_PAGE;
   return kind === 'head' && !cursor ? HEAD_PAGE : MAX_PAGE;
 }
 
 /** By how much a folder's counts exceed the cache's. */
-export function gapOf(ledger: Ledger, folderId: string, { counts }: FolderState): Counts {
-  const cached = ledger.context.cache.countIn(folderId);
+export function gapOf(reconciler: Reconciler, folderId: string, { counts }: FolderState): FolderCounts {
+  const cached = reconciler.context.cache.countIn(folderId);
   return { total: counts.total - cached.total, unread: counts.unread - cached.unread };
 }
 
 /** True if the gap is none, or no more than the last whole scan left. */
-export function countsAgree(ledger: Ledger, folderId: string, folder: FolderState): boolean {
-  const { total, unread } = gapOf(ledger, folderId, folder);
+export function countsAgree(reconciler: Reconciler, folderId: string, folder: FolderState): boolean {
+  const { total, unread } = gapOf(reconciler, folderId, folder);
   return (total === 0 && unread === 0) || (total === folder.gap?.total && unread === folder.gap.unread);
 }
 
 const then =
-  (...tasks: Task[]): Settle =>
+  (...tasks: FolderTask[]): Settle =>
   () =>
     Promise.resolve(tasks);
 
-async function drain(ledger: Ledger, task: Task): Promise<Task[]> {
-  const cached = await ledger.context.cache.inFolder(task.folderId);
-  if (!(await ledger.confirm(cached.map((message) => message.remoteId)))) return [task];
-  ledger.markDrained(task.folderId);
+async function drain(reconciler: Reconciler, task: FolderTask): Promise<FolderTask[]> {
+  const cached = await reconciler.context.cache.inFolder(task.folderId);
+  if (!(await reconciler.confirm(cached.map((message) => message.remoteId)))) return [task];
+  reconciler.markDrained(task.folderId);
   return [];
 }
 
-async function readChanges(ledger: Ledger, task: Task, folder: FolderState): Promise<Settle> {
-  const { checkpoint } = ledger;
+async function readChanges(reconciler: Reconciler, task: FolderTask, folder: FolderState): Promise<Settle> {
+  const { checkpoint } = reconciler;
   const { folderId } = task;
   const instead = task.kind === 'feed' ? then({ kind: 'head', folderId }) : then();
   if (!mayUseFeed(checkpoint, folder)) return instead;
-  const { strikes } = ledger.client;
+  const { failures } = reconciler.client;
   try {
-    const page = await readFeed(ledger.client, folderId, folder.feed?.state ?? null, ledger.context);
-    strikes.clear(`feed ${folderId}`);
-    return () => settleChanges(ledger, task, folder, page);
+    const page = await readFeed(reconciler.client, folderId, folder.feed?.state ?? null, reconciler.context);
+    failures.clear(`feed ${folderId}`);
+    return () => settleChanges(reconciler, task, folder, page);
   } catch (error) {
     if (isRefusal(error, 'dead_state')) {
       delete folder.feed;
@@ -112,18 +116,18 @@ async function readChanges(ledger: Ledger, task: Task, folder: FolderState): Pro
     else if (isFeedRefused(error)) checkpoint.feedOffUntil = later;
     // Starting the feed of a huge folder can time out every time, and polls can do without it.
     else if (isTimeout(error) && !folder.feed) checkpoint.primingOffUntil = later;
-    else if (isTimeout(error) && strikes.lasts(`feed ${folderId}`)) folder.feedOffUntil = later;
+    else if (isTimeout(error) && failures.lasts(`feed ${folderId}`)) folder.feedOffUntil = later;
     else throw error;
     return instead;
   }
 }
 
 async function settleChanges(
-  ledger: Ledger,
-  task: Task,
+  reconciler: Reconciler,
+  task: FolderTask,
   folder: FolderState,
   page: FeedPage,
-): Promise<Task[]> {
+): Promise<FolderTask[]> {
   const { kind, folderId } = task;
   const pages = (task.pages ?? 0) + 1;
   const emptyPages = page.changes.length === 0 ? (task.emptyPages ?? 0) + 1 : 0;
@@ -134,20 +138,25 @@ async function settleChanges(
     if (isLast) return [{ kind: 'scan', folderId }];
     return pages < PRIMING_PAGES_A_POLL ? [{ ...task, pages, emptyPages }] : [];
   }
-  const cached = await ledger.context.cache.lookup(page.changes.map((change) => change.id));
+  const cached = await reconciler.context.cache.lookup(page.changes.map((change) => change.id));
   const suspects = page.changes.filter(({ type, id, version }, index) => {
     const message = cached[index];
     if (type === 'Create') return message?.version !== version || message.folderIds[0] !== folderId;
     // The feed's ids may be of the kind that the cache does not hold, which GetItem takes too.
-    return type !== 'Delete' || message !== undefined || isUnreadable(ledger, id);
+    return type !== 'Delete' || message !== undefined || isUnreadable(reconciler, id);
   });
-  if (!(await ledger.confirm(suspects.map((change) => change.id)))) return [task];
+  if (!(await reconciler.confirm(suspects.map((change) => change.id)))) return [task];
   folder.feed = { state: page.state, live: true };
   return isLast ? [] : [{ ...task, pages, emptyPages }];
 }
 
-async function settleListing(ledger: Ledger, task: Task, page: Page, scanned: string[]): Promise<Task[]> {
-  const { checkpoint, context } = ledger;
+async function settleListing(
+  reconciler: Reconciler,
+  task: FolderTask,
+  page: ListingPage,
+  scanned: string[],
+): Promise<FolderTask[]> {
+  const { checkpoint, context } = reconciler;
   const { kind, folderId } = task;
   const from = task.cursor ?? TOP;
   const to = page.rows.at(-1)?.after ?? from;
@@ -159,13 +168,13 @@ async function settleListing(ledger: Ledger, task: Task, page: Page, scanned: st
   const wanted = page.rows.filter(
     (row) =>
       (row.receivedAt ?? Infinity) >= floor &&
-      (kind === 'scan' || kind === 'recount' || !isUnreadable(ledger, row.id)),
+      (kind === 'scan' || kind === 'recount' || !isUnreadable(reconciler, row.id)),
   );
-  const differing = await ledger.differing(wanted.map((row) => ({ ...row, folderId })));
+  const differing = await reconciler.differing(wanted.map((row) => ({ ...row, folderId })));
   const listed = new Set(page.rows.map((row) => row.id));
-  const expected = await cachedWithin(ledger, folderId, from, to, page.isLast);
+  const expected = await cachedWithin(reconciler, folderId, from, to, page.isLast);
   const unlisted = expected.map((message) => message.remoteId).filter((id) => !listed.has(id));
-  if (!(await ledger.confirm([...differing, ...unlisted]))) return [task];
+  if (!(await reconciler.confirm([...differing, ...unlisted]))) return [task];
 
   if (page.isLast || (to.ordered && to.time < floor)) {
     if (!isBackfilling && kind !== 'turn') scanned.push(folderId);
@@ -175,16 +184,16 @@ async function settleListing(ledger: Ledger, task: Task, page: Page, scanned: st
     checkpoint.turn = { folderId, cursor: to };
     return [];
   }
-  const goesOn = kind !== 'head' || ledger.isNews(page.rows.at(-1)?.id ?? '');
+  const goesOn = kind !== 'head' || reconciler.isNews(page.rows.at(-1)?.id ?? '');
   return goesOn && (to.ordered || !isBackfilling) ? [{ ...task, cursor: to }] : [];
 }
 
 /** The cached messages that a page from `from` to `to` should have listed. A few too many do no harm. */
 async function cachedWithin(
-  { context: { cache } }: Ledger,
+  { context: { cache } }: Reconciler,
   folderId: string,
-  from: Cursor,
-  to: Cursor,
+  from: ListingCursor,
+  to: ListingCursor,
   isLast: boolean,
 ): Promise<CachedMessage[]> {
   if (!to.ordered) {
@@ -203,5 +212,5 @@ async function cachedWithin(
   );
 }
 
-const isUnreadable = (ledger: Ledger, id: string): boolean =>
-  ledger.checkpoint.unreadable.some((entry) => entry.id === id);
+const isUnreadable = (reconciler: Reconciler, id: string): boolean =>
+  reconciler.checkpoint.unreadable.some((entry) => entry.id === id);

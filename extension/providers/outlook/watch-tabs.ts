@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { browser, type Browser } from 'wxt/browser';
 import { OUTLOOK_ORIGINS, type OutlookSessions } from './sessions.ts';
 
@@ -27,10 +28,9 @@ export function watchOutlookTabs(
   });
 
   // Events are handled in the order they came, so that a late observation cannot undo a closing.
-  let queue = restored;
-  const inTurn = (work: () => Promise<void>): void => {
-    queue = queue.then(work, work);
-  };
+  const oneAtATime = pLimit(1);
+  const inTurn = (work: () => Promise<void>): void => void oneAtATime(work);
+  inTurn(() => restored);
 
   const observe = async (request: SentRequest): Promise<void> => {
     const sender = request.initiator ?? request.originUrl ?? '';

@@ -5,12 +5,12 @@ import type { Status } from '../../control/commands.ts';
 
 const POLL_MS = 1000;
 
-interface Reading {
+interface StatusReading {
   status: Status | null;
   error: string | null;
 }
 
-let show: ((change: Partial<Reading>) => void) | undefined;
+let show: ((change: Partial<StatusReading>) => void) | undefined;
 let lastAsked = 0;
 let lastShown = 0;
 
@@ -28,8 +28,8 @@ export async function refreshStatus(): Promise<void> {
 }
 
 /** The background's status, kept fresh while the page is in view. For a page's root alone. */
-export function useStatus(): Reading {
-  const [reading, setReading] = useState<Reading>({ status: null, error: null });
+export function useStatus(): StatusReading {
+  const [reading, setReading] = useState<StatusReading>({ status: null, error: null });
   useEffect(() => {
     show = (change) => setReading((before) => ({ ...before, ...change }));
     let timer: number | undefined;

@@ -16,7 +16,7 @@ import {
   type WireThread,
 } from './records.ts';
 
-export interface Change {
+export interface ThreadChange {
   threadId: string;
   /** The thread as it now is. The other kinds of change only say where to look. */
   thread: WireThread | null;
@@ -29,7 +29,7 @@ export interface Change {
 export interface ChangesReply {
   /** The results of writes; status 0 is success. */
   acks: { op: number; status: number }[];
-  changes: Change[];
+  changes: ThreadChange[];
   /** Gmail held some changes back, and no way to ask for them is known. */
   partial: boolean;
   syncVersion: number | null;
@@ -47,7 +47,7 @@ const payload = positions({
   6: threadRow.nullable(),
 });
 
-const change: z.ZodType<Change> = positions({
+const change: z.ZodType<ThreadChange> = positions({
   0: positions({ 0: threadId, 2: payload.nullable() }),
 }).transform(({ 0: { 0: id, 2: slots } }) => ({
   threadId: id,

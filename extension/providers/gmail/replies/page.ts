@@ -11,7 +11,7 @@ export interface SignedInAccount {
   slot: number;
 }
 
-export interface Page {
+export interface GmailPage {
   /** In lower case. */
   address: string;
   ik: string;
@@ -59,7 +59,7 @@ function arrayAfter(html: string, marker: RegExp): unknown {
 /** Whether this is the mail application, whatever has become of its layout. */
 export const isMailPage = (html: string): boolean => /\bGLOBALS\s*=|_GM_setData\(/.test(html);
 
-export function parsePage(html: string): Page {
+export function parsePage(html: string): GmailPage {
   const found = arrayAfter(html, /\bGLOBALS\s*=\s*(?=\[)/g);
   if (!found) throw new ProviderError('protocol', 'Gmail page: found no GLOBALS array');
   const values = parseReply('Gmail page (GLOBALS)', globals, found);

@@ -2,14 +2,14 @@ import type { Step } from '../../provider.ts';
 import { ALL_MAIL, SPAM, TRASH } from '../labels.ts';
 import { messagesOf } from '../messages.ts';
 import type { Visit } from '../transport/visit.ts';
-import { NEWEST, type Checkpoint } from './checkpoint.ts';
+import { NEWEST, type GmailCheckpoint } from './checkpoint.ts';
 import { foldersFor } from './compare.ts';
-import { gapsIn, listWindow, nextWithin, type Window } from './windows.ts';
+import { gapsIn, listWindow, nextWithin, type DateWindow } from './windows.ts';
 
-export type GmailStep = Step & { checkpoint: Checkpoint };
+export type GmailStep = Step & { checkpoint: GmailCheckpoint };
 
 /** Gmail counts conversations; the window shows how many messages one has. */
-function estimateTotal({ totals, threads, next }: Window, messages: number): number | undefined {
+function estimateTotal({ totals, threads, next }: DateWindow, messages: number): number | undefined {
   if (!next) return messages;
   if (totals?.[ALL_MAIL] === undefined) return undefined;
   const conversations = totals[ALL_MAIL] + (totals[SPAM] ?? 0) + (totals[TRASH] ?? 0);
@@ -17,7 +17,7 @@ function estimateTotal({ totals, threads, next }: Window, messages: number): num
 }
 
 /** Gives every message, even one that the cache has: a fresh start may be meant to undo a hiding rule. */
-export async function backfill(visit: Visit, checkpoint: Checkpoint): Promise<GmailStep> {
+export async function backfill(visit: Visit, checkpoint: GmailCheckpoint): Promise<GmailStep> {
   const { context } = visit;
   const window = await listWindow(visit, checkpoint.backfill ?? NEWEST);
   if (!window.anchored) await visit.confirmOwner();

@@ -9,9 +9,9 @@ const cursor = z.object({
   /** That window's last row, which this one lists again. */
   anchor: z.string().nullable(),
 });
-export type Cursor = z.output<typeof cursor>;
+export type WindowCursor = z.output<typeof cursor>;
 
-export const NEWEST: Cursor = { before: null, previous: null, anchor: null };
+export const NEWEST: WindowCursor = { before: null, previous: null, anchor: null };
 
 const pollRun = z.object({
   /** The sync version before this poll: listing goes on while rows are newer. */
@@ -61,8 +61,8 @@ const schema = z.object({
   downloadsMarkRead: z.boolean().default(false),
   audit: audit.prefault({}),
 });
-export type Checkpoint = z.output<typeof schema>;
+export type GmailCheckpoint = z.output<typeof schema>;
 
 /** One that cannot be read starts the listing over, which loses nothing. */
-export const readCheckpoint = (stored: unknown): Checkpoint =>
+export const readCheckpoint = (stored: unknown): GmailCheckpoint =>
   schema.safeParse(stored).data ?? schema.parse({});

@@ -4,15 +4,15 @@ import type { CachedMessage, SourceContext, Step } from '../../provider.ts';
 import { folderList } from '../labels.ts';
 import { handleOf, messagesOf } from '../messages.ts';
 import type { Visit } from '../transport/visit.ts';
-import { DATE_SLACK, secondAfter, tryWindow, unsteady, type Window } from './windows.ts';
+import { DATE_SLACK, secondAfter, tryWindow, unsteady, type DateWindow } from './windows.ts';
 
 export type Difference = Required<Pick<Step, 'folders' | 'messages' | 'removed'>>;
 
-export const foldersFor = (context: SourceContext, window: Window, messages: RemoteMessage[]): Folder[] =>
+export const foldersFor = (context: SourceContext, window: DateWindow, messages: RemoteMessage[]): Folder[] =>
   folderList(context.cache, window.labels, new Set(messages.flatMap(({ folderIds }) => folderIds)));
 
 /** Those of `cached` that the window neither lists, nor might list in a row that was not understood. */
-function lackedBy({ threads, oddRows }: Window, cached: CachedMessage[]): CachedMessage[] {
+function lackedBy({ threads, oddRows }: DateWindow, cached: CachedMessage[]): CachedMessage[] {
   if (cached.length === 0 || oddRows.some(({ id }) => id === null)) return [];
   const odd = new Set(oddRows.map(({ id }) => id));
   const listed = new Set(
@@ -25,7 +25,11 @@ function lackedBy({ threads, oddRows }: Window, cached: CachedMessage[]): Cached
  * The messages that `window` lacks, and a second listing too. That one begins shortly after their own date: the same
  * request again would lose the same mail at its edges. The caller must still confirm the owner.
  */
-export async function deletedAmong(visit: Visit, window: Window, cached: CachedMessage[]): Promise<string[]> {
+export async function deletedAmong(
+  visit: Visit,
+  window: DateWindow,
+  cached: CachedMessage[],
+): Promise<string[]> {
   const covered = cached.filter(({ receivedAt }) => receivedAt > window.after && receivedAt < window.before);
   let missing = lackedBy(window, covered);
   if (missing.length === 0) return [];
@@ -44,11 +48,11 @@ export async function deletedAmong(visit: Visit, window: Window, cached: CachedM
 }
 
 /** The window that begins with `date`. */
-export const windowAt = (visit: Visit, date: number): Promise<Window | null> =>
+export const windowAt = (visit: Visit, date: number): Promise<DateWindow | null> =>
   tryWindow(visit, { before: secondAfter(date), previous: null, anchor: null });
 
 /** What the cache needs to match the window, once the window is known to be of this account. */
-export async function compare(visit: Visit, window: Window): Promise<Difference> {
+export async function compare(visit: Visit, window: DateWindow): Promise<Difference> {
   const { cache, notBefore } = visit.context;
   const listed = messagesOf(window.threads).filter(
     ({ receivedAt }) => receivedAt >= (notBefore ?? -Infinity),

@@ -1,11 +1,12 @@
 /** Gmail's change feed, which is a hint: how it shows deletions and old versions is unknown. */
 import type { RemoteMessage } from '../../../mail/model.ts';
+import { hasFault } from '../../errors.ts';
 import type { CacheView } from '../../provider.ts';
 import { conversationOf, handleOf, messagesOf } from '../messages.ts';
-import type { Change, ChangesReply } from '../replies/changes.ts';
-import { hasFault, ServerFault } from '../transport/failures.ts';
+import type { ThreadChange, ChangesReply } from '../replies/changes.ts';
+import { ServerFault } from '../transport/failures.ts';
 import type { Visit } from '../transport/visit.ts';
-import type { Checkpoint } from './checkpoint.ts';
+import type { GmailCheckpoint } from './checkpoint.ts';
 
 /** A refusal costs a reload of Gmail's page, so a feed that keeps failing is left alone for a while. */
 const MAX_FAILURES = 3;
@@ -14,16 +15,16 @@ const REST_MS = 3_600_000;
 type Feed = ChangesReply & { syncVersion: number };
 
 /** A feed that only repeated the version it was asked from would pass for a quiet mailbox. Its counts give it away. */
-const isStuck = ({ syncVersion, totals }: ChangesReply, { version, audit }: Checkpoint): boolean =>
+const isStuck = ({ syncVersion, totals }: ChangesReply, { version, audit }: GmailCheckpoint): boolean =>
   syncVersion === version &&
   Object.entries(audit.totals).some(([label, total]) => (totals?.[label] ?? total) !== total);
 
 /** The feed is null when Gmail refuses it or it is not understood; the poll then relies on listing. */
 export async function readFeed(
   visit: Visit,
-  checkpoint: Checkpoint,
+  checkpoint: GmailCheckpoint,
   since: number,
-): Promise<{ feed: Feed | null; checkpoint: Checkpoint }> {
+): Promise<{ feed: Feed | null; checkpoint: GmailCheckpoint }> {
   const now = visit.context.now();
   if (checkpoint.feedFailures >= MAX_FAILURES && now < checkpoint.feedTriedAt + REST_MS) {
     return { feed: null, checkpoint };
@@ -48,7 +49,7 @@ export async function readFeed(
 /** The messages that the changes describe in full, and the dates of those that they only cast doubt on. */
 export async function interpret(
   cache: CacheView,
-  changes: Change[],
+  changes: ThreadChange[],
 ): Promise<{ messages: RemoteMessage[]; doubts: number[] }> {
   const messages = messagesOf(changes.flatMap(({ thread }) => thread ?? []));
   const described = new Set(messages.map(({ remoteId }) => remoteId));

@@ -7,10 +7,10 @@ import { messagesOf } from '../messages.ts';
 import type { Visit } from '../transport/visit.ts';
 import { afterChange, compareCounts, doubtsInBins, wantsSweep, withTotals } from './audit.ts';
 import type { GmailStep } from './backfill.ts';
-import { NEWEST, type Checkpoint, type PollRun } from './checkpoint.ts';
+import { NEWEST, type GmailCheckpoint, type PollRun } from './checkpoint.ts';
 import { compare, foldersFor, windowAt, type Difference } from './compare.ts';
 import { interpret, readFeed } from './feed.ts';
-import { gapsIn, listWindow, nextWithin, type Window } from './windows.ts';
+import { gapsIn, listWindow, nextWithin, type DateWindow } from './windows.ts';
 
 /** What one poll spends on doubts. The rest is left to a sweep. */
 const MAX_DOUBT_WINDOWS = 20;
@@ -23,17 +23,22 @@ const runFrom = (since: number): PollRun => ({
   windowsLeft: MAX_DOUBT_WINDOWS,
 });
 
-const outside = (window: Window, dates: number[]): number[] =>
+const outside = (window: DateWindow, dates: number[]): number[] =>
   dates.filter((date) => date <= window.after || date >= window.before);
 
-function withDoubts(checkpoint: Checkpoint, run: PollRun, dates: number[]): Checkpoint {
+function withDoubts(checkpoint: GmailCheckpoint, run: PollRun, dates: number[]): GmailCheckpoint {
   const doubts = [...new Set(dates)].sort((a, b) => b - a);
   const kept = run.windowsLeft > 0 ? doubts.slice(0, MAX_DOUBTS) : [];
   const differs = checkpoint.audit.differs || kept.length < doubts.length;
   return { ...checkpoint, poll: { ...run, doubts: kept }, audit: { ...checkpoint.audit, differs } };
 }
 
-function afterWindow(visit: Visit, checkpoint: Checkpoint, run: PollRun, window: Window): Checkpoint {
+function afterWindow(
+  visit: Visit,
+  checkpoint: GmailCheckpoint,
+  run: PollRun,
+  window: DateWindow,
+): GmailCheckpoint {
   const lastRowChanged = (window.threads.at(-1)?.version ?? 0) > run.since;
   const cursor = lastRowChanged ? nextWithin(window, visit.context.notBefore) : null;
   return withDoubts(checkpoint, { ...run, cursor }, outside(window, run.doubts));
@@ -53,7 +58,7 @@ function merge(fromFeed: RemoteMessage[], listed: RemoteMessage[], difference: D
   return [...merged.values()];
 }
 
-async function start(visit: Visit, stored: Checkpoint, since: number): Promise<GmailStep> {
+async function start(visit: Visit, stored: GmailCheckpoint, since: number): Promise<GmailStep> {
   const { context } = visit;
   const { feed, checkpoint } = await readFeed(visit, stored, since);
   if (feed?.syncVersion === since && feed.changes.length === 0) {
@@ -95,7 +100,7 @@ async function start(visit: Visit, stored: Checkpoint, since: number): Promise<G
 
 async function settleDoubt(
   visit: Visit,
-  checkpoint: Checkpoint,
+  checkpoint: GmailCheckpoint,
   run: PollRun,
   date: number,
 ): Promise<GmailStep> {
@@ -111,7 +116,7 @@ async function settleDoubt(
   };
 }
 
-async function finish(visit: Visit, checkpoint: Checkpoint, run: PollRun | null): Promise<GmailStep> {
+async function finish(visit: Visit, checkpoint: GmailCheckpoint, run: PollRun | null): Promise<GmailStep> {
   const { context } = visit;
   // Counts cannot agree while the mailbox is still being listed.
   if (checkpoint.backfill || checkpoint.sweep)
@@ -130,7 +135,7 @@ async function finish(visit: Visit, checkpoint: Checkpoint, run: PollRun | null)
   };
 }
 
-export async function poll(visit: Visit, checkpoint: Checkpoint): Promise<GmailStep> {
+export async function poll(visit: Visit, checkpoint: GmailCheckpoint): Promise<GmailStep> {
   const { poll: run, version } = checkpoint;
   // Nothing has been listed yet, so nothing has changed.
   if (version === null) return { checkpoint, done: true };

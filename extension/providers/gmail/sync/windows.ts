@@ -8,7 +8,7 @@ import type { ListQuery } from '../transport/requests.ts';
 import type { ListReply } from '../replies/list.ts';
 import type { WireThread } from '../replies/records.ts';
 import type { Visit } from '../transport/visit.ts';
-import type { Cursor } from './checkpoint.ts';
+import type { WindowCursor } from './checkpoint.ts';
 
 export const PAGE_SIZE = 100;
 const WIDE_PAGE_SIZE = 500;
@@ -17,13 +17,16 @@ export const DATE_SLACK = 60_000;
 /** March 1973. A shorter number after `before:` could be taken for a year or a date. */
 const EARLIEST_SECOND = 100_000_000;
 
-export interface Window extends Pick<ListReply, 'threads' | 'oddRows' | 'syncVersion' | 'labels' | 'totals'> {
-  at: Cursor;
+export interface DateWindow extends Pick<
+  ListReply,
+  'threads' | 'oddRows' | 'syncVersion' | 'labels' | 'totals'
+> {
+  at: WindowCursor;
   /** Every message with `after < date < before` is listed. */
   after: number;
   before: number;
   /** Null at the end of the mailbox. */
-  next: Cursor | null;
+  next: WindowCursor | null;
   /** Gmail would not list all the threads of one second, and the rest of them were passed over. */
   skipped: boolean;
   /** It holds the last window's last row at the same version, so it is of the same mailbox. */
@@ -114,7 +117,7 @@ async function listCrowded(
 }
 
 /** Null for an empty page, which proves nothing. */
-export async function tryWindow(visit: Visit, at: Cursor): Promise<Window | null> {
+export async function tryWindow(visit: Visit, at: WindowCursor): Promise<DateWindow | null> {
   const narrow = await listBefore(visit, at.before, { size: PAGE_SIZE });
   if (narrow.threads.length === 0) return at.before === null ? emptyMailbox(visit, at, narrow) : null;
   const crowded = hasMore(narrow) && !passes(narrow.threads, at.before);
@@ -123,7 +126,7 @@ export async function tryWindow(visit: Visit, at: Cursor): Promise<Window | null
     : { reply: narrow, skipped: false };
 
   const last = reply.threads.at(-1);
-  let next: Cursor | null = null;
+  let next: WindowCursor | null = null;
   if (last && hasMore(reply)) {
     const before = Math.min(secondAfter(last.dateMs), (at.before ?? Infinity) - 1);
     if (before >= EARLIEST_SECOND) next = { before, previous: at.before, anchor: anchorOf(last) };
@@ -150,7 +153,7 @@ export async function withLabels<Reply extends Pick<ListReply, 'labels' | 'total
 }
 
 /** An empty list is believed only when Gmail's counts agree with it. */
-async function emptyMailbox(visit: Visit, at: Cursor, empty: ListReply): Promise<Window | null> {
+async function emptyMailbox(visit: Visit, at: WindowCursor, empty: ListReply): Promise<DateWindow | null> {
   if (empty.hasMore) return null;
   const reply = await withLabels(visit, empty);
   const agreed = reply.totals
@@ -164,7 +167,7 @@ async function emptyMailbox(visit: Visit, at: Cursor, empty: ListReply): Promise
  * Windows overlap by a row, so an empty one means a fault, or that the oldest mail was deleted meanwhile. Only a
  * page with rows can say which: an earlier window is listed again.
  */
-export async function listWindow(visit: Visit, at: Cursor): Promise<Window> {
+export async function listWindow(visit: Visit, at: WindowCursor): Promise<DateWindow> {
   for (const before of new Set([at.before, at.previous, null])) {
     const window = await tryWindow(
       visit,
@@ -180,8 +183,8 @@ export async function listWindow(visit: Visit, at: Cursor): Promise<Window> {
 }
 
 /** How many gaps the window has: rows that were not understood, and a second that was passed over. */
-export const gapsIn = ({ oddRows, skipped }: Window): number => oddRows.length + Number(skipped);
+export const gapsIn = ({ oddRows, skipped }: DateWindow): number => oddRows.length + Number(skipped);
 
 /** Where to go on, unless the mailbox or the sync window ends here. */
-export const nextWithin = (window: Window, notBefore: number | null): Cursor | null =>
+export const nextWithin = (window: DateWindow, notBefore: number | null): WindowCursor | null =>
   notBefore !== null && window.after < notBefore ? null : window.next;

@@ -1,5 +1,5 @@
 /** Tells Gmail's failures apart. Only a reply that is not mail is searched for words. */
-import { ProviderError, type ProviderFault } from '../../errors.ts';
+import { ProviderError } from '../../errors.ts';
 import type { HttpReply } from '../../http.ts';
 import { retryAfterMs } from '../../retry-after.ts';
 
@@ -7,9 +7,6 @@ const HOUR = 3_600_000;
 const decoder = new TextDecoder();
 
 export const textOf = (reply: HttpReply): string => decoder.decode(reply.body);
-
-export const hasFault = (error: unknown, ...faults: ProviderFault[]): error is ProviderError =>
-  error instanceof ProviderError && faults.includes(error.fault);
 
 /** Gmail also renews its own cookies through the sign-in host, which only a tab can follow. */
 export const signedOut = (): ProviderError =>

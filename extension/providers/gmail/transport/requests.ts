@@ -1,19 +1,19 @@
 /** Builds each read-only request as Gmail's own page makes it. */
 import type { HttpRequest } from '../../http.ts';
-import type { Page } from '../replies/page.ts';
+import type { GmailPage } from '../replies/page.ts';
 
 export const ORIGIN = 'https://mail.google.com';
 /** Downloads are redirected here. */
 export const DOWNLOAD_ORIGIN = 'https://mail-attachment.googleusercontent.com';
 
 /** What requests for one account need. It lives in memory only. */
-export interface Session extends Pick<Page, 'ik' | 'buildNumber' | 'buildLabel'> {
+export interface GmailSession extends Pick<GmailPage, 'ik' | 'buildNumber' | 'buildLabel'> {
   /** The N of `/u/N/`. It can come to mean another account at any time. */
   slot: number;
   token: string;
 }
 
-export type Request = Omit<HttpRequest, 'route'>;
+export type GmailRequest = Omit<HttpRequest, 'route'>;
 export type Endpoint = 'bv' | 'fd' | 's';
 
 /** An array with the given positions set, and null in the rest. */
@@ -33,7 +33,7 @@ const flagsAt = (places: string, value: number): Record<number, number> =>
   Object.fromEntries(places.split(' ').map((place) => [place, value]));
 
 /** The `X-Gmail-BTAI` header, in the long form that clients use on all three endpoints. */
-function clientInfo(session: Session, now: number): string {
+function clientInfo(session: GmailSession, now: number): string {
   // Node 20 has no navigator.
   const userAgent = typeof navigator === 'undefined' ? '' : navigator.userAgent;
   const flags = {
@@ -65,7 +65,12 @@ function clientInfo(session: Session, now: number): string {
 
 const SYNC_QUERY = 'hl=en&c=0&rt=r&pt=ji';
 
-export const syncRequest = (session: Session, endpoint: Endpoint, body: unknown, now: number): Request => ({
+export const syncRequest = (
+  session: GmailSession,
+  endpoint: Endpoint,
+  body: unknown,
+  now: number,
+): GmailRequest => ({
   method: 'POST',
   url: `${ORIGIN}/sync/u/${session.slot}/i/${endpoint}?${SYNC_QUERY}`,
   headers: {
@@ -79,14 +84,17 @@ export const syncRequest = (session: Session, endpoint: Endpoint, body: unknown,
   body: JSON.stringify(body),
 });
 
-export const pageRequest = (slot: number): Request => ({ method: 'GET', url: `${ORIGIN}/mail/u/${slot}/` });
+export const pageRequest = (slot: number): GmailRequest => ({
+  method: 'GET',
+  url: `${ORIGIN}/mail/u/${slot}/`,
+});
 
-export const feedRequest = (slot: number): Request => ({
+export const feedRequest = (slot: number): GmailRequest => ({
   method: 'GET',
   url: `${ORIGIN}/mail/u/${slot}/feed/atom`,
 });
 
-export const tokenRequest = (slot: number): Request => ({
+export const tokenRequest = (slot: number): GmailRequest => ({
   method: 'POST',
   url: `${ORIGIN}/sync/u/${slot}/token?${SYNC_QUERY}`,
   headers: { 'Content-Type': 'application/json', 'X-Same-Domain': '1' },
@@ -97,14 +105,14 @@ export const tokenRequest = (slot: number): Request => ({
 const MAX_ATTACHMENT_BYTES = 50 * 2 ** 20;
 const MAX_SOURCE_BYTES = 75 * 2 ** 20;
 
-const download = (session: Session, query: Record<string, string>, maxBytes: number): Request => ({
+const download = (session: GmailSession, query: Record<string, string>, maxBytes: number): GmailRequest => ({
   method: 'GET',
   url: `${ORIGIN}/mail/u/${session.slot}/?${new URLSearchParams(query).toString()}&zw`,
   followRedirects: true,
   maxBytes,
 });
 
-export const sourceRequest = (session: Session, hexId: string): Request =>
+export const sourceRequest = (session: GmailSession, hexId: string): GmailRequest =>
   download(
     session,
     { ik: session.ik, view: 'att', th: hexId, attid: '0', disp: 'comp', safe: '1' },
@@ -112,11 +120,11 @@ export const sourceRequest = (session: Session, hexId: string): Request =>
   );
 
 export const attachmentRequest = (
-  session: Session,
+  session: GmailSession,
   messageId: string,
   hexId: string,
   partId: string,
-): Request =>
+): GmailRequest =>
   download(
     session,
     { ui: '2', ik: session.ik, attid: partId, permmsgid: messageId, th: hexId, view: 'att', disp: 'safe' },

@@ -1,16 +1,16 @@
 /** Finds which slot an address has now, and the values that its requests need. */
-import { ProviderError } from '../../errors.ts';
+import { hasFault, ProviderError } from '../../errors.ts';
 import type { HttpReply, Route } from '../../http.ts';
-import { isMailPage, parsePage, type Page, type SignedInAccount } from '../replies/page.ts';
-import { endedAtSignIn, hasFault, isHtml, rejectStopSigns, signedOut, textOf } from './failures.ts';
+import { Routes } from '../../routes.ts';
+import { isMailPage, parsePage, type GmailPage, type SignedInAccount } from '../replies/page.ts';
+import { endedAtSignIn, isHtml, rejectStopSigns, signedOut, textOf } from './failures.ts';
 import { send, type Wire } from './gate.ts';
-import { ORIGIN, pageRequest, tokenRequest, type Session } from './requests.ts';
-import { Routes } from './routes.ts';
+import { ORIGIN, pageRequest, tokenRequest, type GmailSession } from './requests.ts';
 
 /** Google signs a browser in to ten accounts at most. */
 const SLOTS = 10;
 
-interface SlotPage extends Page {
+interface SlotPage extends GmailPage {
   slot: number;
 }
 
@@ -41,11 +41,11 @@ async function readPage(wire: Wire, slot: number, route: Route): Promise<SlotPag
 
 export class Sessions {
   /** How `/sync/` requests travel. Gmail may refuse the background there and yet serve it the page. */
-  readonly syncRoutes = new Routes();
-  readonly pageRoutes = new Routes();
+  readonly syncRoutes = new Routes('background');
+  readonly pageRoutes = new Routes('background');
   /** Accounts whose feed asks for a password. Each such answer can raise a dialog in the browser. */
   readonly withoutFeed = new Set<string>();
-  private readonly known = new Map<string, Session>();
+  private readonly known = new Map<string, GmailSession>();
   private readonly lastSlots = new Map<string, number>();
 
   async accounts(wire: Wire): Promise<SignedInAccount[]> {
@@ -59,12 +59,12 @@ export class Sessions {
     return accounts.toSorted((a, b) => a.slot - b.slot);
   }
 
-  async current(wire: Wire, address: string): Promise<Session> {
+  async current(wire: Wire, address: string): Promise<GmailSession> {
     return this.known.get(address) ?? this.renew(wire, address);
   }
 
   /** Always through the page, which names its account: a token alone could be that of the slot's next owner. */
-  async renew(wire: Wire, address: string): Promise<Session> {
+  async renew(wire: Wire, address: string): Promise<GmailSession> {
     this.known.delete(address);
     const page = await this.find(wire, address);
     if (!page) {
@@ -119,7 +119,7 @@ export class Sessions {
     throw new ProviderError('protocol', `token reply: HTTP ${reply.status}, and no token`);
   }
 
-  private remember({ address, slot, ik, buildNumber, buildLabel }: SlotPage, token: string): Session {
+  private remember({ address, slot, ik, buildNumber, buildLabel }: SlotPage, token: string): GmailSession {
     const session = { slot, ik, buildNumber, buildLabel, token };
     this.known.set(address, session);
     this.lastSlots.set(address, slot);

@@ -1,4 +1,4 @@
-import { ProviderError } from '../../errors.ts';
+import { hasFault, ProviderError } from '../../errors.ts';
 import type { HttpReply, Route } from '../../http.ts';
 import type { SourceContext } from '../../provider.ts';
 import { parseChanges, type ChangesReply } from '../replies/changes.ts';
@@ -7,7 +7,6 @@ import { feedOwner } from '../replies/page.ts';
 import { parseThreads, withNamedMessages, type FullThread } from '../replies/threads.ts';
 import {
   endedAtSignIn,
-  hasFault,
   isData,
   isHtml,
   isRefusal,
@@ -28,8 +27,8 @@ import {
   threadsBody,
   type Endpoint,
   type ListQuery,
-  type Request,
-  type Session,
+  type GmailRequest,
+  type GmailSession,
 } from './requests.ts';
 import type { Sessions } from './sessions.ts';
 
@@ -67,7 +66,7 @@ export class Visit {
     private readonly sessions: Sessions,
     readonly address: string,
     readonly context: SourceContext,
-    private session: Session,
+    private session: GmailSession,
   ) {}
 
   /** If the account turns out to have moved to another slot, all that `work` read is dropped and it runs again. */
@@ -135,7 +134,7 @@ export class Visit {
   }
 
   /** Downloads redirect to a host that a page may not read, so they go by the tab only when the page must. */
-  async download(name: string, build: (session: Session) => Request): Promise<Uint8Array> {
+  async download(name: string, build: (session: GmailSession) => GmailRequest): Promise<Uint8Array> {
     for (;;) {
       const route = this.sessions.pageRoutes.preferred;
       let failure: ProviderError;
@@ -181,7 +180,7 @@ export class Visit {
     }
   }
 
-  private async sendDownload(request: Request, pageRoute: Route): Promise<HttpReply> {
+  private async sendDownload(request: GmailRequest, pageRoute: Route): Promise<HttpReply> {
     const fromBackground = send(this.context, { ...request, route: 'background' });
     if (pageRoute === 'background') return fromBackground;
     const reply = await fromBackground.catch((error: unknown) => {

@@ -6,7 +6,7 @@ const MAX_KEPT = 1000;
  * Tells a fault that lasts from one that passes, by the failures in a row of one message, folder or feed.
  * One that lasts is worked round, so that it cannot hold up the rest of the mailbox.
  */
-export class Strikes {
+export class FailureCounts {
   private readonly counts = new Map<string, number>();
 
   /** Counts a failure, and is true once there have been too many. */

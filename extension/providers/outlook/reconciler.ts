@@ -1,11 +1,11 @@
 import type { Folder, RemoteMessage } from '../../mail/model.ts';
 import type { CachedMessage, SourceContext, Step } from '../provider.ts';
-import type { Checkpoint, Cursor } from './checkpoint.ts';
-import type { Client } from './client.ts';
+import type { OutlookCheckpoint, ListingCursor } from './checkpoint.ts';
+import type { OutlookClient } from './client.ts';
 import { fileAmong } from './folder-ids.ts';
 import { loadTree, plainFolders, totalOf, type Tree } from './folders.ts';
 import { fetchItems, inBatches } from './items.ts';
-import { listPage, type Page, type Row } from './listing.ts';
+import { listPage, type ListingPage, type ListingRow } from './listing.ts';
 
 /** A step that has found this many changes leaves the rest to the next. */
 const FULL = 1000;
@@ -17,10 +17,10 @@ const MAX_POLLS_BETWEEN_TRIES = 256;
 const TOO_MANY_EDITS = 10;
 
 /**
- * The changes that one step has found. Listings and feeds only raise suspicions: GetItem says where each
- * message is now, so a move comes out right in whichever order its halves are seen.
+ * Collects the changes that one step finds. Listings and feeds only say which messages to ask about. GetItem
+ * says where each is now, so a move comes out right in whichever order its halves are seen.
  */
-export class Ledger {
+export class Reconciler {
   private readonly messages = new Map<string, RemoteMessage>();
   private readonly removed = new Set<string>();
   private readonly checked = new Set<string>();
@@ -28,18 +28,18 @@ export class Ledger {
   private tree: Tree | undefined;
 
   constructor(
-    readonly client: Client,
-    readonly checkpoint: Checkpoint,
+    readonly client: OutlookClient,
+    readonly checkpoint: OutlookCheckpoint,
     readonly context: SourceContext,
   ) {}
 
   /** How far the cache is behind this step. */
-  get changes(): number {
+  get changeCount(): number {
     return this.messages.size + this.removed.size;
   }
 
   get isFull(): boolean {
-    return this.changes >= FULL;
+    return this.changeCount >= FULL;
   }
 
   async loadTree(): Promise<Tree> {
@@ -49,7 +49,7 @@ export class Ledger {
   }
 
   /** A page of a folder. One that cannot be listed is marked, so that its mail counts as unreadable. */
-  async list(folderId: string, cursor: Cursor, size: number): Promise<Page | null> {
+  async list(folderId: string, cursor: ListingCursor, size: number): Promise<ListingPage | null> {
     const page = await listPage(this.client, folderId, cursor, size, this.context);
     const folder = this.checkpoint.folders[folderId];
     if (folder && !page) folder.closed = true;
@@ -78,7 +78,7 @@ export class Ledger {
   }
 
   /** The ids of the rows that the cache lacks, or holds in another state. */
-  async differing(rows: (Row & { folderId: string })[]): Promise<string[]> {
+  async differing(rows: (ListingRow & { folderId: string })[]): Promise<string[]> {
     const cached = await this.context.cache.lookup(rows.map((row) => row.id));
     // Outlook has a short form of ChangeKey too. If the listing's never equal GetItem's, they tell nothing.
     const keysTell =
@@ -157,7 +157,7 @@ export class Ledger {
 /** Reading a message need not change its ChangeKey, so the flags are compared too. */
 function matches(
   cached: CachedMessage | undefined,
-  row: Row & { folderId: string },
+  row: ListingRow & { folderId: string },
   keysTell: boolean,
 ): boolean {
   return (
