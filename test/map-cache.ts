@@ -1,5 +1,11 @@
 import type { Folder, RemoteMessage } from '../extension/mail/model.ts';
-import type { CacheView, MailSource, SourceContext, Step } from '../extension/providers/provider.ts';
+import type {
+  CacheView,
+  MailSource,
+  SourceContext,
+  Step,
+  SweepScope,
+} from '../extension/providers/provider.ts';
 
 export type StepKind = 'backfill' | 'poll' | 'sweep';
 
@@ -13,6 +19,9 @@ export abstract class MapCache {
   checkpoint: unknown = null;
   notBefore: number | null = null;
   mayFetchBodies = true;
+  sweepScope: SweepScope = 'complete';
+  /** How many messages the provider has read from the cache. */
+  rowsRead = 0;
 
   get cache(): CacheView {
     const where = (test: (message: RemoteMessage) => boolean) => [...this.messages.values()].filter(test);
@@ -24,18 +33,26 @@ export abstract class MapCache {
     });
     const isBin = (id: string) =>
       this.folders.some((folder) => folder.id === id && (folder.role === 'junk' || folder.role === 'trash'));
+    const read = async <Row>(rows: Row[]) => {
+      this.rowsRead += rows.length;
+      return rows;
+    };
     return {
       folders: () => this.folders,
-      lookup: async (ids) => ids.map((id) => this.messages.get(id)),
-      between: async (after, before, id) =>
-        (id === undefined ? where(() => true) : inFolder(id)).filter(
-          ({ receivedAt }) => receivedAt > after && receivedAt < before,
+      lookup: (ids) => read(ids.map((id) => this.messages.get(id))),
+      between: (after, before, id) =>
+        read(
+          (id === undefined ? where(() => true) : inFolder(id)).filter(
+            ({ receivedAt }) => receivedAt > after && receivedAt < before,
+          ),
         ),
-      inThreads: async (ids) => where(({ remoteThreadId }) => ids.includes(remoteThreadId)),
-      inFolder: async (id, limit) =>
-        inFolder(id)
-          .sort((a, b) => b.receivedAt - a.receivedAt)
-          .slice(0, limit),
+      inThreads: (ids) => read(where(({ remoteThreadId }) => ids.includes(remoteThreadId))),
+      inFolder: (id, limit) =>
+        read(
+          inFolder(id)
+            .sort((a, b) => b.receivedAt - a.receivedAt)
+            .slice(0, limit),
+        ),
       countIn: (id) => countsOf(inFolder(id)),
       countOutsideSpamAndTrash: () => countsOf(where(({ folderIds }) => !folderIds.some(isBin))),
     };
@@ -45,7 +62,7 @@ export abstract class MapCache {
   protected admits: (message: RemoteMessage) => boolean = () => true;
 
   async step(kind: StepKind) {
-    const step = await this.source[kind](this.checkpoint, this.context);
+    const step = await this.source[kind](this.checkpoint, this.context, this.sweepScope);
     this.checkpoint = JSON.parse(JSON.stringify(step.checkpoint));
     this.folders = step.folders ?? this.folders;
     for (const message of step.messages?.filter(this.admits) ?? [])

@@ -76,8 +76,11 @@ export interface SourceContext {
   notBefore: number | null;
   /** False in metadata mode without "complete the headers": no request that returns a body may be made. */
   mayFetchBodies: boolean;
-  now(): number;
+  now: () => number;
 }
+
+/** A complete sweep lists the whole mailbox. A routine one lists as much as `sweep-plan.ts` allows for the time passed. */
+export type SweepScope = 'complete' | { msSinceLast: number };
 
 /** One page of work. It commits in one transaction, or not at all. */
 export interface Step {
@@ -95,7 +98,7 @@ export interface Step {
   estimatedTotal?: number;
   /** Messages that the webmail lists but will not describe, as of now. The agent is told. */
   unreadable?: number;
-  /** A poll found that the cache and the mailbox disagree in a way that it cannot mend. */
+  /** A poll found that the cache and the mailbox disagree in a way that only a complete sweep can mend. */
   sweepSoon?: boolean;
   /** This backfill, poll or sweep is over. The next poll or sweep step starts a new one. */
   done: boolean;
@@ -122,8 +125,11 @@ export interface MailSource {
   backfill(checkpoint: unknown, context: SourceContext): Promise<Step>;
   /** The next page of changes since the last poll. */
   poll(checkpoint: unknown, context: SourceContext): Promise<Step>;
-  /** The next page of the slow comparison that finds what polls miss. After a whole one, the cache equals the mailbox. */
-  sweep(checkpoint: unknown, context: SourceContext): Promise<Step>;
+  /**
+   * The next page of the slow comparison that finds what polls miss. The scope of its first page holds for all.
+   * After a complete one, the cache equals the mailbox.
+   */
+  sweep(checkpoint: unknown, context: SourceContext, scope: SweepScope): Promise<Step>;
   details(refs: MessageRef[], withContent: boolean, context: SourceContext): Promise<Details>;
   /** The unclipped body of a message whose content came truncated. Its attachment list is ignored. */
   wholeContent(message: CachedMessage, context: SourceContext): Promise<RemoteContent>;

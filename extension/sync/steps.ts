@@ -1,5 +1,5 @@
 import { admitListing } from '../policy/intake.ts';
-import type { Step } from '../providers/provider.ts';
+import type { Step, SweepScope } from '../providers/provider.ts';
 import type { SyncRecord } from '../store/records.ts';
 import type { Connection } from './connection.ts';
 import type { Purpose } from './pacer.ts';
@@ -10,7 +10,12 @@ export type StepKind = 'backfill' | 'poll' | 'sweep';
 export async function takeStep(connection: Connection, kind: StepKind, purpose: Purpose): Promise<boolean> {
   const { cache, source, signal, clock } = connection;
   const startedAt = clock.now();
-  const step = await connection.ask(purpose, (context) => source[kind](cache.state.sync.checkpoint, context));
+  const step = await connection.ask(purpose, (context) => {
+    const { sync } = cache.state;
+    return kind === 'sweep'
+      ? source.sweep(sync.checkpoint, context, sweepScope(sync, startedAt))
+      : source[kind](sync.checkpoint, context);
+  });
   await connection.store(async (batch) => {
     // A change of policy may have started the listing over: this page's checkpoint would undo that.
     signal.throwIfAborted();
@@ -19,6 +24,9 @@ export async function takeStep(connection: Connection, kind: StepKind, purpose: 
   });
   return step.done;
 }
+
+const sweepScope = ({ sweep, lastSweepAt }: SyncRecord, now: number): SweepScope =>
+  sweep === 'needed' ? 'complete' : { msSinceLast: now - (lastSweepAt ?? 0) };
 
 function advanced(before: SyncRecord, kind: StepKind, step: Step, startedAt: number): SyncRecord {
   const sync: SyncRecord = {

@@ -26,12 +26,14 @@ function openMailbox(sessions: Sessions, address: string): MailSource {
   ): Promise<Result> => Visit.run(sessions, address, context, work);
 
   const step =
-    (take: (visit: Visit, checkpoint: GmailCheckpoint) => Promise<GmailStep>): MailSource['poll'] =>
-    async (stored, context) => {
+    <Rest extends unknown[]>(
+      take: (visit: Visit, checkpoint: GmailCheckpoint, ...rest: Rest) => Promise<GmailStep>,
+    ) =>
+    async (stored: unknown, context: SourceContext, ...rest: Rest): Promise<GmailStep> => {
       const checkpoint = readCheckpoint(stored);
       // What downloads do must outlast the background, and the checkpoint is all that a provider can store.
       downloads.markRead ||= checkpoint.downloadsMarkRead;
-      const taken = await visiting(context, (visit) => take(visit, checkpoint));
+      const taken = await visiting(context, (visit) => take(visit, checkpoint, ...rest));
       return { ...taken, checkpoint: { ...taken.checkpoint, downloadsMarkRead: downloads.markRead } };
     };
 

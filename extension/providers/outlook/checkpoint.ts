@@ -1,5 +1,6 @@
 /** Where the sync of one account stands. Steps change a copy, so a step that fails leaves no trace. */
 import { z } from 'zod';
+import { sweepFields } from '../sweep-plan.ts';
 
 /** Later than any mail. JSON has no Infinity. */
 export const END_OF_TIME = 8.64e15;
@@ -22,7 +23,7 @@ const folderSchema = z.object({
   counts: countsSchema,
   changeKey: z.string(),
   /** By how much the counts exceeded the cache's after the last whole scan: older or unreadable mail. */
-  gap: countsSchema.optional(),
+  gap: countsSchema.partial().optional(),
   /** A scan did not make the counts agree, so they call for no other until this many polls have been made. */
   restUntil: z.number().optional(),
   /** The last try to list it failed. */
@@ -39,9 +40,9 @@ const taskSchema = z.object({
   /**
    * `feed` reads a live feed and `prime` winds a new one forward. `head` lists until a page holds nothing new,
    * `recount` until the counts agree, and `scan` to the end. `turn` lists the next page of the checkpoint's `turn`.
-   * `drain` finds out where the mail of a deleted folder went.
+   * `sweep` is a scan that may be spread over several sweeps. `drain` finds out where the mail of a deleted folder went.
    */
-  kind: z.enum(['feed', 'prime', 'head', 'recount', 'scan', 'turn', 'drain']),
+  kind: z.enum(['feed', 'prime', 'head', 'recount', 'scan', 'turn', 'sweep', 'drain']),
   folderId: z.string(),
   cursor: cursorSchema.optional(),
   /** Pages read so far, and how many of the last were empty. */
@@ -66,7 +67,7 @@ const checkpointSchema = z.object({
   /** How far the polls have come through the large folders that have no feed. */
   turn: z.object({ folderId: z.string(), cursor: cursorSchema.nullable() }).optional(),
   poll: z.object({ tasks: z.array(taskSchema), scanned: z.array(z.string()) }).optional(),
-  sweep: z.array(taskSchema).optional(),
+  ...sweepFields(z.array(taskSchema)),
 });
 
 export type ListingCursor = z.infer<typeof cursorSchema>;
@@ -89,6 +90,9 @@ export function readCheckpoint(stored: unknown): OutlookCheckpoint {
       feedOffUntil: 0,
       primingOffUntil: 0,
       unreadable: [],
+      sweep: null,
+      sweepAllowance: null,
+      nextSlice: null,
     }
   );
 }

@@ -6,9 +6,10 @@ import { OutlookClient } from './client.ts';
 import { CONTENT_BATCH } from './items.ts';
 import { Reconciler } from './reconciler.ts';
 import { attachment, details, saveDraft, webUrl, wholeContent } from './on-demand.ts';
-import { poll, sweep } from './rounds.ts';
+import { poll } from './poll.ts';
 import { selfCheck } from './self-check.ts';
 import { OUTLOOK_ORIGINS, OutlookSessions, PERSONAL_ORIGIN } from './sessions.ts';
+import { sweep } from './sweep.ts';
 import { watchOutlookTabs } from './watch-tabs.ts';
 
 export { OutlookSessions };
@@ -56,7 +57,7 @@ function openSource(client: OutlookClient): MailSource {
     detailBatch: { threads: DETAIL_BATCH, messages: DETAIL_BATCH },
     backfill: (stored, context) => backfill(reconciler(stored, context), waiting),
     poll: (stored, context) => poll(reconciler(stored, context), waiting),
-    sweep: (stored, context) => sweep(reconciler(stored, context)),
+    sweep: (stored, context, scope) => sweep(reconciler(stored, context), scope),
     details: (refs, withContent, context) => details(client, refs, withContent, context),
     wholeContent: (message, context) => wholeContent(client, message.remoteId, context),
     attachment: (message, locator, context) => attachment(client, message.remoteId, locator, context),

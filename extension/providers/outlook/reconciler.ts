@@ -21,6 +21,7 @@ const TOO_MANY_EDITS = 10;
  * says where each is now, so a move comes out right in whichever order its halves are seen.
  */
 export class Reconciler {
+  rowsListed = 0;
   private readonly messages = new Map<string, RemoteMessage>();
   private readonly removed = new Set<string>();
   private readonly checked = new Set<string>();
@@ -51,6 +52,7 @@ export class Reconciler {
   /** A page of a folder. One that cannot be listed is marked, so that its mail counts as unreadable. */
   async list(folderId: string, cursor: ListingCursor, size: number): Promise<ListingPage | null> {
     const page = await listPage(this.client, folderId, cursor, size, this.context);
+    this.rowsListed += page?.rows.length ?? 0;
     const folder = this.checkpoint.folders[folderId];
     if (folder && !page) folder.closed = true;
     else if (folder?.closed) {

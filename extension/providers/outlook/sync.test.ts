@@ -145,6 +145,15 @@ describe('poll and sweep', () => {
     expect((await rig.step('poll')).removed).toEqual([remoteId]);
   });
 
+  it('reads the mail of a deleted folder from the cache a page at a time', async () => {
+    const rig = await syncedRig(mailboxOf(1300, ['Work']));
+    for (const message of [...rig.mailbox.messages]) rig.mailbox.remove(message);
+    rig.mailbox.removeFolder('Work');
+    expect((await rig.step('poll')).removed).toHaveLength(1000);
+    await rig.run('poll');
+    expect(rig.cached).toEqual(rig.expected);
+  });
+
   it('sweeps up what moves no count, over several pages and in bulk', async () => {
     const rig = await syncedRig(mailboxOf(3300));
     const old = rig.mailbox.messages;

@@ -1,4 +1,6 @@
 /** The pieces of work that polls and sweeps are made of, a page of one folder at a time. */
+import { hash53 } from '../../../shared/ids.ts';
+import { gapBetween, isNewGap, type CountGap } from '../counts.ts';
 import type { CachedMessage } from '../provider.ts';
 import {
   END_OF_TIME,
@@ -11,6 +13,7 @@ import {
 } from './checkpoint.ts';
 import { isRefusal } from './faults.ts';
 import { isFeedRefused, isTimeout, readFeed, type FeedPage } from './feed.ts';
+import type { CountedFolder, Tree } from './folders.ts';
 import type { Reconciler } from './reconciler.ts';
 import { MAX_PAGE, type ListingPage } from './listing.ts';
 
@@ -18,12 +21,12 @@ import { MAX_PAGE, type ListingPage } from './listing.ts';
 export const HEAD_PAGE = 100;
 /** Every poll pays for one such page, so it is kept small. */
 const TURN_PAGE = 250;
+const SWEEP_PAGE = 500;
+const DRAIN_PAGE = 1000;
 const TASKS_A_STEP = 8;
 /** A large folder's feed is wound forward over several polls, so that no poll takes long. */
 const PRIMING_PAGES_A_POLL = 4;
 const POLLS_WITHOUT_FEED = 60;
-/** Up to here it is cheaper to read a folder from the cache than a span of time over all folders. */
-const SMALL_IN_CACHE = 3000;
 
 /** Checks what a task has read against the cache, and resolves to the tasks that follow from it. */
 type Settle = () => Promise<FolderTask[]>;
@@ -55,6 +58,7 @@ async function read(reconciler: Reconciler, task: FolderTask, scanned: string[])
     case 'head':
     case 'recount':
     case 'scan':
+    case 'sweep':
     case 'turn': {
       if (task.kind === 'recount' && folder && countsAgree(reconciler, task.folderId, folder)) return then();
       const page = await reconciler.list(task.folderId, task.cursor ?? TOP, pageSize(task));
@@ -67,20 +71,27 @@ async function read(reconciler: Reconciler, task: FolderTask, scanned: string[])
 
 function pageSize({ kind, cursor }: FolderTask): number {
   if (kind === 'turn') return TURN_PAGE;
+  if (kind === 'sweep') return cursor ? SWEEP_PAGE : HEAD_PAGE;
   return kind === 'head' && !cursor ? HEAD_PAGE : MAX_PAGE;
 }
 
-/** By how much a folder's counts exceed the cache's. */
-export function gapOf(reconciler: Reconciler, folderId: string, { counts }: FolderState): FolderCounts {
+export function gapOf(
+  reconciler: Reconciler,
+  folderId: string,
+  { counts }: FolderState,
+): CountGap<keyof FolderCounts> {
   const cached = reconciler.context.cache.countIn(folderId);
-  return { total: counts.total - cached.total, unread: counts.unread - cached.unread };
+  return gapBetween(counts, (name) => cached[name]);
 }
 
-/** True if the gap is none, or no more than the last whole scan left. */
-export function countsAgree(reconciler: Reconciler, folderId: string, folder: FolderState): boolean {
-  const { total, unread } = gapOf(reconciler, folderId, folder);
-  return (total === 0 && unread === 0) || (total === folder.gap?.total && unread === folder.gap.unread);
-}
+export const countsAgree = (reconciler: Reconciler, folderId: string, folder: FolderState): boolean =>
+  !isNewGap(gapOf(reconciler, folderId, folder), folder.gap);
+
+export const holdsAny = (reconciler: Reconciler, folder: CountedFolder): boolean =>
+  folder.total > 0 || reconciler.context.cache.countIn(folder.id).total > 0;
+
+export const drains = (reconciler: Reconciler, tree: Tree): FolderTask[] =>
+  reconciler.deletedFolders(tree).map((folder) => ({ kind: 'drain', folderId: folder.id }));
 
 const then =
   (...tasks: FolderTask[]): Settle =>
@@ -88,8 +99,14 @@ const then =
     Promise.resolve(tasks);
 
 async function drain(reconciler: Reconciler, task: FolderTask): Promise<FolderTask[]> {
-  const cached = await reconciler.context.cache.inFolder(task.folderId);
+  // Unreadable mail stays in the folder, so after a page that changed nothing the next is longer.
+  const emptyPages = task.emptyPages ?? 0;
+  const limit = DRAIN_PAGE * (1 + emptyPages);
+  const cached = await reconciler.context.cache.inFolder(task.folderId, limit);
+  const changesBefore = reconciler.changeCount;
   if (!(await reconciler.confirm(cached.map((message) => message.remoteId)))) return [task];
+  if (cached.length === limit)
+    return [{ ...task, emptyPages: emptyPages + Number(reconciler.changeCount === changesBefore) }];
   reconciler.markDrained(task.folderId);
   return [];
 }
@@ -168,12 +185,15 @@ async function settleListing(
   const wanted = page.rows.filter(
     (row) =>
       (row.receivedAt ?? Infinity) >= floor &&
-      (kind === 'scan' || kind === 'recount' || !isUnreadable(reconciler, row.id)),
+      ((kind !== 'head' && kind !== 'turn') || !isUnreadable(reconciler, row.id)),
   );
   const differing = await reconciler.differing(wanted.map((row) => ({ ...row, folderId })));
   const listed = new Set(page.rows.map((row) => row.id));
   const expected = await cachedWithin(reconciler, folderId, from, to, page.isLast);
-  const unlisted = expected.map((message) => message.remoteId).filter((id) => !listed.has(id));
+  // The anchor was the last row of the page before.
+  const unlisted = expected
+    .map((message) => message.remoteId)
+    .filter((id) => !listed.has(id) && hash53(id) !== from.anchor);
   if (!(await reconciler.confirm([...differing, ...unlisted]))) return [task];
 
   if (page.isLast || (to.ordered && to.time < floor)) {
@@ -201,15 +221,7 @@ async function cachedWithin(
     const isWorthAsking = from.offset === 0 || cache.countIn(folderId).total > to.offset;
     return isLast && isWorthAsking ? cache.inFolder(folderId) : [];
   }
-  const after = isLast ? -END_OF_TIME : to.time;
-  const before = from.time + 1;
-  const candidates =
-    cache.countIn(folderId).total <= SMALL_IN_CACHE
-      ? await cache.inFolder(folderId)
-      : await cache.between(after, before);
-  return candidates.filter(
-    ({ folderIds, receivedAt }) => folderIds[0] === folderId && receivedAt > after && receivedAt < before,
-  );
+  return cache.between(isLast ? -END_OF_TIME : to.time, from.time + 1, folderId);
 }
 
 const isUnreadable = (reconciler: Reconciler, id: string): boolean =>

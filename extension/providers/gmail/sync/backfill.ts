@@ -2,6 +2,7 @@ import type { Step } from '../../provider.ts';
 import { ALL_MAIL, SPAM, TRASH } from '../labels.ts';
 import { messagesOf } from '../messages.ts';
 import type { Visit } from '../transport/visit.ts';
+import { withViewOf } from './audit.ts';
 import { NEWEST, type GmailCheckpoint } from './checkpoint.ts';
 import { foldersFor } from './compare.ts';
 import { gapsIn, listWindow, nextWithin, type DateWindow } from './windows.ts';
@@ -35,7 +36,7 @@ export async function backfill(visit: Visit, checkpoint: GmailCheckpoint): Promi
       backfill: next,
       completeSince,
       skipped,
-      audit: { ...checkpoint.audit, listedAt: context.now() },
+      audit: { ...withViewOf(checkpoint.audit, window), listedAt: context.now() },
     },
     folders: foldersFor(context, window, messages),
     messages,

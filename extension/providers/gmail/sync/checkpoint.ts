@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { sweepFields } from '../../sweep-plan.ts';
+import { upgraded } from './checkpoint-upgrade.ts';
 
 /** A place in the mailbox, which is listed newest first in windows of `before:SECONDS`. */
 const cursor = z.object({
@@ -13,35 +15,36 @@ export type WindowCursor = z.output<typeof cursor>;
 
 export const NEWEST: WindowCursor = { before: null, previous: null, anchor: null };
 
+const gap = z.record(z.string(), z.number().optional());
+
 const pollRun = z.object({
   /** The sync version before this poll: listing goes on while rows are newer. */
   since: z.number(),
   cursor: cursor.nullable(),
   /** Dates at which the cache may be wrong, newest first. */
-  doubts: z.array(z.number()),
+  datesToCheck: z.array(z.number()),
   windowsLeft: z.number(),
+  /** The gap in the counts before this poll. Null once Trash, Spam and Drafts have been checked against it. */
+  gapBefore: gap.nullable().default(null),
 });
 export type PollRun = z.output<typeof pollRun>;
 
+/** How sure it is that the cache differs from the mailbox. */
+const mismatch = z.enum(['certain', 'possible']);
+export type Mismatch = z.output<typeof mismatch>;
+
 const audit = z.object({
-  /** Gmail's counts at the last poll, and whether they still have to be compared with the cache. */
+  /** Gmail's counts at the last poll. */
   totals: z.record(z.string(), z.number()).default({}),
-  due: z.boolean().default(true),
-  countedAt: z.number().default(0),
-  /** A difference in counts that sweeping does not remove. */
-  accepted: z.string().default(''),
-  /** The difference for which a sweep was last asked. */
-  asked: z.object({ drift: z.string(), version: z.number(), sweeps: z.number() }).nullable().default(null),
-  /** The difference for which Trash, Spam and Drafts were last looked through. */
-  tidied: z.string().default(''),
-  /** The cache is known to differ from the mailbox; or it merely may. */
-  differs: z.boolean().default(false),
-  mayDiffer: z.boolean().default(false),
+  /** Null until a listing has shown it. */
+  conversationView: z.boolean().nullable().default(null),
+  acceptedGap: gap.default({}),
+  /** What polls have seen, apart from the counts, since the last complete sweep began. */
+  mismatch: mismatch.nullable().default(null),
+  /** When the whole mailbox was last listed. */
   listedAt: z.number().default(0),
-  sweptOnHunchAt: z.number().default(0),
-  /** How many sweeps in a row have left the counts unequal, and how many on a hunch have found nothing. */
-  vainCounts: z.number().default(0),
-  vainHunches: z.number().default(0),
+  /** How many complete sweeps in a row have found nothing, by their cause. */
+  emptySweeps: z.record(mismatch, z.number()).default({ certain: 0, possible: 0 }),
 });
 export type Audit = z.output<typeof audit>;
 
@@ -52,7 +55,7 @@ const schema = z.object({
   backfill: cursor.nullable().default(NEWEST),
   completeSince: z.number().nullable().default(null),
   poll: pollRun.nullable().default(null),
-  sweep: z.object({ cursor, skipped: z.number() }).nullable().default(null),
+  ...sweepFields(z.object({ cursor, skipped: z.number(), gapAtStart: gap.default({}) })),
   /** How many of the latest polls could not use the change feed, and when it was last tried. */
   feedFailures: z.number().default(0),
   feedTriedAt: z.number().default(0),
@@ -65,4 +68,4 @@ export type GmailCheckpoint = z.output<typeof schema>;
 
 /** One that cannot be read starts the listing over, which loses nothing. */
 export const readCheckpoint = (stored: unknown): GmailCheckpoint =>
-  schema.safeParse(stored).data ?? schema.parse({});
+  schema.safeParse(upgraded(stored)).data ?? schema.parse({});

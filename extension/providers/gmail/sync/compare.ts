@@ -57,9 +57,13 @@ export async function compare(visit: Visit, window: DateWindow): Promise<Differe
   const listed = messagesOf(window.threads).filter(
     ({ receivedAt }) => receivedAt >= (notBefore ?? -Infinity),
   );
-  const cached = await cache.lookup(listed.map(({ remoteId }) => remoteId));
-  const messages = listed.filter(({ version }, index) => cached[index]?.version !== version);
-  const removed = await deletedAmong(visit, window, await cache.between(window.after, window.before));
+  const covered = await cache.between(window.after, window.before);
+  const versions = new Map(covered.map(({ remoteId, version }) => [remoteId, version]));
+  // A row also lists its thread's messages of other dates.
+  const others = listed.map(({ remoteId }) => remoteId).filter((remoteId) => !versions.has(remoteId));
+  for (const cached of await cache.lookup(others)) if (cached) versions.set(cached.remoteId, cached.version);
+  const messages = listed.filter(({ remoteId, version }) => versions.get(remoteId) !== version);
+  const removed = await deletedAmong(visit, window, covered);
   if (!window.anchored || removed.length > 0) await visit.confirmOwner();
   return { folders: foldersFor(visit.context, window, listed), messages, removed };
 }

@@ -46,11 +46,11 @@ export async function readFeed(
   };
 }
 
-/** The messages that the changes describe in full, and the dates of those that they only cast doubt on. */
+/** The messages that the changes describe in full, and the dates of those that they only mention. */
 export async function interpret(
   cache: CacheView,
   changes: ThreadChange[],
-): Promise<{ messages: RemoteMessage[]; doubts: number[] }> {
+): Promise<{ messages: RemoteMessage[]; datesToCheck: number[] }> {
   const messages = messagesOf(changes.flatMap(({ thread }) => thread ?? []));
   const described = new Set(messages.map(({ remoteId }) => remoteId));
   const touched = new Set(changes.flatMap(({ touchedIds }) => touchedIds));
@@ -60,15 +60,15 @@ export async function interpret(
       .map(({ threadId }) => threadId),
   );
   const cached = await cache.inThreads([...new Set(changes.map(({ threadId }) => conversationOf(threadId)))]);
-  const doubted = cached.filter(
+  const mentioned = cached.filter(
     (message) =>
       touched.has(message.remoteId) ||
       (wholeRows.has(handleOf(message).rowId) && !described.has(message.remoteId)),
   );
   return {
     messages,
-    doubts: [
-      ...doubted.map(({ receivedAt }) => receivedAt),
+    datesToCheck: [
+      ...mentioned.map(({ receivedAt }) => receivedAt),
       ...changes.flatMap(({ added }) => (added ? [added.dateMs] : [])),
     ],
   };

@@ -1,36 +1,30 @@
 /**
  * A poll reads the change feed and, if the mailbox's version moved, lists windows: the newest ones for as long as
- * their rows changed, then those at doubted dates. Its last step compares counts, with all of that committed.
+ * their rows changed, then those at dates where the cache may be wrong. Its last step compares counts,
+ * with all of that committed.
  */
 import type { RemoteMessage } from '../../../mail/model.ts';
 import { messagesOf } from '../messages.ts';
 import type { Visit } from '../transport/visit.ts';
-import { afterChange, compareCounts, doubtsInBins, wantsSweep, withTotals } from './audit.ts';
+import { afterChange, labelGap, review, shrunkBins, withTotals, withViewOf } from './audit.ts';
 import type { GmailStep } from './backfill.ts';
 import { NEWEST, type GmailCheckpoint, type PollRun } from './checkpoint.ts';
 import { compare, foldersFor, windowAt, type Difference } from './compare.ts';
 import { interpret, readFeed } from './feed.ts';
 import { gapsIn, listWindow, nextWithin, type DateWindow } from './windows.ts';
 
-/** What one poll spends on doubts. The rest is left to a sweep. */
-const MAX_DOUBT_WINDOWS = 20;
-const MAX_DOUBTS = 1000;
-
-const runFrom = (since: number): PollRun => ({
-  since,
-  cursor: null,
-  doubts: [],
-  windowsLeft: MAX_DOUBT_WINDOWS,
-});
+/** What one poll spends on checking dates. The rest is left to a sweep. */
+const MAX_CHECKED_WINDOWS = 20;
+const MAX_DATES = 1000;
 
 const outside = (window: DateWindow, dates: number[]): number[] =>
   dates.filter((date) => date <= window.after || date >= window.before);
 
-function withDoubts(checkpoint: GmailCheckpoint, run: PollRun, dates: number[]): GmailCheckpoint {
-  const doubts = [...new Set(dates)].sort((a, b) => b - a);
-  const kept = run.windowsLeft > 0 ? doubts.slice(0, MAX_DOUBTS) : [];
-  const differs = checkpoint.audit.differs || kept.length < doubts.length;
-  return { ...checkpoint, poll: { ...run, doubts: kept }, audit: { ...checkpoint.audit, differs } };
+function withDates(checkpoint: GmailCheckpoint, run: PollRun, dates: number[]): GmailCheckpoint {
+  const sorted = [...new Set(dates)].sort((a, b) => b - a);
+  const datesToCheck = run.windowsLeft > 0 ? sorted.slice(0, MAX_DATES) : [];
+  const mismatch = datesToCheck.length < sorted.length ? 'certain' : checkpoint.audit.mismatch;
+  return { ...checkpoint, poll: { ...run, datesToCheck }, audit: { ...checkpoint.audit, mismatch } };
 }
 
 function afterWindow(
@@ -41,7 +35,7 @@ function afterWindow(
 ): GmailCheckpoint {
   const lastRowChanged = (window.threads.at(-1)?.version ?? 0) > run.since;
   const cursor = lastRowChanged ? nextWithin(window, visit.context.notBefore) : null;
-  return withDoubts(checkpoint, { ...run, cursor }, outside(window, run.doubts));
+  return withDates(checkpoint, { ...run, cursor }, outside(window, run.datesToCheck));
 }
 
 /** The list was read after the feed, so it wins; but where both agree, the feed has the fuller headers. */
@@ -62,13 +56,8 @@ async function start(visit: Visit, stored: GmailCheckpoint, since: number): Prom
   const { context } = visit;
   const { feed, checkpoint } = await readFeed(visit, stored, since);
   if (feed?.syncVersion === since && feed.changes.length === 0) {
-    const { audit } = checkpoint;
-    const totalsAreNew = audit.due && feed.totals !== null;
-    return finish(
-      visit,
-      totalsAreNew ? { ...checkpoint, audit: withTotals(audit, feed.totals) } : checkpoint,
-      null,
-    );
+    const audit = withTotals(checkpoint.audit, { ...checkpoint.audit.totals, ...feed.totals });
+    return finish(visit, { ...checkpoint, audit });
   }
 
   const window = await listWindow(visit, NEWEST);
@@ -84,10 +73,16 @@ async function start(visit: Visit, stored: GmailCheckpoint, since: number): Prom
     .some(({ id }) => !folders.some((folder) => folder.id === id) && context.cache.countIn(id).total > 0);
   const explained =
     feed !== null && !feed.partial && feed.changes.length + feed.labels.length > 0 && !labelDeleted;
-  const counted = withTotals(checkpoint.audit, feed?.totals ?? window.totals);
+  const counted = withTotals(withViewOf(checkpoint.audit, window), feed?.totals ?? window.totals);
   const allListed = nextWithin(window, context.notBefore) === null;
-  const audit = version === since || allListed ? counted : afterChange(context, counted, explained);
-  const run = { ...runFrom(since), doubts: hinted.doubts };
+  const audit = version === since || allListed ? counted : afterChange(context.cache, counted, explained);
+  const run: PollRun = {
+    since,
+    cursor: null,
+    datesToCheck: hinted.datesToCheck,
+    windowsLeft: MAX_CHECKED_WINDOWS,
+    gapBefore: labelGap(context.cache, checkpoint.audit),
+  };
   return {
     folders,
     messages,
@@ -98,7 +93,7 @@ async function start(visit: Visit, stored: GmailCheckpoint, since: number): Prom
   };
 }
 
-async function settleDoubt(
+async function checkDate(
   visit: Visit,
   checkpoint: GmailCheckpoint,
   run: PollRun,
@@ -107,32 +102,32 @@ async function settleDoubt(
   const window = await windowAt(visit, date);
   // Nothing older is left, or the page came empty by a fault. A sweep can tell which.
   if (!window)
-    return { checkpoint: withDoubts(checkpoint, { ...run, windowsLeft: 0 }, run.doubts), done: false };
+    return { checkpoint: withDates(checkpoint, { ...run, windowsLeft: 0 }, run.datesToCheck), done: false };
   const rest = { ...run, windowsLeft: run.windowsLeft - 1 };
   return {
     ...(await compare(visit, window)),
-    checkpoint: withDoubts(checkpoint, rest, outside(window, run.doubts)),
+    checkpoint: withDates(checkpoint, rest, outside(window, run.datesToCheck)),
     done: false,
   };
 }
 
-async function finish(visit: Visit, checkpoint: GmailCheckpoint, run: PollRun | null): Promise<GmailStep> {
-  const { context } = visit;
+/** Looks for mail that was deleted for good at the dates of the mail in its bin, which spares a sweep. */
+async function checkBins(visit: Visit, checkpoint: GmailCheckpoint, run: PollRun): Promise<GmailStep> {
+  const { cache } = visit.context;
+  const bins =
+    run.gapBefore && !checkpoint.backfill ? shrunkBins(cache, checkpoint.audit, run.gapBefore) : [];
+  const cached = await Promise.all(bins.map((label) => cache.inFolder(label, MAX_DATES)));
+  const dates = cached.flat().map(({ receivedAt }) => receivedAt);
+  if (dates.length === 0) return finish(visit, checkpoint);
+  return { checkpoint: withDates(checkpoint, { ...run, gapBefore: null }, dates), done: false };
+}
+
+function finish({ context }: Visit, checkpoint: GmailCheckpoint): GmailStep {
   // Counts cannot agree while the mailbox is still being listed.
   if (checkpoint.backfill || checkpoint.sweep)
     return { checkpoint: { ...checkpoint, poll: null }, done: true };
-  const version = checkpoint.version ?? 0;
-  const bins = await doubtsInBins(context, checkpoint.audit);
-  if (bins.doubts.length > 0) {
-    const doubting = withDoubts({ ...checkpoint, audit: bins.audit }, run ?? runFrom(version), bins.doubts);
-    return { checkpoint: doubting, done: false };
-  }
-  const audit = await compareCounts(context, bins.audit, version);
-  return {
-    checkpoint: { ...checkpoint, poll: null, audit },
-    sweepSoon: wantsSweep(context, audit),
-    done: true,
-  };
+  const { audit, sweepSoon } = review(context, checkpoint.audit);
+  return { checkpoint: { ...checkpoint, poll: null, audit }, sweepSoon, done: true };
 }
 
 export async function poll(visit: Visit, checkpoint: GmailCheckpoint): Promise<GmailStep> {
@@ -148,6 +143,6 @@ export async function poll(visit: Visit, checkpoint: GmailCheckpoint): Promise<G
       done: false,
     };
   }
-  const [date] = run.doubts;
-  return date === undefined ? finish(visit, checkpoint, run) : settleDoubt(visit, checkpoint, run, date);
+  const [date] = run.datesToCheck;
+  return date === undefined ? checkBins(visit, checkpoint, run) : checkDate(visit, checkpoint, run, date);
 }

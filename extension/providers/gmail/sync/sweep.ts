@@ -1,24 +1,45 @@
+import type { SweepScope } from '../../provider.ts';
+import { afterSweepPage } from '../../sweep-plan.ts';
 import type { Visit } from '../transport/visit.ts';
-import { afterFinding, sweepEnded, sweepStarted } from './audit.ts';
+import { labelGap, sweepEnded, sweepFound, sweepStarted, withViewOf } from './audit.ts';
 import type { GmailStep } from './backfill.ts';
-import { NEWEST, type Checkpoint } from './checkpoint.ts';
+import { NEWEST, type GmailCheckpoint } from './checkpoint.ts';
 import { compare } from './compare.ts';
 import { gapsIn, listWindow, nextWithin } from './windows.ts';
 
-export async function sweep(visit: Visit, checkpoint: Checkpoint): Promise<GmailStep> {
+export async function sweep(
+  visit: Visit,
+  checkpoint: GmailCheckpoint,
+  scope: SweepScope,
+): Promise<GmailStep> {
   const { context } = visit;
-  const window = await listWindow(visit, checkpoint.sweep?.cursor ?? NEWEST);
+  const isFirst = checkpoint.sweep === null;
+  const isComplete = isFirst ? scope === 'complete' : checkpoint.sweepAllowance === null;
+  const place = checkpoint.sweep ?? {
+    cursor: NEWEST,
+    skipped: 0,
+    gapAtStart: labelGap(context.cache, checkpoint.audit),
+  };
+  const window = await listWindow(visit, place.cursor);
   const difference = await compare(visit, window);
   const cursor = nextWithin(window, context.notBefore);
-  const skipped = (checkpoint.sweep?.skipped ?? 0) + gapsIn(window);
-  const running = checkpoint.sweep ? checkpoint.audit : sweepStarted(checkpoint.audit, context.now());
-  const audit = afterFinding(running, difference);
-  if (cursor)
-    return { ...difference, checkpoint: { ...checkpoint, audit, sweep: { cursor, skipped } }, done: false };
+  const skipped = place.skipped + gapsIn(window);
+  const listed = window.threads.reduce((sum, { messages }) => sum + messages.length, 0);
+  const progress = afterSweepPage(checkpoint, scope, listed, cursor && { ...place, cursor, skipped });
+
+  const hasRemoved = difference.removed.length > 0;
+  const hasChanged = difference.messages.length > 0;
+  let audit = withViewOf(checkpoint.audit, window);
+  if (isComplete && isFirst) audit = sweepStarted(audit, place.gapAtStart);
+  // The next poll would have found the changes in the newest window.
+  if (hasRemoved || (hasChanged && !isFirst)) audit = sweepFound(audit);
+  // The cache's counts do not yet include this step's changes.
+  if (isComplete && !cursor)
+    audit = sweepEnded(context, audit, hasRemoved || hasChanged ? null : place.gapAtStart);
   return {
     ...difference,
-    checkpoint: { ...checkpoint, audit: sweepEnded(audit, context.now()), sweep: null, skipped },
-    unreadable: skipped,
-    done: true,
+    checkpoint: { ...checkpoint, ...progress, audit, ...(!cursor && { skipped }) },
+    ...(!cursor && { unreadable: skipped }),
+    done: progress.sweep === null,
   };
 }

@@ -164,6 +164,37 @@ describe('poll', () => {
     });
   });
 
+  it.each([
+    [true, 'threads'],
+    [false, 'threads'],
+    [false, 'messages'],
+  ])(
+    'reads a page of the cache, and trusts its counts (conversation view: %s, Gmail counts %s)',
+    async (conversationView, unit) => {
+      const rig = new GmailRig({ conversationView });
+      const mail = fill(rig.mailbox, 1200, (index) => ({ threadKey: `${index >> 1}` }));
+      if (unit === 'messages')
+        rig.rewriteJson('s', (json) => (json[2] = [[['^all', 0, rig.mailbox.messages.length]]]));
+      await rig.run('backfill', 'poll');
+      fill(rig.mailbox, 1, () => ({ date: START }));
+      expect((await rig.run('poll')).sweepSoon).toBe(false);
+      expect(rig.rowsRead).toBeLessThan(250);
+
+      [mail[1000], mail[1001]].forEach((message) => rig.mailbox.remove(message));
+      fill(rig.mailbox, 1, () => ({ date: START }));
+      await rig.catchUp();
+      expect(rig.held()).toEqual(rig.wanted());
+    },
+  );
+
+  it('lists every row again when conversation view is switched', async () => {
+    const { rig } = await synced(1100);
+    rig.account.conversationView = false;
+    fill(rig.mailbox, 1, () => ({ date: START }));
+    await rig.catchUp();
+    expect([...rig.messages.values()].filter(({ handle }) => !handle.includes('|'))).toEqual([]);
+  });
+
   it('brings more than a page of arrivals, between the pages of a backfill', async () => {
     const rig = new GmailRig();
     fill(rig.mailbox, 250);

@@ -1,4 +1,5 @@
-/** Which folders a poll or a sweep looks at, and when it is over. */
+/** Which folders a poll looks at, and when it is over. */
+import { isNoGap, type CountGap } from '../counts.ts';
 import type { Step } from '../provider.ts';
 import type { WaitingPages } from './backfill.ts';
 import {
@@ -9,10 +10,10 @@ import {
   type FolderState,
   type FolderTask,
 } from './checkpoint.ts';
-import type { CountedFolder, Tree } from './folders.ts';
+import type { CountedFolder } from './folders.ts';
 import type { Reconciler } from './reconciler.ts';
 import { MAX_PAGE } from './listing.ts';
-import { countsAgree, gapOf, HEAD_PAGE, runTasks } from './tasks.ts';
+import { countsAgree, drains, gapOf, HEAD_PAGE, holdsAny, runTasks } from './tasks.ts';
 
 /** Flagging a message moves no count, so each poll also looks at this many folders in turn. */
 const FOLDERS_IN_TURN = 8;
@@ -34,24 +35,6 @@ export async function poll(reconciler: Reconciler, waiting: WaitingPages): Promi
   const done = isSettled && (!hadTasks || foldersOutOfStep(reconciler).length === 0);
   if (done) delete checkpoint.poll;
   return reconciler.toStep(done);
-}
-
-export async function sweep(reconciler: Reconciler): Promise<Step> {
-  const { checkpoint } = reconciler;
-  const tasks = await runTasks(reconciler, checkpoint.sweep ?? (await planSweep(reconciler)), []);
-  if (tasks.length > 0) checkpoint.sweep = tasks;
-  else delete checkpoint.sweep;
-  return reconciler.toStep(tasks.length === 0);
-}
-
-async function planSweep(reconciler: Reconciler): Promise<FolderTask[]> {
-  const tree = await reconciler.loadTree();
-  // Scans try the unreadable messages that are still listed, and the next poll tries the rest.
-  for (const entry of reconciler.checkpoint.unreadable) entry.dueAt = 0;
-  const scans = tree.folders
-    .filter((folder) => holdsAny(reconciler, folder))
-    .map((folder): FolderTask => ({ kind: 'scan', folderId: folder.id }));
-  return [...scans, ...drains(reconciler, tree)];
 }
 
 async function planPoll(reconciler: Reconciler, waiting: WaitingPages): Promise<FolderTask[]> {
@@ -106,12 +89,6 @@ function visit(
 
 const mayPrime = ({ polls, primingOffUntil }: OutlookCheckpoint): boolean => polls >= primingOffUntil;
 
-const drains = (reconciler: Reconciler, tree: Tree): FolderTask[] =>
-  reconciler.deletedFolders(tree).map((folder) => ({ kind: 'drain', folderId: folder.id }));
-
-const holdsAny = (reconciler: Reconciler, folder: CountedFolder): boolean =>
-  folder.total > 0 || reconciler.context.cache.countIn(folder.id).total > 0;
-
 /** The scans that the counts call for. A difference that a scan did not mend is remembered as the folder's gap. */
 async function compareCounts(reconciler: Reconciler, scanned: string[]): Promise<FolderTask[]> {
   const suspects = foldersOutOfStep(reconciler);
@@ -135,11 +112,11 @@ async function compareCounts(reconciler: Reconciler, scanned: string[]): Promise
 
 function foldersOutOfStep(
   reconciler: Reconciler,
-): { folderId: string; state: FolderState; gap: FolderCounts }[] {
+): { folderId: string; state: FolderState; gap: CountGap<keyof FolderCounts> }[] {
   return Object.entries(reconciler.checkpoint.folders).flatMap(([folderId, state]) => {
     if (state.backfill) return [];
     const gap = gapOf(reconciler, folderId, state);
-    if (gap.total === 0 && gap.unread === 0) delete state.gap;
+    if (isNoGap(gap)) delete state.gap;
     const isResting = reconciler.checkpoint.polls < (state.restUntil ?? 0);
     return isResting || countsAgree(reconciler, folderId, state) ? [] : [{ folderId, state, gap }];
   });
