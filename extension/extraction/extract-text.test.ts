@@ -30,6 +30,37 @@ describe('plain text', () => {
     ['windows-1252 labelled as a workbook', Buffer.from(csv, 'latin1'), 'application/vnd.ms-excel'],
   ])('reads %s', async (_, bytes, type) => expect(await read(bytes, type)).toEqual(text(csv)));
 
+  it.each([
+    [
+      'windows-1251',
+      'Дата;Назначение;Сумма\n1.3.26;Оплата за свет;33',
+      'xODy4DvN4Oft4Pfl7ejlO9Hz7OzgCjEuMy4yNjvO7+vg8uAg5+Ag8eLl8jszMw==',
+    ],
+    [
+      'KOI8-R',
+      'Дата;Назначение;Сумма\n1.3.26;Оплата за свет;33',
+      '5MHUwTvuwdrOwd7FzsnFO/PVzc3BCjEuMy4yNjvv0MzB1MEg2sEg09fF1DszMw==',
+    ],
+    [
+      'Shift_JIS',
+      '日付,摘要,金額\n3/1,電気料金,3300\n3/2,お振込み,5000',
+      'k/qVdCyTRZd2LIvginoKMy8xLJNki0OXv4vgLDMzMDAKMy8yLIKokFWNnoLdLDUwMDA=',
+    ],
+    [
+      'GBK',
+      '日期,摘要,金额\n3-1,电费,330\n3-2,工资收入,5000',
+      'yNXG2izVqtKqLL3wtu4KMy0xLLXnt9EsMzMwCjMtMiy5pNfKytXI6yw1MDAw',
+    ],
+    ['windows-1252', 'Item,Price\nTea,£4.50\nCake,£3.00', 'SXRlbSxQcmljZQpUZWEsozQuNTAKQ2FrZSyjMy4wMA=='],
+  ])('recognises %s without a label', async (_, written, base64) => {
+    expect(await read(Buffer.from(base64, 'base64'), 'text/csv')).toEqual(text(written));
+  });
+
+  it.each(['utf8', 'latin1'] as const)('reads %s whose first accent comes late', async (charset) => {
+    const written = `${'1,2\n'.repeat(20_000)}Zoë,3\n`;
+    expect(await read(Buffer.from(written, charset), 'text/csv')).toEqual(text(written));
+  });
+
   it('follows the charset parameter', async () => {
     expect(await read(Buffer.from('b0a2c0efd4c6', 'hex'), 'text/plain; charset=GBK')).toEqual(text('阿里云'));
   });
