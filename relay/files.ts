@@ -31,7 +31,10 @@ async function publish(
   }
 }
 
-/** A reader sees the old content or the new, never a part. */
+/**
+ * A reader sees the old content or the new, never a part. The write-file-atomic package does not check for a short
+ * write: with room for 8 kB of 100, it reported success and left the 8 kB in place of the old file.
+ */
 export function replaceFile(path: string, content: string | Buffer, mode = 0o600): Promise<void> {
   return publish(path, content, mode, rename);
 }

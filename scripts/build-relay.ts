@@ -1,7 +1,8 @@
-import { mkdir, readdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'esbuild';
+import { replaceFile } from '../relay/files.ts';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const BUNDLE = join(ROOT, 'dist', 'mailsill.js');
@@ -75,11 +76,9 @@ export async function buildRelay(): Promise<string> {
     metafile: true,
     write: false,
   });
-  // A relay that starts meanwhile sees the old file or the new one, never half of one.
-  const draft = `${BUNDLE}.${crypto.randomUUID()}.tmp`;
   await mkdir(dirname(BUNDLE), { recursive: true });
   await writeFile(NOTICES, await noticesFor(Object.keys(metafile.inputs)));
-  await writeFile(draft, outputFiles.map(({ text }) => text).join(''), { mode: 0o755 });
-  await rename(draft, BUNDLE);
+  // A relay that starts meanwhile sees the old file or the new one, never half of one.
+  await replaceFile(BUNDLE, outputFiles.map(({ text }) => text).join(''), 0o755);
   return BUNDLE;
 }

@@ -3,6 +3,7 @@
  * BroadcastChannel: it carries bytes as they are, where `runtime.sendMessage` takes only JSON of a limited size,
  * and neither content scripts nor web pages can reach it.
  */
+import pLimit from 'p-limit';
 import { browser } from 'wxt/browser';
 import { messageOf } from '../../shared/errors.ts';
 import type { Extraction, MailFile } from './extraction.ts';
@@ -42,7 +43,7 @@ export class OffscreenExtractor {
   private running = 0;
   private idleTimer: ReturnType<typeof setTimeout> | undefined;
   /** Openings and closings take turns, since there can be only one such document. */
-  private lastChange = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   async extract(file: MailFile, signal: AbortSignal): Promise<Extraction> {
     this.running++;
@@ -56,7 +57,7 @@ export class OffscreenExtractor {
   }
 
   private setOpen(shouldBeOpen: boolean): Promise<void> {
-    const change = this.lastChange.then(async () => {
+    return this.inTurn(async () => {
       const documents = await browser.runtime.getContexts({ contextTypes: ['OFFSCREEN_DOCUMENT'] });
       if (documents.length > 0 === shouldBeOpen) return;
       if (!shouldBeOpen) return browser.offscreen.closeDocument();
@@ -66,8 +67,6 @@ export class OffscreenExtractor {
         justification: 'Reads attachments in a worker that can be ended.',
       });
     });
-    this.lastChange = change.catch(() => undefined);
-    return change;
   }
 
   private ask(file: MailFile, signal: AbortSignal): Promise<Extraction> {

@@ -72,7 +72,10 @@ function safeAttributes(attributes: Record<string, string>, removed: Set<string>
   return result;
 }
 
-/** Writes the markup anew from an allowlist: balanced, with nothing that runs or loads. */
+/**
+ * Writes the markup anew from an allowlist: balanced, with nothing that runs or loads. In place of these 2 kB,
+ * sanitize-html would add 87 kB to the background, and js-xss leaves tags open, which would swallow the quote.
+ */
 export function sanitizeHtml(source: string): Sanitized {
   let html = '';
   const removed = new Set<string>();

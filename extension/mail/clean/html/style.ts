@@ -49,6 +49,10 @@ function isUnreadable(size: string): boolean | undefined {
   return (unit === 'px' || unit === 'pt') && Number(amount) < SMALLEST_FONT;
 }
 
+/**
+ * Picks out only the properties that matter to text. On the styles of 199 real mails, PostCSS and css-tree take
+ * 1.8 and 5 times as long just to parse, and either would add 50 kB or more to the background.
+ */
 export function parseStyle(declarations: string): Style {
   const style: Style = { hides: 0, shows: 0, important: 0 };
   const source = withoutComments(declarations).toLowerCase();
