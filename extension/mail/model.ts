@@ -76,11 +76,16 @@ export interface AttachmentInfo {
   inline: boolean;
 }
 
-export interface RemoteContent {
+/** What the sender wrote, before cleaning. */
+export interface RemoteBody {
   html: string | null;
   text: string | null;
   /** A style sheet that the webmail took out of the HTML, which can hide text. */
   css?: string;
+}
+
+/** All that metadata mode leaves out: the body and the list of attachments. */
+export interface RemoteContent extends RemoteBody {
   /** The webmail clipped or truncated the body. */
   truncated: boolean;
   /** S/MIME, PGP/MIME or rights-managed: the body, if any, is only a placeholder. */

@@ -1,4 +1,4 @@
-import type { BodyPart } from '../model.ts';
+import type { BodyPart, RemoteBody } from '../model.ts';
 import type { VisibleText } from './characters.ts';
 import { convertHtml } from './html/to-text.ts';
 import { cleanPlainText } from './plain-text.ts';
@@ -6,11 +6,7 @@ import { splitBody } from './quotes/split.ts';
 
 export { renderBody } from './render.ts';
 
-interface RawBody {
-  html: string | null;
-  text: string | null;
-  /** A style sheet that the webmail took out of the HTML. */
-  css?: string;
+interface BodyWithSubject extends RemoteBody {
   /** Tells a reply from a forward. */
   subject: string | null;
 }
@@ -28,7 +24,7 @@ export function htmlToText(html: string, css?: string): VisibleText {
 }
 
 /** The HTML is what the person sees, so the plain part counts only where the HTML has no words. */
-function visibleText({ html, text, css }: RawBody): VisibleText {
+function visibleText({ html, text, css }: RemoteBody): VisibleText {
   if (!html) return cleanPlainText(text ?? '');
   const rich = convertHtml(html, css);
   if (rich.hasWords || !text) return rich;
@@ -37,7 +33,7 @@ function visibleText({ html, text, css }: RawBody): VisibleText {
   return { text: texts.filter(Boolean).join('\n\n'), hiddenText: rich.hiddenText || plain.hiddenText };
 }
 
-export function cleanBody(body: RawBody): CleanedBody {
+export function cleanBody(body: BodyWithSubject): CleanedBody {
   const { text, hiddenText } = visibleText(body);
   return { parts: splitBody(text, body.subject ?? ''), hiddenText };
 }
