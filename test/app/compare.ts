@@ -1,16 +1,18 @@
 import { expect } from 'vitest';
 import { accountTag, hash53, messageId } from '../../shared/ids.ts';
-import type { Mailbox } from '../webmail/index.ts';
+import type { Mailbox, Message } from '../webmail/index.ts';
 import type { PROVIDERS, Rig } from './rig.ts';
 
-type Provider = (typeof PROVIDERS)[number];
+/** The one-time code that masking is expected to take out of a subject or a body. */
+export const CODE = '482913';
 
 const agentsId = (mailbox: Mailbox, remoteId: string) =>
   messageId(accountTag(mailbox.address), hash53(remoteId));
 
-/** The ids that agents would see for the mailbox's messages. */
-export function idsIn(mailbox: Mailbox, provider: Provider) {
-  return new Set(mailbox.expected(provider).messages.map(({ id }) => agentsId(mailbox, id)));
+/** The mailbox's messages, by the ids that agents would see. */
+export function messagesById(mailbox: Mailbox, provider: (typeof PROVIDERS)[number]) {
+  const { messages } = mailbox.expected(provider);
+  return new Map(messages.map(({ id, key }) => [agentsId(mailbox, id), mailbox.get(key)!]));
 }
 
 /** The search row of every message that an agent can see. It leaves the clock alone. */
@@ -32,20 +34,17 @@ export async function listAll(rig: Rig) {
 }
 
 /** What the tools show of each message, in the terms of `Mailbox.expected`. */
-async function shown(rig: Rig) {
+async function shown(rig: Rig, rows: any[], folders: any[]) {
   const { provider, policy } = rig.status;
-  const [{ folders }] = (await rig.ask('list_folders')).accounts;
-  const names = new Map<string, string[]>(
-    folders.map(({ path, role }: any) => [
-      path,
-      provider === 'gmail' && role === 'archive' ? [] : [role ?? path],
-    ]),
+  const names = new Map(
+    folders.map(({ path, role }) => [path, provider === 'gmail' && role === 'archive' ? [] : [role ?? path]]),
   );
   const bodyOf = async (message_id: string) => (await rig.ask('read_message', { message_id })).message.body;
   const messages = [];
-  for (const { id, folders = [], keywords = [] } of await listAll(rig)) {
+  for (const { id, subject, folders = [], keywords = [] } of rows) {
     messages.push({
       id,
+      subject,
       folders: folders.flatMap((path: string) => names.get(path) ?? path).sort(),
       unread: !keywords.includes('$seen'),
       starred: keywords.includes('$flagged'),
@@ -55,28 +54,66 @@ async function shown(rig: Rig) {
   return messages;
 }
 
-/** Every subject in the mailbox must have the word "topic", and every body the word "words". */
-export async function expectCacheToEqual(rig: Rig, mailbox: Mailbox) {
+function expectCountsToMatch(folders: any[], rows: any[]) {
+  const counted = folders.map(({ path }) => {
+    const inFolder = rows.filter(({ folders }) => folders?.includes(path));
+    const unread = inFolder.filter(({ keywords }) => !keywords?.includes('$seen'));
+    return { path, total: inFolder.length, unread: unread.length };
+  });
+  expect(folders).toMatchObject(counted);
+}
+
+/**
+ * Compares all that the tools show with the mailbox, less the mail that `verdictOn` calls withheld.
+ * Every subject must have the word "topic", and every body the word "words".
+ */
+export async function expectCacheToEqual(
+  rig: Rig,
+  mailbox: Mailbox,
+  verdictOn: (message: Message) => 'shown' | 'withheld' | 'either' = () => 'shown',
+) {
   const { provider, policy } = rig.status;
+  const rows = await rig.finish(listAll(rig));
   const { folders, messages } = mailbox.expected(provider);
   const nameOf = new Map(
     folders.map(({ id, name, role }) => [id, role === 'spam' ? 'junk' : (role ?? name)]),
   );
-  const expected = messages.map(({ key, id, folderIds, unread, starred }) => ({
-    id: agentsId(mailbox, id),
-    folders: folderIds.map((folder) => nameOf.get(folder)).sort(),
-    unread,
-    starred,
-    body: policy.mode === 'full' ? mailbox.get(key)!.text : undefined,
-  }));
+  const masked = (text?: string) => (policy.masking ? text?.replace(CODE, '[redacted code]') : text);
+  const inWindow = messages
+    .filter(({ date }) => date >= (policy.notBefore ?? -Infinity))
+    .map((message) => ({ ...message, id: agentsId(mailbox, message.id) }));
+  const expected = inWindow
+    .filter(({ key, id }) => {
+      const verdict = verdictOn(mailbox.get(key)!);
+      return verdict === 'either' ? rows.some((row) => row.id === id) : verdict === 'shown';
+    })
+    .map(({ key, id, subject, folderIds, unread, starred }) => ({
+      id,
+      subject: masked(subject),
+      folders: folderIds.map((folder) => nameOf.get(folder)).sort(),
+      unread,
+      starred,
+      body: policy.mode === 'full' ? masked(mailbox.get(key)!.text) : undefined,
+    }));
 
-  // The searches come first, because a read would fetch a body that sync has missed.
+  // These come first, because a read would fetch a body that sync has missed.
+  const { status } = rig;
   const totalOf = async (word: string) =>
     (await rig.call('search_emails', { query: `in:anywhere ${word}`, limit: 0 })).total;
-  expect(await totalOf('topic')).toBe(expected.length);
-  expect(await totalOf('words')).toBe(expected.filter(({ body }) => body).length);
-  expect(rig.status).toMatchObject({ messages: expected.length, hiddenMessages: 0, bodiesPending: 0 });
+  const totals = { topic: await totalOf('topic'), words: await totalOf('words'), code: await totalOf(CODE) };
 
+  const [account] = (await rig.call('list_folders')).accounts;
   const byId = (a: { id: string }, b: { id: string }) => (a.id < b.id ? -1 : 1);
-  expect((await rig.finish(shown(rig))).sort(byId)).toEqual(expected.sort(byId));
+  expect((await rig.finish(shown(rig, rows, account.folders))).sort(byId)).toEqual(expected.sort(byId));
+  expectCountsToMatch(account.folders, rows);
+  expect(totals).toEqual({
+    topic: expected.length,
+    words: expected.filter(({ body }) => body).length,
+    code: expected.filter(({ subject, body }) => `${subject} ${body}`.includes(CODE)).length,
+  });
+  expect(status).toMatchObject({
+    messages: expected.length,
+    hiddenMessages: inWindow.length - expected.length,
+    bodiesPending: 0,
+  });
 }

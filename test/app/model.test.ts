@@ -1,9 +1,4 @@
-import { describe, it } from 'vitest';
-import { runModel } from './model.ts';
+import { testSeeds } from './model/seeds.ts';
 
-const SEEDS = Array.from({ length: Number(process.env.MAILSILL_SEEDS ?? 25) }, (_, seed) => seed);
-
-describe('after random changes, faults and stops, the cache equals the mailbox', () => {
-  it.each(SEEDS)('gmail, seed %i', (seed) => runModel('gmail', seed));
-  it.each(SEEDS)('outlook, seed %i', (seed) => runModel(seed % 2 ? 'outlook' : 'outlook-personal', seed));
-});
+testSeeds('gmail', 12);
+testSeeds('outlook', 12);

@@ -1,0 +1,99 @@
+import type { AccountPolicy } from '../../../extension/control/commands.ts';
+import { Mailbox, type Message } from '../../webmail/index.ts';
+import { CODE } from '../compare.ts';
+import { HOUR, NOW } from '../rig.ts';
+import type { Random } from './random.ts';
+
+export const FOLDER_RULE = { kind: 'folder', value: 'Home' } as const;
+export const ADDRESS_RULE = { kind: 'address', value: 'clinic.example' } as const;
+const PRIVATE_FOLDER = 'Home/Bills';
+const PRIVATE_SENDER = 'qdoctor@clinic.example';
+const SENDERS = ['ada@example.org', 'bo@example.net', 'cy@example.net', PRIVATE_SENDER];
+
+const has = ({ rules }: AccountPolicy, rule: { kind: string }) =>
+  rules.some(({ kind }) => kind === rule.kind);
+
+/** A mailbox that changes at random, and what each policy withholds of it. */
+export class World {
+  readonly mailbox = new Mailbox();
+  private readonly folders = ['Inbox', 'Inbox', 'Sent', 'Spam', 'Trash', 'Work', PRIVATE_FOLDER];
+  /** Every folder that a message has been in, the present one last. */
+  private readonly trails = new Map<Message, string[]>();
+  private serial = 0;
+
+  constructor(private readonly random: Random) {
+    // One mailbox in eight spans several pages.
+    for (let count = random.below(8) ? random.below(30) : 230; count > 0; count--) this.arrive();
+    for (const folder of this.folders) this.mailbox.createFolder(folder);
+  }
+
+  /** Many old messages share a date. A thread has one sender, since Gmail's lists do not say who got what. */
+  arrive(date = NOW - this.random.below(400) * HOUR) {
+    const { below, pick } = this.random;
+    const parent = below(3) === 0 ? pick(this.mailbox.messages) : undefined;
+    const folder = pick(this.folders);
+    const serial = this.serial++;
+    const code = () => (below(4) ? '' : `. Your verification code is ${CODE}`);
+    const message = this.mailbox.addParsed({
+      subject: parent?.subject ?? `Topic ${serial}${code()}`,
+      from: parent?.from ?? pick(SENDERS),
+      messageId: `<${serial}@x>`,
+      inReplyTo: parent?.messageId,
+      text: `Words ${serial}${code()}`,
+      date,
+      labels: [folder, ...(below(2) ? ['Unread'] : [])],
+    });
+    this.trails.set(message, [folder]);
+  }
+
+  changeOne() {
+    const { mailbox, random } = this;
+    const message = random.pick(mailbox.messages);
+    if (!message) return;
+    random.pick([
+      () => this.move(message, random.pick(this.folders)),
+      () => mailbox.setFlags(message, { unread: !message.unread }),
+      () => mailbox.setFlags(message, { starred: !message.starred }),
+      () => mailbox.remove(message),
+    ])();
+  }
+
+  renameFolder() {
+    this.mailbox.renameFolder(this.folders[5]!, (this.folders[5] = `Work ${this.serial++}`));
+  }
+
+  /** What no answer and no table may hold under a policy. */
+  secretsOf(policy: AccountPolicy) {
+    return [...(has(policy, ADDRESS_RULE) ? ['qdoctor'] : []), ...(policy.masking ? [CODE] : [])];
+  }
+
+  /** Whether the policy withholds the message, however far behind the cache is. */
+  isAlwaysWithheld(message: Message, policy: AccountPolicy) {
+    return this.withholds(message, policy, (trail) => trail.every((name) => name === PRIVATE_FOLDER));
+  }
+
+  /** Whether a cache that is behind could take the message for withheld. */
+  wasEverWithheld(message: Message, policy: AccountPolicy) {
+    return this.withholds(message, policy, (trail) => trail.includes(PRIVATE_FOLDER));
+  }
+
+  /** What a cache that has caught up does. Discarded mail stays hidden only if it was last seen in the folder. */
+  verdictOn(message: Message, policy: AccountPolicy) {
+    if (this.withholds(message, policy, (trail) => trail.at(-1) === PRIVATE_FOLDER)) return 'withheld';
+    const discarded = ['Spam', 'Trash'].includes(this.trails.get(message)!.at(-1)!);
+    return discarded && this.wasEverWithheld(message, policy) ? 'either' : 'shown';
+  }
+
+  private withholds(message: Message, policy: AccountPolicy, isFiledAway: (trail: string[]) => boolean) {
+    return (
+      message.date < (policy.notBefore ?? -Infinity) ||
+      (has(policy, ADDRESS_RULE) && message.from?.address === PRIVATE_SENDER) ||
+      (has(policy, FOLDER_RULE) && isFiledAway(this.trails.get(message)!))
+    );
+  }
+
+  private move(message: Message, folder: string) {
+    this.mailbox.move(message, folder);
+    this.trails.get(message)!.push(folder);
+  }
+}
