@@ -71,6 +71,7 @@ async function readSet(chain: Chain, notmuch: Notmuch | undefined, threads: Thre
 export async function measureThreads(chain: Chain, notmuch: Notmuch | undefined, mailbox: Mailbox) {
   const kinds = [];
   for (const [kind, sets] of drawSets(mailbox)) {
+    if (sets.length === 0) continue;
     const sums: Awaited<ReturnType<typeof readSet>>[] = [];
     for (const set of sets) sums.push(await readSet(chain, notmuch, set));
     const of = (name: keyof (typeof sums)[number]) => median(sums.map((sum) => sum[name]));
