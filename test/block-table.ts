@@ -1,10 +1,16 @@
-import type { BlockTable, IndexChange } from '../extension/search/source.ts';
+import type { BlockTable, IndexChange } from '../extension/text-index/table.ts';
 
 /** A table for an index, in memory. */
 export class MemoryTable implements BlockTable {
   readonly blocks = new Map<number, Uint8Array>();
+  /** How many more changes get through before the disk is full. */
+  room = Infinity;
+  /** Runs between the transactions of a flush or a merge. */
+  meanwhile = async () => {};
+  pagesRead = 0;
 
   async getMany(keys: number[]) {
+    this.pagesRead += keys.length;
     return keys.map((key) => this.blocks.get(key));
   }
 
@@ -13,10 +19,15 @@ export class MemoryTable implements BlockTable {
     return inRange.sort(([a], [b]) => a - b).map(([, block]) => block);
   }
 
+  async change(prepare: () => IndexChange) {
+    await this.meanwhile();
+    if (this.room-- <= 0) throw new Error('The disk is full.');
+    this.commit(prepare());
+  }
+
   commit({ writes, apply }: IndexChange) {
-    for (const [first, last] of writes.deletes) {
-      for (const key of this.blocks.keys()) if (key >= first && key <= last) this.blocks.delete(key);
-    }
+    if (writes.clears) this.blocks.clear();
+    for (const key of writes.deletes) this.blocks.delete(key);
     for (const [key, block] of writes.puts) this.blocks.set(key, block);
     apply();
   }

@@ -37,8 +37,8 @@ export async function fillCache(cache: AccountCache, listing: Listing) {
       gone: [],
     });
     await writer.commit(bodies);
-    while (await writer.merge());
   });
+  await cache.tidy(() => true);
 }
 
 type Given = Partial<Omit<RemoteMessage, 'headers'>> & Partial<RemoteMessage['headers']> & { text?: string };

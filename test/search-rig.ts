@@ -9,7 +9,11 @@ type Args = string | Record<string, unknown>;
 const argsOf = (args: Args) => searchInput.parse(typeof args === 'string' ? { query: args } : args);
 
 /** The two search tools over some caches, with no sync behind them. A string is a query. */
-export function searcher(caches: AccountCache[], unknownFields?: string[]) {
+export function searcher(
+  caches: AccountCache[],
+  unknownFields?: string[],
+  abandoned = new AbortController().signal,
+) {
   const trustOf = ({ address, state }: AccountCache): SyncTrust => ({
     account: address,
     mode: state.policy.mode,
@@ -23,11 +27,12 @@ export function searcher(caches: AccountCache[], unknownFields?: string[]) {
     mailboxes: caches.map((cache) => ({
       address: cache.address,
       tag: cache.tag,
-      read: (work: any) => work({ view: viewOf(cache), trust: trustOf(cache) }),
+      read: (work: any) => cache.read<any>(() => work({ view: viewOf(cache), trust: trustOf(cache) })),
+      indexed: () => cache.reindexer.finish(),
       refresh: async () => {},
     })),
     signal: new AbortController().signal,
-    abandoned: new AbortController().signal,
+    abandoned,
   });
   const asSent = ({ value }: { value: object }) => JSON.parse(JSON.stringify(value));
   const search = async (args: Args = {}) =>

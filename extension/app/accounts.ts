@@ -2,22 +2,24 @@ import { messageOf } from '../../shared/errors.ts';
 import { accountTag } from '../../shared/ids.ts';
 import { AccountCache } from '../store/account-cache.ts';
 import type { Profile } from '../store/profile.ts';
-import type { AccountEntry } from '../store/schema.ts';
+import { isDiskFull, type AccountEntry } from '../store/schema.ts';
 import type { AccountPolicy } from '../store/settings.ts';
 import { Account } from '../sync/account.ts';
-import { SECOND } from '../sync/clock.ts';
 import { Webmails, type Surroundings } from './webmails.ts';
 
-/** With more bodies than this to come, what is loaded now would soon be out of date. */
-const BUSY_PENDING = 100;
+/** An account whose cache would not open. */
+export interface Unopened {
+  entry: AccountEntry;
+  reason: string;
+  /** An upgrade found no room. It has changed nothing, and is tried again. */
+  isDiskFull: boolean;
+}
 
 /** The accounts that the person has added. */
 export class Accounts {
   /** In the order of their addresses, which is the order in which calls lock them. */
   all: Account[] = [];
-  /** Accounts whose cache would not open, with the reason. */
-  readonly unopened = new Map<string, { entry: AccountEntry; reason: string }>();
-  private readonly preloaded = new WeakSet<AccountCache>();
+  readonly unopened = new Map<string, Unopened>();
   readonly webmails: Webmails;
 
   constructor(
@@ -35,23 +37,6 @@ export class Accounts {
   async reopen(address: string): Promise<void> {
     const entry = this.unopened.get(address)?.entry;
     if (entry) await this.tryToOpen(entry);
-  }
-
-  /** Once an agent has shown up, and again after each sync that ends, the newest mail is brought into memory. */
-  preloadSoon(): void {
-    for (const { cache } of this.all) {
-      if (!cache.state.sync.listed || cache.tally.pending > BUSY_PENDING) {
-        this.preloaded.delete(cache);
-        cache.unload();
-      } else if (!this.preloaded.has(cache)) {
-        this.preloaded.add(cache);
-        // It only saves time: a read that fails here is reported when a call makes it.
-        void this.surroundings.clock
-          .sleep(SECOND)
-          .then(() => cache.preload(1 / this.all.length))
-          .catch(() => undefined);
-      }
-    }
   }
 
   find(address: string): Account | undefined {
@@ -100,7 +85,9 @@ export class Accounts {
       await this.open(entry);
       this.unopened.delete(entry.address);
     } catch (error) {
-      this.unopened.set(entry.address, { entry, reason: messageOf(error) });
+      const full = isDiskFull(error);
+      const reason = full ? 'The browser has no room left to upgrade it.' : messageOf(error);
+      this.unopened.set(entry.address, { entry, reason, isDiskFull: full });
     }
   }
 

@@ -1,8 +1,8 @@
+import pLimit from 'p-limit';
 import type { ProviderKind } from '../../shared/account.ts';
 import { parsePairingCode } from '../../shared/link/pairing-code.ts';
 import { mayWrite } from '../../shared/tools/index.ts';
 import type { Commands, Status } from '../control/commands.ts';
-import { ReadWriteLock } from '../store/lock.ts';
 import type { Profile } from '../store/profile.ts';
 import { DEFAULT_POLICY } from '../store/settings.ts';
 import { Accounts } from './accounts.ts';
@@ -24,7 +24,7 @@ export class App {
   private readonly discovery: Discovery;
   private readonly link: ReturnType<AppPlatform['createLink']>;
   /** Adding, changing and removing accounts take turns. */
-  private readonly changes = new ReadWriteLock();
+  private readonly changes = pLimit(1);
 
   private constructor(
     private readonly profile: Profile,
@@ -61,6 +61,8 @@ export class App {
   wake(): void {
     this.link.wake();
     for (const { sync } of this.accounts.all) sync.wake();
+    for (const [address, { isDiskFull }] of this.accounts.unopened)
+      if (isDiskFull) void this.change(() => this.accounts.reopen(address));
   }
 
   /** A webmail's page has loaded, which is how a sign-in ends. */
@@ -146,7 +148,7 @@ export class App {
 
   private async change(work: () => Promise<void>): Promise<void> {
     try {
-      await this.changes.write(work);
+      await this.changes(work);
     } finally {
       this.link.accountsChanged();
       this.settingsChanged();

@@ -69,7 +69,6 @@ export class Calls {
       return errorResult(error);
     } finally {
       this.log.record(entry);
-      this.accounts.preloadSoon();
     }
   }
 
@@ -84,8 +83,10 @@ export class Calls {
     const [unopened] = this.accounts.unopened;
     if (unopened) {
       // Answering from the other accounts alone would look complete and not be.
-      const [address, { reason }] = unopened;
-      const hint = "Update Mailsill, or remove that account in Mailsill's options and add it again.";
+      const [address, { reason, isDiskFull }] = unopened;
+      const hint = isDiskFull
+        ? 'The person has to free some disk space. Nothing has been lost.'
+        : "Update Mailsill, or remove that account in Mailsill's options and add it again.";
       throw new ToolError('internal', `The cache of ${address} cannot be opened: ${reason}`, hint);
     }
     if (!this.accounts.all.length) {

@@ -1,5 +1,7 @@
 /** The one place where the tools' narrow interface meets an account's cache, sync and webmail. */
+import { abortable } from '../../shared/abortable.ts';
 import type { SyncTrust } from '../../shared/account.ts';
+import { ToolError } from '../../shared/errors.ts';
 import { admitExtract } from '../policy/intake.ts';
 import { contentView, headerView } from '../store/open-views.ts';
 import type { HeaderView } from '../store/views.ts';
@@ -24,9 +26,28 @@ function mailboxWith<View extends HeaderView>(
   return {
     address: cache.address,
     tag: cache.tag,
-    read: (work) => account.read(() => work({ view: viewOf(cache), trust: trustOf(account) })),
+    read: async (work, { messageIds = true } = {}) => {
+      if (messageIds) await cache.columns.load('rfcHash');
+      return account.read(() => work({ view: viewOf(cache), trust: trustOf(account) }));
+    },
+    indexed: (signal) => indexed(account, signal),
     refresh: (signal) => sync.refresh(signal),
   };
+}
+
+async function indexed(account: Account, signal: AbortSignal): Promise<void> {
+  const { reindexer, address } = account.cache;
+  if (reindexer.isDone) return;
+  await abortable(account.indexed(), signal).catch((error: unknown) => {
+    const { progress } = reindexer;
+    if (error !== signal.reason || !progress) throw error;
+    const percent = Math.floor((100 * progress.done) / progress.total);
+    throw new ToolError(
+      'timeout',
+      `The search index of ${address} is being rebuilt from the stored mail, and is ${percent}% done.`,
+      'Try again in a minute. Messages and threads can be read meanwhile.',
+    );
+  });
 }
 
 function contentMailbox(account: Account): ContentMailbox {

@@ -7,22 +7,14 @@ type Progress = AccountStatus['progress'];
 /** Where each account stood when its present phase was first looked at. */
 const baselines = new WeakMap<Account, { phase: string; at: number; done: number }>();
 
-/** How far the first sync is, and the time left for its present phase at the rate seen so far. */
+/** How far the first sync is, or a rebuilding of the index, and the time left at the rate seen so far. */
 export function progressOf(account: Account): Progress {
-  const { tally, state } = account.cache;
-  const known = account.cache.columns.keysWhere(() => true).length;
-  const { listed, estimatedTotal } = state.sync;
-  if (listed && tally.pending <= account.sync.details.failed) {
+  const stand = standOf(account);
+  if (!stand) {
     baselines.delete(account);
     return null;
   }
-  const phase = listed ? 'bodies' : 'headers';
-  const done = listed ? known - tally.pending : known;
-  // The provider's estimate is of the whole mailbox, and says nothing about a window of it.
-  const estimate =
-    estimatedTotal === null || state.policy.notBefore !== null ? null : Math.max(estimatedTotal, known);
-  const total = listed ? known : estimate;
-
+  const { phase, done, total } = stand;
   const now = account.connection.clock.now();
   let baseline = baselines.get(account);
   if (baseline?.phase !== phase || baseline.done > done)
@@ -34,4 +26,16 @@ export function progressOf(account: Account): Progress {
     total,
     secondsLeft: total !== null && perSecond > 0 ? Math.ceil((total - done) / perSecond) : null,
   };
+}
+
+function standOf({ cache, sync }: Account): Omit<NonNullable<Progress>, 'secondsLeft'> | null {
+  const { known, pending } = cache.tally;
+  const { listed, estimatedTotal } = cache.state.sync;
+  const indexing = cache.reindexer.progress;
+  if (indexing) return { phase: 'index', ...indexing };
+  if (listed)
+    return pending > sync.details.failed ? { phase: 'bodies', done: known - pending, total: known } : null;
+  // The provider's estimate is of the whole mailbox, and says nothing about a window of it.
+  const isEstimated = estimatedTotal !== null && cache.state.policy.notBefore === null;
+  return { phase: 'headers', done: known, total: isEstimated ? Math.max(estimatedTotal, known) : null };
 }

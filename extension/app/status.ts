@@ -7,7 +7,7 @@ import { DEFAULT_POLICY } from '../store/settings.ts';
 import type { Account } from '../sync/account.ts';
 import { healthOf } from '../sync/health.ts';
 import { MEGABYTE } from '../sync/restraint.ts';
-import type { Accounts } from './accounts.ts';
+import type { Accounts, Unopened } from './accounts.ts';
 import { progressOf } from './progress.ts';
 import type { Webmails } from './webmails.ts';
 
@@ -42,7 +42,7 @@ function unmatchedFolders({ policy, folders, hiddenFolders }: AccountState): str
 export function statusesOf({ all, unopened, webmails }: Accounts, paused: boolean): AccountStatus[] {
   return [
     ...all.map((account) => accountStatus(account, webmails, paused)),
-    ...[...unopened.values()].map(({ entry, reason }) => unopenedStatus(entry, webmails, reason)),
+    ...[...unopened.values()].map((each) => unopenedStatus(each, webmails)),
   ];
 }
 
@@ -65,15 +65,17 @@ function accountStatus(account: Account, webmails: Webmails, paused: boolean): A
   };
 }
 
-function unopenedStatus(entry: AccountEntry, webmails: Webmails, reason: string): AccountStatus {
+function unopenedStatus({ entry, reason, isDiskFull }: Unopened, webmails: Webmails): AccountStatus {
   return {
     ...identityOf(entry, webmails),
     policy: DEFAULT_POLICY,
     state: 'error',
     problem: {
-      kind: 'protocol',
+      kind: isDiskFull ? 'disk_full' : 'protocol',
       message: `Its cache cannot be opened: ${reason}`,
-      remedy: 'Update Mailsill, or remove the account and add it again. The mailbox itself is not affected.',
+      remedy: isDiskFull
+        ? 'Free some disk space. Nothing has been lost, and Mailsill tries again by itself.'
+        : 'Update Mailsill, or remove the account and add it again. The mailbox itself is not affected.',
       needsPerson: true,
       retryAt: null,
     },

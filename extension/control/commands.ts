@@ -21,7 +21,7 @@ export interface AccountStatus {
   bodiesPending: number;
   /** Set while the first sync runs. `total` is an estimate, and null until there is one. */
   progress: {
-    phase: 'headers' | 'bodies';
+    phase: 'headers' | 'bodies' | 'index';
     done: number;
     total: number | null;
     secondsLeft: number | null;

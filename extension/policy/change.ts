@@ -1,5 +1,5 @@
-import { Flag } from '../search/source.ts';
-import type { AccountCache, Writer } from '../store/account-cache.ts';
+import { Flag } from '../store/flags.ts';
+import type { AccountCache, CacheWriter } from '../store/account-cache.ts';
 import type { Batch } from '../store/batch.ts';
 import { freshSync, isMarker } from '../store/records.ts';
 import type { AccountPolicy } from '../store/settings.ts';
@@ -14,22 +14,25 @@ const KEYS_PER_BATCH = 1000;
  * Puts a policy in force and brings the stored mail in line with it. No read runs meanwhile. The new policy is
  * stored first, so that `finishPolicyChange` can complete the work after a stop.
  */
-export function changePolicy(
+export async function changePolicy(
   cache: AccountCache,
   change: Partial<AccountPolicy>,
   now: number,
   onInForce: () => void,
 ): Promise<void> {
-  return cache.write(
+  await cache.write(
     async (writer) => {
       const batch = writer.newBatch();
       const before = batch.state.policy;
       const policy = { ...before, ...change };
       batch.state.policy = policy;
       const { unsettled } = batch.state;
+      batch.clearsContents = policy.mode === 'metadata' && before.mode === 'full';
+      batch.clearsExtracts = batch.clearsContents || policy.masking !== before.masking;
       batch.state.unsettled = {
         hiding: (unsettled?.hiding ?? false) || rulesOf(before) !== rulesOf(policy),
         masking: (unsettled?.masking ?? false) || before.masking !== policy.masking,
+        contentsCleared: (unsettled?.contentsCleared ?? false) || batch.clearsContents,
       };
       batch.state.hiddenFolders = hiddenFoldersOf(
         batch.state.folders,
@@ -37,26 +40,18 @@ export function changePolicy(
         batch.state.hiddenFolders,
       );
       if (needsNewListing(cache, before, policy)) batch.state.sync = freshSync(now);
-      if (policy.masking !== before.masking) batch.clearsExtracts = true;
-      if (policy.mode === 'metadata' && before.mode === 'full') batch.dropAllContent();
       await writer.commit(batch);
       onInForce();
       await settle(cache, writer);
     },
     { unseen: true },
   );
+  // No search finds what is hidden by now, so reads go on while its words are taken off the disk.
+  await cache.purge();
 }
 
-export function finishPolicyChange(cache: AccountCache): Promise<void> {
-  return cache.write((writer) => settle(cache, writer), { unseen: true });
-}
-
-/** Rewrites the parts of the indexes that still hold words of hidden or masked mail. */
-export async function purgeIndexes(writer: Writer): Promise<void> {
-  while (await writer.merge({ purge: true }));
-  const batch = writer.newBatch();
-  batch.state.purgeDue = false;
-  await writer.commit(batch);
+export async function finishPolicyChange(cache: AccountCache): Promise<void> {
+  if (cache.state.unsettled) await cache.write((writer) => settle(cache, writer), { unseen: true });
 }
 
 const rulesOf = (policy: AccountPolicy): string => JSON.stringify([policy.rules, waitsForRecipients(policy)]);
@@ -68,31 +63,33 @@ function needsNewListing(cache: AccountCache, before: AccountPolicy, after: Acco
   const uncovered =
     before.rules.some((rule) => !rules.includes(ruleId(rule))) ||
     (before.masking && !after.masking) ||
-    cache.tally.newestWaiting !== null;
+    cache.tally.waiting > 0;
   return widened || (uncovered && !mayFetchBodies(after));
 }
 
-async function settle(cache: AccountCache, writer: Writer): Promise<void> {
+async function settle(cache: AccountCache, writer: CacheWriter): Promise<void> {
   const { policy, unsettled } = cache.state;
   if (!unsettled) return;
-  const { hiding, masking } = unsettled;
+  const { hiding, masking, contentsCleared } = unsettled;
   const { columns } = cache;
-  const keys = columns.keysWhere(() => true);
-  for (let start = 0; start < keys.length; start += KEYS_PER_BATCH) {
+  for (let start = 0; start < columns.count; start += KEYS_PER_BATCH) {
     const batch = writer.newBatch();
-    const kept = keys.slice(start, start + KEYS_PER_BATCH).filter((key) => {
-      const tooOld = (columns.receivedAt[key] ?? 0) < (policy.notBefore ?? -Infinity);
-      if (tooOld) batch.remove(key);
-      batch.state.purgeDue ||= tooOld;
-      return !tooOld;
-    });
+    const kept: number[] = [];
+    for (let key = start; key < start + KEYS_PER_BATCH; key++) {
+      if (!columns.flags[key]) continue;
+      if (contentsCleared) batch.forgetContent(key);
+      if ((columns.receivedAt[key] ?? 0) >= (policy.notBefore ?? -Infinity)) kept.push(key);
+      else {
+        batch.purge(key);
+        batch.remove(key);
+      }
+    }
     const rows = hiding || masking ? (await cache.rows(kept)).filter((row) => row !== undefined) : [];
     if (hiding) for (const row of rows) refile(batch, row);
     if (masking) await remask(cache, batch, rows);
     for (const key of kept) if (batch.has(key, Flag.visible)) updatePending(batch, key);
     if (batch.cells.size) await writer.commit(batch);
   }
-  if (cache.state.purgeDue) await purgeIndexes(writer);
   const last = writer.newBatch();
   last.state.unsettled = null;
   await writer.commit(last);
@@ -109,7 +106,7 @@ async function remask(cache: AccountCache, batch: Batch, stored: StoredRow[]): P
       const body = content && maskedContent(content, row.headers.subject);
       if (header !== row) batch.putHeader(header, true);
       if (body && body !== content) batch.putContent(body);
-      batch.state.purgeDue ||= header !== row || body !== content;
+      if (header !== row || body !== content) batch.purge(row.key);
       return;
     }
     if (content?.omissions.includes('redacted')) batch.dropContent(row.key);

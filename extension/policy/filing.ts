@@ -1,5 +1,5 @@
 import type { RemoteMessage } from '../mail/model.ts';
-import { Flag } from '../search/source.ts';
+import { Flag } from '../store/flags.ts';
 import type { Batch } from '../store/batch.ts';
 import { isMarker, type MarkerRow } from '../store/records.ts';
 import type { HeaderRow } from '../store/views.ts';

@@ -2,7 +2,7 @@ import { hash53 } from '../../shared/ids.ts';
 import { TimeSlice } from '../../shared/time-slice.ts';
 import { maskSecrets } from '../mail/mask/index.ts';
 import type { Folder, RemoteContent, RemoteMessage } from '../mail/model.ts';
-import { Flag } from '../search/source.ts';
+import { Flag } from '../store/flags.ts';
 import type { AccountCache } from '../store/account-cache.ts';
 import type { Batch } from '../store/batch.ts';
 import { isMarker, type ExtractRow } from '../store/records.ts';
@@ -121,11 +121,13 @@ async function unchangedContent(cache: AccountCache, seen: HeaderRow): Promise<C
 function admitFolders(cache: AccountCache, batch: Batch, folders: Folder[]): number[] {
   const { state } = batch;
   const before = state.hiddenFolders;
+  // An unchanged list is not written again.
+  if (JSON.stringify(folders) === JSON.stringify(state.folders)) return [];
   state.folders = folders;
   state.hiddenFolders = hiddenFoldersOf(folders, state.policy.rules, before);
-  const newlyHidden = Object.keys(state.hiddenFolders).filter((id) => !Object.hasOwn(before, id));
-  if (!newlyHidden.length) return [];
-  return cache.columns.keysWhere((key) => batch.folderIdsOf(key).some((id) => newlyHidden.includes(id)));
+  return Object.keys(state.hiddenFolders)
+    .filter((id) => !Object.hasOwn(before, id))
+    .flatMap((folderId) => cache.columns.zones.select({ folderId }));
 }
 
 function admitRemovals(cache: AccountCache, batch: Batch, remoteIds: string[]): void {

@@ -1,4 +1,4 @@
-import { Flag } from '../search/source.ts';
+import { Flag } from '../store/flags.ts';
 import type { Batch } from '../store/batch.ts';
 import type { AccountPolicy } from '../store/settings.ts';
 

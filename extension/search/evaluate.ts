@@ -1,196 +1,140 @@
 import { ToolError } from '../../shared/errors.ts';
 import { TimeSlice } from '../../shared/time-slice.ts';
-import { Field } from './documents.ts';
-import { foldersLeftOut, foldersNamed } from './folders.ts';
-import * as masks from './masks.ts';
-import type { Mask } from './masks.ts';
-import { filtersOf, readsContent, type Filter, type Query, type TextFilter } from './query/query.ts';
-import { addressPattern } from './query/text-filters.ts';
+import { KeySet } from '../text-index/key-set.ts';
+import { AccountMatches, type Matches, type Searchable } from './account-matches.ts';
+import {
+  filtersOf,
+  rankedWords,
+  readsContent,
+  type Filter,
+  type Query,
+  type TextFilter,
+} from './query/query.ts';
 import { rarity } from './ranking.ts';
-import type { Pattern } from './segments/match.ts';
-import { Flag, type AccountFacts } from './source.ts';
-import type { TextIndex } from './text-index.ts';
 
-const FILTERS_AT_ONCE = 3;
 const TIME_LIMIT_MS = 30_000;
+/** The pages of so many filters are asked for together, before the first is evaluated. */
+const PREFETCHED_FILTERS = 12;
+/** Testing a column for so many keys takes about as long as searching one page of an index. */
+const KEYS_TO_A_PAGE = 20_000;
 
-interface Searchable {
-  account: AccountFacts;
-  headerIndex: TextIndex;
-  /** Null where content is out of reach: for the metadata tool, and for an account in metadata mode. */
-  contentIndex: TextIndex | null;
-}
+export type Conjunction = { kind: 'and'; children: Query[] };
 
-export interface Matches {
-  /** Rising. */
-  keys: Uint32Array;
-  /** By key, before recency. Empty when no word is ranked. */
-  scores: Uint32Array;
-  /** The messages that meet every condition but those that read content. */
-  candidates: Mask;
-  /** Matches that were left out for lying in spam or trash. */
-  discarded: number;
-}
+const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
 
-/** One search, a filter at a time over all its accounts, so that a word has one rarity in them all. */
+/**
+ * One search, a filter at a time over all its accounts, so that a word has one rarity in them all. The cheapest
+ * condition goes first, and each of the others looks only at the messages that are left.
+ */
 export class Evaluation {
-  /** Of each ranked word. */
-  readonly rarities: number[];
-  private readonly visible: Mask[];
-  private readonly scores: Uint32Array[];
-  private readonly slice = new TimeSlice();
+  /** Of each ranked word. One that no message was left to be ranked by is missing. */
+  private readonly found: (number | undefined)[];
+  private readonly accounts: AccountMatches[];
+  private readonly ranked: TextFilter[];
+  private readonly slice: TimeSlice;
   private readonly deadline = performance.now() + TIME_LIMIT_MS;
 
   /** `rarities` are those of the first page, or none. */
   constructor(
-    private readonly sources: Searchable[],
-    private readonly ranked: TextFilter[],
+    sources: Searchable[],
+    private readonly query: Conjunction,
     rarities: number[],
+    signal: AbortSignal,
   ) {
-    this.rarities = [...rarities];
-    this.visible = sources.map(({ account }) => masks.withFlag(account.columns, Flag.visible, true));
-    this.scores = this.visible.map(({ length }) => new Uint32Array(ranked.length > 0 ? length : 0));
+    this.ranked = rankedWords(query);
+    this.found = [...rarities];
+    this.accounts = sources.map((source) => new AccountMatches(source, this.ranked.length > 0));
+    this.slice = new TimeSlice(signal);
+  }
+
+  get rarities(): number[] {
+    return this.ranked.map((_, place) => this.found[place] ?? 1);
   }
 
   /** For each account in turn. */
-  async run(conditions: Query[]): Promise<Matches[]> {
-    const onContent = conditions.filter((query) =>
-      filtersOf(query).some(({ filter }) => readsContent(filter)),
-    );
-    const others = conditions.filter((query) => !onContent.includes(query));
-    const candidates = await this.narrow(this.visible, others);
-    const matching = await this.narrow(candidates, onContent);
-    return this.sources.map(({ account }, i) => {
-      const [mask = new Uint8Array(), inScope = new Uint8Array()] = [matching[i], candidates[i]];
-      const leftOut = foldersLeftOut(account.folders, { kind: 'and', children: conditions });
-      const kept = masks.invert(masks.inFolders(account.columns, leftOut));
-      const anywhere = masks.countOf(mask);
-      masks.intersect(mask, kept);
-      masks.intersect(inScope, kept);
-      const keys = masks.keysOf(mask);
-      return {
-        keys,
-        scores: this.scores[i] ?? new Uint32Array(),
-        candidates: inScope,
-        discarded: anywhere - keys.length,
-      };
-    });
+  get matches(): Matches[] {
+    return this.accounts.map((account) => account.result(this.query));
   }
 
-  private narrow(start: Mask[], queries: Query[]): Promise<Mask[]> {
-    return this.combine(
-      start.map((mask) => mask.slice()),
-      queries,
-      masks.intersect,
-    );
-  }
-
-  private async combine(result: Mask[], queries: Query[], join: typeof masks.unite): Promise<Mask[]> {
-    // A few words are looked up together, so that one's pages are read while another's are searched.
-    const step = queries.some((query) => filtersOf(query).length > 1) ? 1 : FILTERS_AT_ONCE;
-    for (let first = 0; first < queries.length; first += step) {
-      const group = await Promise.all(queries.slice(first, first + step).map((query) => this.masksOf(query)));
-      for (const next of group) result.forEach((mask, i) => join(mask, next[i] ?? mask));
+  /**
+   * Evaluates all messages, and on later calls those that have changed, by account. Commits may go on meanwhile: what
+   * is found holds for each message that they leave alone.
+   */
+  async run(changed: KeySet[] | null): Promise<void> {
+    const { accounts } = this;
+    accounts.forEach((account, i) => account.begin(changed?.[i] ?? null));
+    for (const condition of this.cheapestFirst()) {
+      if (accounts.every(({ alive, bodyless }) => alive.isEmpty && bodyless.isEmpty)) break;
+      const onContent = filtersOf(condition).some(({ filter }) => readsContent(filter));
+      const within = accounts.map(({ alive, bodyless }) =>
+        onContent ? alive : alive.copy().unite(bodyless),
+      );
+      const passing = await this.passing(condition, within);
+      passing.forEach((keys, i) => {
+        accounts[i]?.alive.intersect(keys);
+        if (!onContent) accounts[i]?.bodyless.intersect(keys);
+      });
     }
-    return result;
+    for (const account of accounts) account.end();
   }
 
-  private async masksOf(query: Query): Promise<Mask[]> {
+  private cheapestFirst(): Query[] {
+    const { accounts } = this;
+    const columnCost = sum(accounts.map(({ columns }) => columns.count)) / KEYS_TO_A_PAGE;
+    let prefetches = PREFETCHED_FILTERS;
+    const costOf = (filter: Filter): number => {
+      if (['flag', 'after', 'before', 'anywhere'].includes(filter.kind)) return 0;
+      if (!['text', 'me', 'lastFromMe'].includes(filter.kind)) return columnCost;
+      return prefetches-- > 0
+        ? sum(accounts.map((account) => account.prefetch(filter)))
+        : Number.MAX_SAFE_INTEGER;
+    };
+    return this.query.children
+      .map((condition) => ({
+        condition,
+        cost: sum(filtersOf(condition).map(({ filter }) => costOf(filter))),
+      }))
+      .sort((a, b) => a.cost - b.cost)
+      .map(({ condition }) => condition);
+  }
+
+  /** For each account, a new set of those of `within` that pass. */
+  private async passing(query: Query, within: KeySet[]): Promise<KeySet[]> {
     if (this.slice.isOver) await this.slice.giveWay();
     if (performance.now() > this.deadline) {
       throw new ToolError('timeout', 'The search took too long.', 'Use fewer words, or longer prefixes.');
     }
-    if (query.kind === 'not') return (await this.masksOf(query.child)).map(masks.invert);
+    const at = (sets: KeySet[], i: number): KeySet => sets[i] ?? new KeySet();
+    if (query.kind === 'not') {
+      const excluded = await this.passing(query.child, within);
+      return within.map((keys, i) => keys.copy().subtract(at(excluded, i)));
+    }
     if ('children' in query) {
-      if (query.kind === 'and') return this.narrow(this.visible, query.children);
-      return this.combine(
-        this.visible.map(({ length }) => masks.emptyMask(length)),
-        query.children,
-        masks.unite,
-      );
+      const isAnd = query.kind === 'and';
+      const result = within.map((keys) => (isAnd ? keys.copy() : new KeySet()));
+      // A word adds to a match's score wherever it stands, so no child may narrow what another looks at.
+      for (const child of query.children) {
+        const next = await this.passing(child, within);
+        result.forEach((keys, i) => keys[isAnd ? 'intersect' : 'unite'](at(next, i)));
+      }
+      return result;
     }
-    if (query.kind !== 'text') return Promise.all(this.sources.map((source) => filterMask(source, query)));
-    const impacts = await Promise.all(this.sources.map((source) => impactsOf(source, query.patterns)));
-    const found = impacts.map(masks.withImpact);
+    const { accounts, slice } = this;
+    if (query.kind !== 'text')
+      return Promise.all(accounts.map((account, i) => account.passing(query, at(within, i), slice)));
     const place = this.ranked.indexOf(query);
+    // Rarity weighs one word against another, and has to be counted over all mail. A lone word's changes no order.
+    const countsAll = place >= 0 && this.found[place] === undefined && this.ranked.length > 1;
+    const found = await Promise.all(
+      accounts.map((account, i) =>
+        account.find(query.patterns, countsAll ? null : at(within, i), slice, place >= 0),
+      ),
+    );
     if (place >= 0) {
-      const weight = (this.rarities[place] ??= rarity(total(found), total(this.visible)));
-      this.scores.forEach((scores, i) => addScores(scores, impacts[i] ?? scores, weight));
+      const all = sum(accounts.map(({ columns }) => columns.tally.visible));
+      const weight = (this.found[place] ??= rarity(sum(found.map(({ size }) => size)), all));
+      accounts.forEach((account, i) => account.addScores(at(found, i), weight));
     }
-    return found;
-  }
-}
-
-const total = (all: Mask[]): number => all.reduce((sum, mask) => sum + masks.countOf(mask), 0);
-
-function addScores(scores: Uint32Array, impacts: Uint32Array, weight: number): void {
-  for (let key = 0; key < impacts.length; key++)
-    scores[key] = (scores[key] ?? 0) + (impacts[key] ?? 0) * weight;
-}
-
-async function impactsOf(
-  { account, headerIndex, contentIndex }: Searchable,
-  patterns: Pattern[],
-): Promise<Uint32Array> {
-  const impacts = new Uint32Array(account.columns.count);
-  const match = async (index: TextIndex | null, pattern: Pattern, fields: Field[]): Promise<void> => {
-    if (fields.length > 0) await index?.match({ ...pattern, fields }, impacts);
-  };
-  await Promise.all(
-    patterns.flatMap((pattern) => [
-      match(
-        headerIndex,
-        pattern,
-        pattern.fields.filter((field) => field < Field.body),
-      ),
-      match(
-        contentIndex,
-        pattern,
-        pattern.fields.filter((field) => field >= Field.body),
-      ),
-    ]),
-  );
-  return impacts;
-}
-
-async function filterMask(source: Searchable, filter: Exclude<Filter, TextFilter>): Promise<Mask> {
-  const { account } = source;
-  const { columns, folders } = account;
-  switch (filter.kind) {
-    case 'me': {
-      if (filter.role === 'from') return masks.fromMe(account);
-      const patterns = (await account.ownAddresses()).map((address) => addressPattern(filter.role, address));
-      return masks.withImpact(await impactsOf(source, patterns));
-    }
-    case 'folder':
-      return masks.inFolders(columns, foldersNamed(folders, filter.name));
-    case 'anywhere':
-      return masks.emptyMask(columns.count).fill(1);
-    case 'category':
-      return filter.category === 'primary'
-        ? masks.invert(
-            masks.inFolders(
-              columns,
-              folders.filter(({ category }) => category !== undefined),
-            ),
-          )
-        : masks.inFolders(
-            columns,
-            folders.filter(({ category }) => category === filter.category),
-          );
-    case 'flag':
-      return masks.withFlag(columns, filter.flag, filter.set);
-    case 'lastFromMe':
-      return masks.lastFromMe(account);
-    case 'after':
-      return masks.receivedSince(columns, filter.time);
-    case 'before':
-      return masks.invert(masks.receivedSince(columns, filter.time));
-    case 'larger':
-      return masks.sizedBetween(columns, filter.bytes, Infinity, source.contentIndex !== null);
-    case 'smaller':
-      return masks.sizedBetween(columns, -1, filter.bytes, source.contentIndex !== null);
-    case 'rfcMessageId':
-      return masks.withHashOf(columns.count, columns.rfcHash, [filter.id]);
+    return found.map((keys, i) => keys.intersect(at(within, i)));
   }
 }

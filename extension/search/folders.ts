@@ -1,8 +1,7 @@
 import { ToolError } from '../../shared/errors.ts';
 import type { Folder, FolderRole } from '../mail/model.ts';
 import { filtersOf, type Query } from './query/query.ts';
-import type { AccountFacts } from './source.ts';
-import { fold } from './tokens.ts';
+import { fold } from '../text-index/tokens.ts';
 
 const ROLES = new Map<string, FolderRole>([
   ['inbox', 'inbox'],
@@ -29,7 +28,7 @@ export function foldersNamed(folders: readonly Folder[], name: string): Folder[]
 }
 
 /** A folder need exist in only one of the accounts. */
-export function checkFolders(accounts: AccountFacts[], query: Query): void {
+export function checkFolders(accounts: { folders: readonly Folder[] }[], query: Query): void {
   const all = accounts.flatMap((account) => account.folders);
   for (const { filter } of filtersOf(query)) {
     if (filter.kind !== 'folder') continue;

@@ -1,6 +1,6 @@
-import type { Matches } from './evaluate.ts';
+import type { ColumnsView } from '../store/views.ts';
+import type { Matches } from './account-matches.ts';
 import { withRecency } from './ranking.ts';
-import type { ColumnsView } from './source.ts';
 
 /** A row's place in the order: the higher comes first. No part of it changes as other mail arrives. */
 export interface Place {
@@ -46,8 +46,8 @@ export function firstHits(
   const { keys } = matches;
   const ranks = ranksOf(columns, matches, ordering);
   /** By thread: its number of matches, and the place in `keys` of its best. */
-  const matchCounts = new Uint32Array(columns.count);
-  const best = new Uint32Array(columns.count);
+  const matchCounts = new Uint32Array(columns.threadCount);
+  const best = new Uint32Array(columns.threadCount);
   let threads = 0;
   for (let i = 0; i < keys.length; i++) {
     const key = keys[i] ?? 0;

@@ -1,4 +1,4 @@
-import { Field } from './documents.ts';
+import { Field } from '../text-index/documents.ts';
 
 /**
  * BM25+, a field at a time. Scores are whole numbers, so that their sum does not depend on the order in which

@@ -1,7 +1,7 @@
 import type { BodyPart } from '../mail/model.ts';
-import { bodyValues, Field } from './documents.ts';
-import type { Pattern } from './segments/match.ts';
-import { fold, isLetterAt, isUnspaced, joinsWordAt, MAX_TERM_LENGTH } from './tokens.ts';
+import { bodyValues, Field } from '../text-index/documents.ts';
+import type { Pattern } from '../text-index/pattern.ts';
+import { fold, isLetterAt, isUnspaced, joinsWordAt, MAX_TERM_LENGTH } from '../text-index/tokens.ts';
 
 const SNIPPET_LENGTH = 200;
 /** How much comes before the first match. */

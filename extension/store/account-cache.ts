@@ -1,37 +1,29 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { ProviderKind } from '../../shared/account.ts';
 import { accountTag, hash53 } from '../../shared/ids.ts';
-import { Flag, type IndexChange } from '../search/source.ts';
-import { TextIndex } from '../search/text-index.ts';
 import { Batch } from './batch.ts';
-import { chunkBytes, chunkFrom } from './column-chunk.ts';
+import { ColumnStore } from './column-store.ts';
 import { Columns } from './columns.ts';
-import {
-  commitIndexChange,
-  INDEX_NAMES,
-  openIndex,
-  prepareIndexes,
-  rebuildIndex,
-  type Indexes,
-} from './indexes.ts';
+import { Flag } from './flags.ts';
+import { Indexes } from './indexes.ts';
 import { ReadWriteLock } from './lock.ts';
-import { freshSync, type AccountState, type ExtractRow, type MarkerRow, type Restraint } from './records.ts';
-import { ROW_CACHE_BYTES, weightOf } from './row-cache.ts';
+import type { AccountState, ExtractRow, MarkerRow, Restraint } from './records.ts';
+import { Reindexer } from './reindexer.ts';
+import { Rows } from './rows.ts';
 import { accountDatabase, openKnownVersion, type AccountDatabase, type AccountEntry } from './schema.ts';
 import { DEFAULT_POLICY, type AccountPolicy } from './settings.ts';
-import { MAIL_TABLES, Tables, writeBlocks, writeRows, type IndexName } from './tables.ts';
-import { tallyOf, type Tally } from './tally.ts';
+import { firstState, readState, writeState } from './state-rows.ts';
+import type { Tally } from './tally.ts';
 import type { ContentRow, HeaderRow } from './views.ts';
 
-/** Few, so that a call's own reads do not queue long behind them. */
-const PRELOAD_ROWS = 40;
-const PRELOADED_SHARE = 0.9;
+const MAIL_TABLES = ['state', 'journal', 'headers', 'contents', 'extracts'];
+/** A change to one of these can bear on the result of any search. */
+const SEARCHED_STATE = ['policy', 'folders', 'hiddenFolders'] as const;
 
 /** The right to change the cache, for the length of one `write`. */
-export interface Writer {
+export interface CacheWriter {
   newBatch(): Batch;
   commit(batch: Batch): Promise<void>;
-  /** Makes one merge in each index that wants one, and tells whether any did. */
-  merge(options?: { purge?: boolean; idle?: boolean }): Promise<boolean>;
 }
 
 /** Everything stored for one account. What is in memory changes only after its transaction has committed. */
@@ -39,16 +31,19 @@ export class AccountCache {
   readonly address: string;
   readonly provider: ProviderKind;
   readonly tag: string;
-  /** Rises with each commit that touches mail. */
-  revision = 0;
+  readonly reindexer: Reindexer;
+  private readonly stored: Rows;
   private readonly readers = new ReadWriteLock();
-  private readonly writers = new ReadWriteLock();
-  private counted: Tally | null = null;
+  private readonly writers = pLimit(1);
+  /** How many commits have asked for a purge. */
+  private purges = 0;
 
   private constructor(
     entry: AccountEntry,
     private readonly database: AccountDatabase,
-    private readonly tables: Tables,
+    /** Runs the write transactions, those of the indexes' upkeep too, one at a time. */
+    private readonly commits: LimitFunction,
+    private readonly columnStore: ColumnStore,
     readonly columns: Columns,
     readonly indexes: Indexes,
     public state: AccountState,
@@ -57,6 +52,8 @@ export class AccountCache {
     this.address = entry.address;
     this.provider = entry.provider;
     this.tag = accountTag(entry.address);
+    this.stored = new Rows(database);
+    this.reindexer = new Reindexer(indexes, columns, this.stored, commits);
   }
 
   /** `policy` is for an account that has nothing stored yet. */
@@ -67,35 +64,30 @@ export class AccountCache {
   ): Promise<AccountCache> {
     const database = accountDatabase(entry.address);
     await openKnownVersion(database);
-    const tables = new Tables(database);
-    const [[stored], restraint, chunks, headerIndex, contentIndex] = await Promise.all([
-      tables.getMany<AccountState>('state', ['state']),
+    const commits = pLimit(1);
+    const [stored, restraint = { bytesByHour: {}, hold: null }, columnStore, indexes] = await Promise.all([
+      readState(database.state),
       database.restraint.get('restraint'),
-      tables.getAll<Uint8Array>('columns'),
-      openIndex(tables, 'headerIndex'),
-      openIndex(tables, 'contentIndex'),
+      ColumnStore.open(database),
+      Indexes.open(database, commits),
     ]);
     const state = stored ?? firstState(policy, now);
-    if (!stored) await tables.write(['state'], (store) => store('state').put(state, 'state'));
-    const columns = new Columns();
-    columns.install(new Map(chunks.map(chunkFrom).entries()), state.count, state.folderSets);
-    const indexes = {
-      headerIndex: headerIndex ?? (await rebuildIndex(tables, 'headerIndex', columns)),
-      contentIndex: contentIndex ?? (await rebuildIndex(tables, 'contentIndex', columns)),
-    };
-    return new AccountCache(
-      entry,
-      database,
-      tables,
-      columns,
-      indexes,
-      state,
-      restraint ?? { bytesByHour: {}, hold: null },
-    );
+    if (!stored) await database.transaction('rw', 'state', () => writeState(database.state, state));
+    const columns = await Columns.open(columnStore, state);
+    return new AccountCache(entry, database, commits, columnStore, columns, indexes, state, restraint);
   }
 
   get tally(): Tally {
-    return (this.counted ??= tallyOf(this.columns));
+    return this.columns.tally;
+  }
+
+  /** The time of the newest message that cannot be seen until its details have come. */
+  get newestWaiting(): number | null {
+    const { columns } = this;
+    if (this.tally.waiting === 0) return null;
+    const among = columns.keysWith(Flag.pending).copy().subtract(columns.keysWith(Flag.visible));
+    const [key = 0] = columns.zones.select({ among, limit: 1 });
+    return columns.receivedAt[key] ?? 0;
   }
 
   /** Nothing commits while `work` runs, so all that it reads is of one moment. It must not wait for a write. */
@@ -104,30 +96,24 @@ export class AccountCache {
   }
 
   /** One write runs at a time. Reads go on between its commits, unless it is `unseen`. */
-  write<T>(work: (writer: Writer) => Promise<T>, { unseen = false } = {}): Promise<T> {
-    const alone = <Result>(step: () => Promise<Result>): Promise<Result> =>
-      unseen ? step() : this.readers.write(step);
-    const writer: Writer = {
+  write<T>(work: (writer: CacheWriter) => Promise<T>, { unseen = false } = {}): Promise<T> {
+    const writer: CacheWriter = {
       newBatch: () => new Batch(this.columns, this.state),
       commit: async (batch) => {
-        const changes = await prepareIndexes(this.indexes, batch);
-        await alone(() => this.commit(batch, changes));
-      },
-      merge: async (options) => {
-        let merged = false;
-        for (const name of INDEX_NAMES) {
-          const change = await this.indexes[name].planMerge(options);
-          if (change) await alone(() => commitIndexChange(this.tables, name, change));
-          merged ||= change !== null;
-        }
-        return merged;
+        await this.makeRoom().catch((error: unknown) => {
+          // On a full disk, a batch that adds no text must still get through: it may be the one that frees space.
+          if ([...batch.headerDocuments.values(), ...batch.contents.values()].some(Boolean)) throw error;
+        });
+        await this.commits(() =>
+          unseen ? this.commit(batch) : this.readers.write(() => this.commit(batch)),
+        );
       },
     };
-    return this.writers.write(() => (unseen ? this.readers.write(() => work(writer)) : work(writer)));
+    return this.writers(() => (unseen ? this.readers.write(() => work(writer)) : work(writer)));
   }
 
   rows(keys: number[]): Promise<(HeaderRow | MarkerRow | undefined)[]> {
-    return this.tables.getRows('headers', keys);
+    return this.stored.headers(keys);
   }
 
   /** By the webmail's ids, in the order asked. */
@@ -138,46 +124,34 @@ export class AccountCache {
   }
 
   contents(keys: number[]): Promise<(ContentRow | undefined)[]> {
-    return this.tables.getRows('contents', keys);
+    return this.stored.contents(keys);
   }
 
-  async extract(key: number, index: number): Promise<ExtractRow | undefined> {
-    return (await this.tables.getMany<ExtractRow>('extracts', [[key, index]]))[0];
+  extract(key: number, index: number): Promise<ExtractRow | undefined> {
+    return this.database.extracts.get([key, index]);
   }
 
-  /** Brings the newest mail, which agents ask for most, into memory: as much as this share of the row cache holds. */
-  async preload(share: number): Promise<void> {
-    const { columns, tables } = this;
-    const { receivedAt } = columns;
-    const keys = columns
-      .keysWhere((key) => columns.has(key, Flag.visible))
-      .sort((a, b) => (receivedAt[b] ?? 0) - (receivedAt[a] ?? 0));
-    for (const rows of Object.values(tables.recent)) rows.setRoomy(true);
-    let room = ROW_CACHE_BYTES * PRELOADED_SHARE * share;
-    for (let start = 0; start < keys.length && room > 0; start += PRELOAD_ROWS) {
-      const some = keys.slice(start, start + PRELOAD_ROWS);
-      const withBodies = some.filter((key) => columns.has(key, Flag.bodyStored));
-      const texts = await Promise.all([
-        tables.getTexts('headers', some),
-        tables.getTexts('contents', withBodies),
-      ]);
-      for (const text of texts.flat()) room -= weightOf(text ?? '');
+  /** Does what keeps searches and starts quick. Reads and writes go on meanwhile. */
+  async tidy(isIdle: () => boolean): Promise<void> {
+    await this.reindexer.finish();
+    await this.purge();
+    await this.makeRoom();
+    await this.indexes.tidy(() => (this.state.purgeDue ? 'purge' : isIdle() ? 'idle' : 'busy'));
+    if (isIdle() && this.columnStore.isJournalLong) await this.foldJournal();
+  }
+
+  /** Rewrites whatever on the disk still holds words or hashes of hidden or masked mail. */
+  async purge(): Promise<void> {
+    while (this.state.purgeDue) {
+      const { purges } = this;
+      await this.indexes.tidy(() => 'purge');
+      await this.foldJournal();
+      await this.write((writer) => {
+        const batch = writer.newBatch();
+        if (purges === this.purges) batch.state.purgeDue = false;
+        return writer.commit(batch);
+      });
     }
-  }
-
-  /** Gives that memory back. */
-  unload(): void {
-    for (const rows of Object.values(this.tables.recent)) rows.setRoomy(false);
-  }
-
-  /** For when a page of an index turns out to be lost. */
-  rebuildIndexes(): Promise<void> {
-    const rebuild = async (): Promise<void> => {
-      for (const name of INDEX_NAMES)
-        this.indexes[name] = await rebuildIndex(this.tables, name, this.columns);
-      this.revision++;
-    };
-    return this.write(rebuild, { unseen: true });
   }
 
   /** It takes effect at once, whether or not it can be stored. */
@@ -188,53 +162,42 @@ export class AccountCache {
 
   /** Waits for the work under way. Later reads and writes fail. */
   close(): Promise<void> {
-    const close = (): Promise<void> => {
-      for (const rows of Object.values(this.tables.recent)) rows.clear();
-      return Promise.resolve(this.database.close());
-    };
-    return this.write(close, { unseen: true });
+    return this.write(() => this.commits(() => this.database.close()), { unseen: true });
   }
 
-  private async commit(batch: Batch, changes: [IndexName, IndexChange][]): Promise<void> {
-    const { tables, columns } = this;
-    const chunks = columns.chunksWith(batch.cells);
-    let headerTexts = new Map<number, string>();
-    await tables.write(MAIL_TABLES, (store) => {
-      store('state').put(batch.state, 'state');
-      for (const [number, chunk] of chunks) store('columns').put(chunkBytes(chunk), number);
-      headerTexts = writeRows(store('headers'), batch.headers);
-      writeRows(store('contents'), batch.contents);
-      for (const [key, row] of batch.contents)
-        if (!row) store('extracts').delete(IDBKeyRange.bound([key], [key + 1]));
-      for (const extract of batch.extracts) store('extracts').put(extract);
-      for (const [name, change] of changes) writeBlocks(store(name), change.writes);
-      if (batch.clearsContents) for (const name of ['contents', 'contentIndex'] as const) store(name).clear();
-      if (batch.clearsExtracts) store('extracts').clear();
-    });
-    // Sync comes back to a header for its body, but not to a body.
-    for (const key of batch.headers.keys()) tables.recent.headers.set(key, headerTexts.get(key));
-    for (const key of batch.contents.keys()) tables.recent.contents.set(key, undefined);
-    if (batch.clearsContents) tables.recent.contents.clear();
+  private async makeRoom(): Promise<void> {
+    await this.indexes.makeRoom();
+    if (this.columnStore.isJournalFull) await this.foldJournal();
+  }
+
+  private foldJournal(): Promise<void> {
+    return this.commits(() => this.columnStore.foldJournal());
+  }
+
+  private async commit(batch: Batch): Promise<void> {
+    const { database, columnStore, columns, stored, state: before } = this;
+    const row = batch.cells.size > 0 ? batch.journalRow() : null;
+    const change = this.indexes.changeFor(batch);
+    const writing = database.transaction('rw', [...MAIL_TABLES, ...change.names], () =>
+      Promise.all([
+        writeState(database.state, batch.state, before),
+        row && columnStore.write(row),
+        ...stored.write(batch),
+        ...change.write(),
+      ]),
+    );
+    // The new mail is split into terms while the browser writes it.
+    const [staged, written] = await Promise.allSettled([change.stage(), writing]);
+    if (written.status === 'rejected') throw written.reason;
+    if (staged.status === 'rejected') throw staged.reason;
     this.state = batch.state;
-    columns.install(chunks, batch.state.count, batch.state.folderSets);
-    for (const [, change] of changes) change.apply();
-    if (batch.cells.size) {
-      this.counted = null;
-      this.revision++;
+    stored.written(batch);
+    staged.value();
+    if (row) {
+      columnStore.written(row);
+      columns.install(row, [...batch.cells.keys()], batch.state);
     }
-    if (batch.clearsContents) this.indexes.contentIndex = TextIndex.empty(tables.blocks('contentIndex'));
+    if (batch.purged.length > 0) this.purges++;
+    if (SEARCHED_STATE.some((name) => batch.state[name] !== before[name])) columns.log.record(null);
   }
-}
-
-function firstState(policy: AccountPolicy, now: number): AccountState {
-  return {
-    policy,
-    unsettled: null,
-    folders: [],
-    hiddenFolders: {},
-    purgeDue: false,
-    folderSets: [[]],
-    count: 0,
-    sync: freshSync(now),
-  };
 }

@@ -1,27 +1,34 @@
 import { hash53 } from '../../shared/ids.ts';
 import { KEYWORDS, type Keyword } from '../mail/model.ts';
-import { Flag } from '../search/source.ts';
-import { EMPTY_CELLS, type Cells } from './column-chunk.ts';
-import type { Columns } from './columns.ts';
-import { keywordFlags } from './keywords.ts';
+import { COLUMN_NAMES, type Cells } from './column-format.ts';
+import { tripleOf, type JournalRow } from './column-store.ts';
+import type { Columns, ResidentName } from './columns.ts';
+import { Flag, keywordFlags } from './flags.ts';
 import type { AccountState, ExtractRow, MarkerRow } from './records.ts';
 import type { ContentRow, HeaderRow } from './views.ts';
 
 const KEYWORD_FLAGS = keywordFlags(KEYWORDS);
-const BODY_FLAGS = Flag.bodyStored | Flag.bodyPartial;
 const MAX_INT32 = 2 ** 31 - 1;
+const CELL_NAMES = COLUMN_NAMES.filter((name) => name !== 'threadHash');
+/** A deleted message leaves nothing behind. */
+const EMPTY_CELLS = Object.fromEntries(CELL_NAMES.map((name) => [name, 0])) as Cells;
 
 /** The changes of one transaction. A null in a map is a deletion. */
 export class Batch {
   readonly state: AccountState;
-  readonly cells = new Map<number, Cells>();
+  /** Only the values that change. */
+  readonly cells = new Map<number, Partial<Cells>>();
   readonly headers = new Map<number, HeaderRow | MarkerRow | null>();
   /** What the header index must learn or forget. */
   readonly headerDocuments = new Map<number, HeaderRow | null>();
   readonly contents = new Map<number, ContentRow | null>();
   readonly extracts: ExtractRow[] = [];
+  /** The messages whose earlier words must not stay in the indexes on the disk. */
+  readonly purged: number[] = [];
   clearsContents = false;
   clearsExtracts = false;
+  /** Their numbers, by their hashes. */
+  private readonly newThreads = new Map<number, number>();
   private setNumbers?: Map<string, number>;
 
   constructor(
@@ -36,39 +43,36 @@ export class Batch {
   }
 
   has(key: number, flag: number): boolean {
-    return ((this.cells.get(key)?.flags ?? this.columns.flags[key] ?? 0) & flag) !== 0;
+    return (this.get(key, 'flags') & flag) !== 0;
   }
 
   folderIdsOf(key: number): string[] {
-    return this.state.folderSets[this.cells.get(key)?.folderSet ?? this.columns.folderSet[key] ?? 0] ?? [];
+    return this.state.folderSets[this.get(key, 'folderSet')] ?? [];
   }
 
   setFlag(key: number, flag: number, on: boolean): void {
-    if (this.has(key, flag) !== on) this.cellsOf(key).flags ^= flag;
+    this.setFlags(key, flag, on ? flag : 0);
   }
 
   setReceivedAt(key: number, receivedAt: number): void {
-    if (this.columns.receivedAt[key] !== receivedAt || this.cells.has(key))
-      this.cellsOf(key).receivedAt = receivedAt;
+    this.set(key, 'receivedAt', Math.round(receivedAt) || 0);
   }
 
   setKeywords(key: number, keywords: Keyword[]): void {
-    const before = this.cells.get(key)?.flags ?? this.columns.flags[key] ?? 0;
-    const after = (before & ~KEYWORD_FLAGS) | keywordFlags(keywords);
-    if (after !== before) this.cellsOf(key).flags = after;
+    this.setFlags(key, KEYWORD_FLAGS, keywordFlags(keywords));
   }
 
   setFolders(key: number, folderIds: string[]): void {
     const sorted = [...new Set(folderIds)].sort();
     const name = sorted.join('\n');
-    if (key < this.columns.count && name === this.folderIdsOf(key).join('\n')) return;
+    if (name === this.folderIdsOf(key).join('\n')) return;
     this.setNumbers ??= new Map(this.state.folderSets.map((set, number) => [set.join('\n'), number]));
     let number = this.setNumbers.get(name);
     if (number === undefined) {
       this.setNumbers.set(name, (number = this.state.folderSets.length));
       this.state.folderSets = [...this.state.folderSets, sorted];
     }
-    this.cellsOf(key).folderSet = number;
+    this.set(key, 'folderSet', number);
   }
 
   /** `reindex` may be false when the row's headers are those already stored. */
@@ -81,7 +85,7 @@ export class Batch {
     cells.rfcHash = headers.rfcMessageId ? hash53(headers.rfcMessageId) : 0;
     cells.size = Math.min(headers.size ?? -1, MAX_INT32);
     if (!this.has(key, Flag.bodyStored)) cells.contentSize = -1;
-    cells.flags = (cells.flags & ~Flag.marker) | Flag.visible;
+    this.setFlags(key, Flag.marker | Flag.visible, Flag.visible);
     this.setFlag(key, Flag.hasAttachment, headers.hasAttachment);
     this.headers.set(key, row);
     if (reindex) this.headerDocuments.set(key, row);
@@ -89,15 +93,16 @@ export class Batch {
 
   /** Replaces whatever is stored under the marker's key, keeping only its ids, time, folders and keywords. */
   putMarker(marker: MarkerRow): void {
-    const { receivedAt, folderSet, flags } = this.cellsOf(marker.key);
-    if (this.has(marker.key, Flag.visible)) this.state.purgeDue = true;
-    this.remove(marker.key);
-    Object.assign(this.identify(marker), {
-      receivedAt,
-      folderSet,
-      flags: (flags & KEYWORD_FLAGS) | Flag.marker,
-    });
-    this.headers.set(marker.key, marker);
+    const { key } = marker;
+    const kept = {
+      receivedAt: this.get(key, 'receivedAt'),
+      folderSet: this.get(key, 'folderSet'),
+      flags: (this.get(key, 'flags') & KEYWORD_FLAGS) | Flag.marker,
+    };
+    if (this.has(key, Flag.visible)) this.purge(key);
+    this.remove(key);
+    Object.assign(this.identify(marker), kept);
+    this.headers.set(key, marker);
   }
 
   putContent(row: ContentRow): void {
@@ -111,14 +116,15 @@ export class Batch {
   }
 
   dropContent(key: number): void {
-    if (!this.has(key, Flag.bodyStored)) return;
-    this.forgetBody(key);
-    this.contents.set(key, null);
+    if (this.has(key, Flag.bodyStored)) this.contents.set(key, null);
+    this.forgetContent(key);
   }
 
-  dropAllContent(): void {
-    for (const key of this.columns.keysWhere((key) => this.has(key, Flag.bodyStored))) this.forgetBody(key);
-    this.clearsContents = this.clearsExtracts = true;
+  /** For a message whose content has gone with `clearsContents`. */
+  forgetContent(key: number): void {
+    if (!this.has(key, Flag.bodyStored)) return;
+    this.setFlags(key, Flag.bodyStored | Flag.bodyPartial, 0);
+    this.cellsOf(key).contentSize = -1;
   }
 
   remove(key: number): void {
@@ -128,22 +134,49 @@ export class Batch {
     this.cells.set(key, { ...EMPTY_CELLS });
   }
 
-  private forgetBody(key: number): void {
-    const cells = this.cellsOf(key);
-    cells.flags &= ~BODY_FLAGS;
-    cells.contentSize = -1;
+  /** Has whatever the indexes held of the message before this batch rewritten out of them. */
+  purge(key: number): void {
+    this.purged.push(key);
+    this.state.purgeDue = true;
   }
 
-  private identify({ key, remoteId, remoteThreadId }: HeaderRow | MarkerRow): Cells {
+  journalRow(): JournalRow {
+    const triples: number[] = [];
+    for (const [hash, number] of this.newThreads) triples.push(...tripleOf('threadHash', number, hash));
+    for (const [key, cells] of this.cells) {
+      for (const name of CELL_NAMES)
+        if (cells[name] !== undefined) triples.push(...tripleOf(name, key, cells[name]));
+    }
+    return new Float64Array(triples);
+  }
+
+  private identify({ key, remoteId, remoteThreadId }: HeaderRow | MarkerRow): Partial<Cells> {
+    const hash = hash53(remoteThreadId);
+    let thread = this.columns.threadNumberOf(hash) ?? this.newThreads.get(hash);
+    if (thread === undefined) this.newThreads.set(hash, (thread = this.state.threadCount++));
+    this.set(key, 'idHash', hash53(remoteId));
     const cells = this.cellsOf(key);
-    cells.idHash = hash53(remoteId);
-    cells.threadHash = hash53(remoteThreadId);
+    // Written even when it is 0, the value of a key that is new, since that too is a thread's number.
+    if (key >= this.columns.count || thread !== this.get(key, 'thread')) cells.thread = thread;
     return cells;
   }
 
-  private cellsOf(key: number): Cells {
+  /** Gives the bits `which` the values that they have in `values`. */
+  private setFlags(key: number, which: number, values: number): void {
+    this.set(key, 'flags', ((this.get(key, 'flags') & ~which) | values) >>> 0);
+  }
+
+  private get(key: number, name: ResidentName): number {
+    return this.cells.get(key)?.[name] ?? this.columns[name][key] ?? 0;
+  }
+
+  private set(key: number, name: ResidentName, value: number): void {
+    if (this.get(key, name) !== value) this.cellsOf(key)[name] = value;
+  }
+
+  private cellsOf(key: number): Partial<Cells> {
     let cells = this.cells.get(key);
-    if (!cells) this.cells.set(key, (cells = this.columns.cellsOf(key)));
+    if (!cells) this.cells.set(key, (cells = {}));
     return cells;
   }
 }

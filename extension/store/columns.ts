@@ -1,161 +1,218 @@
-import { Flag } from '../search/source.ts';
-import { CHUNK_KEYS, COLUMN_NAMES, layOut, type Cells, type ColumnArrays } from './column-chunk.ts';
+import { KeySet } from '../text-index/key-set.ts';
+import { ChangeLog } from './change-log.ts';
+import { COLUMN_NAMES, grown, type ColumnArrays, type ColumnName } from './column-format.ts';
+import { eachValue, type ColumnStore, type JournalRow } from './column-store.ts';
+import { Flag } from './flags.ts';
 import { KeyTable } from './key-table.ts';
-import type { KeyedColumns } from './views.ts';
+import type { AccountState } from './records.ts';
+import { Tally } from './tally.ts';
+import { ThreadChains } from './thread-chains.ts';
+import { ThreadTally } from './thread-tally.ts';
+import { Zones } from './zones.ts';
 
-/** The numeric columns of one account, in memory, with look-up by id and by thread. */
-export class Columns implements KeyedColumns {
-  count = 0;
-  folderSets: string[][] = [];
-  thread = new Uint32Array(0);
-  private arrays = layOut(CHUNK_KEYS);
-  /** Chains a thread's keys from its `thread` number; 0 ends the chain. */
-  private nextInThread = new Uint32Array(0);
-  private byId = new KeyTable(this.arrays.idHash);
-  private byThread = new KeyTable(this.arrays.threadHash);
-  /** Made when it is first needed, since Message-IDs arrive late and change. */
-  private byRfcId: KeyTable | null = null;
+export type ResidentName = 'flags' | 'receivedAt' | 'folderSet' | 'thread' | 'idHash';
+const RESIDENT: ColumnName[] = ['flags', 'receivedAt', 'folderSet', 'thread', 'idHash', 'threadHash'];
+type ColumnExtent = Pick<AccountState, 'count' | 'threadCount' | 'folderSets'>;
 
-  get flags(): Uint16Array {
-    return this.arrays.flags;
+/**
+ * The columns that are always in memory, by the message's key. Keys are dense, rise as mail is stored, and are never
+ * reused. The arrays are longer than `count`, and are replaced as they grow: read them anew after each `await`.
+ */
+export type ResidentColumns = Readonly<Pick<ColumnArrays, ResidentName> & ColumnExtent>;
+
+/**
+ * The numbers that filters and sorting use. Whatever is worked out from them (look-ups, sets of keys, counts) is made
+ * when it is first needed, and from then on follows each commit at a cost in proportion to that commit.
+ */
+export class Columns implements ResidentColumns {
+  readonly log = new ChangeLog();
+  private readonly arrays: Partial<ColumnArrays> = {};
+  private readonly loading = new Map<ColumnName, Promise<void>>();
+  private readonly usedLately = new Set<ColumnName>();
+  private readonly tables: Partial<Record<ColumnName, KeyTable>> = {};
+  private readonly byFlag = new Map<number, KeySet>();
+  private readonly made: { tally?: Tally; zones?: Zones; chains?: ThreadChains; threadTally?: ThreadTally } =
+    {};
+
+  private constructor(
+    private readonly store: ColumnStore,
+    private extent: ColumnExtent,
+  ) {}
+
+  static async open(store: ColumnStore, extent: ColumnExtent): Promise<Columns> {
+    const columns = new Columns(store, extent);
+    await Promise.all(RESIDENT.map((name) => columns.load(name)));
+    return columns;
   }
-  get receivedAt(): Float64Array {
-    return this.arrays.receivedAt;
+
+  get count(): number {
+    return this.extent.count;
   }
-  get idHash(): Float64Array {
-    return this.arrays.idHash;
+  get threadCount(): number {
+    return this.extent.threadCount;
   }
-  get threadHash(): Float64Array {
-    return this.arrays.threadHash;
+  get folderSets(): string[][] {
+    return this.extent.folderSets;
   }
-  get senderHash(): Float64Array {
-    return this.arrays.senderHash;
+  get flags(): ColumnArrays['flags'] {
+    return this.loaded('flags');
   }
-  get domainHash(): Float64Array {
-    return this.arrays.domainHash;
+  get receivedAt(): ColumnArrays['receivedAt'] {
+    return this.loaded('receivedAt');
   }
-  get rfcHash(): Float64Array {
-    return this.arrays.rfcHash;
+  get folderSet(): ColumnArrays['folderSet'] {
+    return this.loaded('folderSet');
   }
-  get size(): Int32Array {
-    return this.arrays.size;
+  get thread(): ColumnArrays['thread'] {
+    return this.loaded('thread');
   }
-  get contentSize(): Int32Array {
-    return this.arrays.contentSize;
+  get idHash(): ColumnArrays['idHash'] {
+    return this.loaded('idHash');
   }
-  get folderSet(): Uint32Array {
-    return this.arrays.folderSet;
+  get tally(): Tally {
+    return (this.made.tally ??= new Tally(this));
+  }
+  get threadTally(): ThreadTally {
+    return (this.made.threadTally ??= new ThreadTally(this, this.chains));
+  }
+  get zones(): Zones {
+    return (this.made.zones ??= new Zones(this));
+  }
+  private get chains(): ThreadChains {
+    return (this.made.chains ??= new ThreadChains(this));
+  }
+
+  /** Any column. One that is not resident is read from the disk, and kept for as long as it is used. */
+  async load<Name extends ColumnName>(name: Name): Promise<ColumnArrays[Name]> {
+    this.usedLately.add(name);
+    if (!this.arrays[name] && !this.loading.has(name)) {
+      const keep = (column: ColumnArrays[Name]): void => {
+        this.arrays[name] = column;
+        this.usedLately.add(name);
+      };
+      const reading = this.store.read(name, () => this.lengthOf(name), keep);
+      this.loading.set(
+        name,
+        reading.finally(() => this.loading.delete(name)),
+      );
+    }
+    await this.loading.get(name);
+    return this.loaded(name);
+  }
+
+  /** Lets go of the columns that have not been used since the call before. Message-IDs stay, with their table. */
+  releaseUnused(): void {
+    const kept = new Set<ColumnName>([...RESIDENT, 'rfcHash', ...this.usedLately]);
+    for (const name of COLUMN_NAMES) if (!kept.has(name)) delete this.arrays[name];
+    this.usedLately.clear();
   }
 
   has(key: number, flag: number): boolean {
     return ((this.flags[key] ?? 0) & flag) !== 0;
   }
 
+  /** The set follows later commits, and must not be changed. */
+  keysWith(flag: number): KeySet {
+    let keys = this.byFlag.get(flag);
+    if (!keys) this.byFlag.set(flag, (keys = KeySet.withBits(this.flags, flag)));
+    return keys;
+  }
+
   folderIdsOf(key: number): string[] {
     return this.folderSets[this.folderSet[key] ?? 0] ?? [];
   }
 
+  threadHashOf(key: number): number {
+    return this.loaded('threadHash')[this.thread[key] ?? 0] ?? 0;
+  }
+
   /** The key of a message or marker. */
   keyOf(idHash: number): number | undefined {
-    return this.byId.find(idHash);
+    return this.tableOf('idHash').find(idHash);
   }
 
-  /** The key of the first visible message with this Message-ID. Markers and deleted messages have none. */
+  /** The key of the first visible message with this Message-ID. `rfcHash` must have been loaded. */
   keyOfRfcId(rfcHash: number): number | undefined {
-    if (!this.byRfcId) {
-      this.byRfcId = new KeyTable(this.rfcHash);
-      for (let key = 0; key < this.count; key++) if (this.rfcHash[key]) this.byRfcId.add(key);
-    }
-    return this.byRfcId.find(rfcHash);
+    return this.tableOf('rfcHash').find(rfcHash);
   }
 
-  /** The keys of the messages and markers that pass a test. */
-  keysWhere(test: (key: number) => boolean): number[] {
-    const { flags, count } = this;
-    const keys: number[] = [];
-    for (let key = 0; key < count; key++) if (flags[key] && test(key)) keys.push(key);
-    return keys;
+  threadNumberOf(threadHash: number): number | undefined {
+    return this.tableOf('threadHash').find(threadHash);
   }
 
   /** A thread's messages and markers, oldest first. */
-  membersOf(threadHash: number): number[] {
-    const first = this.byThread.find(threadHash);
-    if (first === undefined) return [];
-    const keys = [first];
-    for (let key = this.nextInThread[first]; key; key = this.nextInThread[key]) keys.push(key);
+  membersOf(thread: number | undefined): number[] {
     const { receivedAt } = this;
+    const keys = thread === undefined ? [] : this.chains.keysOf(thread);
     return keys.sort((a, b) => (receivedAt[a] ?? 0) - (receivedAt[b] ?? 0) || a - b);
   }
 
+  /** The visible messages in the thread of `key`, oldest first. */
   threadOf(key: number): number[] {
-    return this.membersOf(this.threadHash[key] ?? 0).filter((member) => this.has(member, Flag.visible));
+    return this.membersOf(this.thread[key]).filter((member) => this.has(member, Flag.visible));
   }
 
-  cellsOf(key: number): Cells {
-    const cells = {} as Cells;
-    for (const name of COLUMN_NAMES) cells[name] = this.arrays[name][key] ?? 0;
-    return cells;
+  /** The messages that have changed, with the others of their threads. Null when any may have. */
+  changedSince(revision: number): KeySet | null {
+    const changes = this.log.since(revision);
+    if (!changes) return null;
+    const threads = new Set(changes.flatMap((change) => change.threads));
+    const mates = [...threads].flatMap((thread) => this.chains.keysOf(thread));
+    return KeySet.of([...changes.flatMap(({ keys }) => keys), ...mates]);
   }
 
-  /** The chunks that would hold these changes. Nothing changes here until they are installed. */
-  chunksWith(changes: Map<number, Cells>): Map<number, ColumnArrays> {
-    const chunks = new Map<number, ColumnArrays>();
-    for (const [key, cells] of changes) {
-      const number = Math.floor(key / CHUNK_KEYS);
-      let chunk = chunks.get(number);
-      if (!chunk) {
-        chunks.set(number, (chunk = layOut(CHUNK_KEYS)));
-        const start = number * CHUNK_KEYS;
-        for (const name of COLUMN_NAMES)
-          chunk[name].set(this.arrays[name].subarray(start, start + CHUNK_KEYS));
-      }
-      for (const name of COLUMN_NAMES) chunk[name][key % CHUNK_KEYS] = cells[name];
-    }
-    return chunks;
+  /** Takes in a commit, which changed the messages `keys`. */
+  install(row: JournalRow, keys: number[], extent: ColumnExtent): void {
+    const { tally, zones, chains, threadTally } = this.made;
+    this.extend(extent);
+    const { flags, folderSet, thread } = this;
+    const threadIfKnown = (key: number): number | undefined => (flags[key] ? thread[key] : undefined);
+    const threadsBefore = keys.map(threadIfKnown);
+    const threads = new Set(threadsBefore.filter((number) => number !== undefined));
+    eachValue(row, (name, _, value) => name === 'thread' && threads.add(value));
+    for (const number of threads) threadTally?.add(number, -1);
+    for (const key of keys) tally?.add(flags[key] ?? 0, folderSet[key] ?? 0, -1);
+    eachValue(row, (name, at, value) => this.set(name, at, value));
+    keys.forEach((key, i) => {
+      const [before, after] = [threadsBefore[i], threadIfKnown(key)];
+      if (before !== after && before !== undefined) chains?.unlink(key, before);
+      if (before !== after && after !== undefined) chains?.link(key, after);
+      tally?.add(flags[key] ?? 0, folderSet[key] ?? 0, 1);
+      zones?.note(key);
+      for (const [flag, set] of this.byFlag) set[this.has(key, flag) ? 'add' : 'delete'](key);
+    });
+    for (const number of threads) threadTally?.add(number, 1);
+    this.log.record({ keys, threads: [...threads] });
   }
 
-  install(chunks: Map<number, ColumnArrays>, count: number, folderSets: string[][]): void {
-    let relink = this.makeRoom(count);
-    for (const [number, chunk] of chunks) {
-      const start = number * CHUNK_KEYS;
-      // A deletion, or a move to another thread, changes a hash that the tables rest on.
-      for (let key = start; !relink && key < Math.min(this.count, start + CHUNK_KEYS); key++) {
-        relink = chunk.threadHash[key - start] !== this.threadHash[key];
-      }
-      for (const name of COLUMN_NAMES) this.arrays[name].set(chunk[name], start);
-    }
-    if (relink || chunks.size) this.byRfcId = null;
-    if (relink) this.resetLinks();
-    for (let key = relink ? 0 : this.count; key < count; key++) this.link(key);
-    this.count = count;
-    this.folderSets = folderSets;
+  private extend(extent: ColumnExtent): void {
+    this.extent = extent;
+    const grow = <Name extends ColumnName>(name: Name): void => {
+      const column = this.arrays[name];
+      if (column) this.arrays[name] = grown(column, this.lengthOf(name));
+    };
+    COLUMN_NAMES.forEach(grow);
   }
 
-  /** Returns whether the links have to be made anew. */
-  private makeRoom(count: number): boolean {
-    let capacity = this.flags.length;
-    while (capacity < count) capacity *= 2;
-    if (capacity > this.flags.length) {
-      const larger = layOut(capacity);
-      for (const name of COLUMN_NAMES) larger[name].set(this.arrays[name]);
-      this.arrays = larger;
-    }
-    return this.thread.length !== capacity;
+  private set(name: ColumnName, at: number, value: number): void {
+    const column = this.arrays[name];
+    const before = column?.[at] ?? value;
+    if (!column || before === value) return;
+    column[at] = value;
+    this.tables[name]?.update(at, before);
   }
 
-  private resetLinks(): void {
-    this.thread = new Uint32Array(this.flags.length);
-    this.nextInThread = new Uint32Array(this.flags.length);
-    this.byId = new KeyTable(this.idHash);
-    this.byThread = new KeyTable(this.threadHash);
+  private lengthOf(name: ColumnName): number {
+    return name === 'threadHash' ? this.threadCount : this.count;
   }
 
-  private link(key: number): void {
-    if (!this.flags[key]) return;
-    this.byId.add(key);
-    const first = (this.thread[key] = this.byThread.add(key));
-    if (first === key) return;
-    this.nextInThread[key] = this.nextInThread[first] ?? 0;
-    this.nextInThread[first] = key;
+  private tableOf(name: 'idHash' | 'threadHash' | 'rfcHash'): KeyTable {
+    return (this.tables[name] ??= new KeyTable(() => this.loaded(name)));
+  }
+
+  private loaded<Name extends ColumnName>(name: Name): ColumnArrays[Name] {
+    const column = this.arrays[name];
+    if (!column) throw new Error(`The column ${name} has not been loaded.`);
+    return column;
   }
 }

@@ -1,69 +1,106 @@
-import { contentDocument, headerDocument, type IndexDocument } from '../search/documents.ts';
-import { Flag, type IndexChange } from '../search/source.ts';
-import { IndexFormatError, TextIndex } from '../search/text-index.ts';
+import type { LimitFunction } from 'p-limit';
+import { contentDocument, headerDocument, type IndexDocument } from '../text-index/documents.ts';
+import type { MergeAim } from '../text-index/merge-policy.ts';
+import type { BlockTable, BlockWrites, IndexChange } from '../text-index/table.ts';
+import { TextIndex } from '../text-index/text-index.ts';
 import type { Batch } from './batch.ts';
-import type { Columns } from './columns.ts';
-import { writeBlocks, type IndexName, type Tables } from './tables.ts';
+import type { AccountDatabase } from './schema.ts';
 import type { ContentRow, HeaderRow } from './views.ts';
 
 export const INDEX_NAMES = ['headerIndex', 'contentIndex'] as const;
-export type Indexes = Record<IndexName, TextIndex>;
+export type IndexName = (typeof INDEX_NAMES)[number];
 
-const ROWS_PER_SEGMENT = 500;
-/** Not a record of any format, and under a key that `TextIndex.open` reads and no segment has. */
-const REBUILDING = { key: 2 ** 32 - 1, block: new Uint8Array([0]) };
+export const documentOfHeader = (row: HeaderRow): IndexDocument => headerDocument(row.key, row.headers);
+export const documentOfContent = (row: ContentRow): IndexDocument =>
+  contentDocument(row.key, row.parts, row.attachments);
 
-const ofHeader = (row: HeaderRow): IndexDocument => headerDocument(row.key, row.headers);
-const ofContent = (row: ContentRow): IndexDocument => contentDocument(row.key, row.parts, row.attachments);
-
-/** What a batch changes in each index. */
-export async function prepareIndexes(indexes: Indexes, batch: Batch): Promise<[IndexName, IndexChange][]> {
-  const changes: [IndexName, IndexChange][] = [];
-  const prepare = async <Row>(
-    name: IndexName,
-    rows: Map<number, Row | null>,
-    document: (row: Row) => IndexDocument,
-  ): Promise<void> => {
-    const kept = [...rows.values()].flatMap((row) => (row ? document(row) : []));
-    const removed = [...rows.keys()].filter((key) => !rows.get(key));
-    if (rows.size) changes.push([name, await indexes[name].prepare(kept, removed)]);
-  };
-  await prepare('headerIndex', batch.headerDocuments, ofHeader);
-  if (!batch.clearsContents) await prepare('contentIndex', batch.contents, ofContent);
-  return changes;
+/** What a batch changes in the indexes. */
+export interface IndexesChange {
+  /** The tables that `write` needs. */
+  names: IndexName[];
+  /** Within the commit's transaction. */
+  write(): Promise<unknown>[];
+  /** Takes the new documents in, unseen. What it gives is called once the transaction has committed. */
+  stage(): Promise<() => void>;
 }
 
-export async function commitIndexChange(tables: Tables, name: IndexName, change: IndexChange): Promise<void> {
-  await tables.write([name], (store) => writeBlocks(store(name), change.writes));
-  change.apply();
-}
+/** The two text indexes of an account, joined to its tables. */
+export class Indexes {
+  private constructor(
+    private readonly database: AccountDatabase,
+    readonly headerIndex: TextIndex,
+    readonly contentIndex: TextIndex,
+  ) {}
 
-/** Null for an index that has to be rebuilt. */
-export function openIndex(tables: Tables, name: IndexName): Promise<TextIndex | null> {
-  return TextIndex.open(tables.blocks(name)).catch((error: unknown) => {
-    if (error instanceof IndexFormatError) return null;
-    throw error;
-  });
-}
-
-/** Indexes the stored mail again. Until that is done the table cannot be opened, so a stop only starts it over. */
-export async function rebuildIndex(tables: Tables, name: IndexName, columns: Columns): Promise<TextIndex> {
-  await tables.write([name], (store) => {
-    store(name).clear();
-    store(name).put(REBUILDING.block, REBUILDING.key);
-  });
-  const index = TextIndex.empty(tables.blocks(name));
-  const keys = columns.keysWhere((key) =>
-    columns.has(key, name === 'headerIndex' ? Flag.visible : Flag.bodyStored),
-  );
-  for (let start = 0; start < keys.length; start += ROWS_PER_SEGMENT) {
-    const some = keys.slice(start, start + ROWS_PER_SEGMENT);
-    const documents =
-      name === 'headerIndex'
-        ? (await tables.getRows<HeaderRow>('headers', some)).flatMap((row) => (row ? ofHeader(row) : []))
-        : (await tables.getRows<ContentRow>('contents', some)).flatMap((row) => (row ? ofContent(row) : []));
-    await commitIndexChange(tables, name, await index.prepare(documents, []));
+  /** `commits` runs the account's write transactions one at a time. */
+  static async open(database: AccountDatabase, commits: LimitFunction): Promise<Indexes> {
+    const open = (name: IndexName): Promise<TextIndex> => TextIndex.open(blockTable(database, name, commits));
+    return new Indexes(database, ...(await Promise.all([open('headerIndex'), open('contentIndex')])));
   }
-  await tables.write([name], (store) => store(name).delete(REBUILDING.key));
-  return index;
+
+  /** Comes before anything is added. */
+  async makeRoom(): Promise<void> {
+    for (const name of INDEX_NAMES) await this[name].makeRoom();
+  }
+
+  async tidy(aim: () => MergeAim): Promise<void> {
+    await this.makeRoom();
+    for (const name of INDEX_NAMES) await this[name].upkeep.tidy(aim);
+  }
+
+  changeFor(batch: Batch): IndexesChange {
+    const { headerIndex, contentIndex, database } = this;
+    const { headerDocuments, contents, purged } = batch;
+    const changes: Record<IndexName, IndexChange> = {
+      headerIndex: headerIndex.removal([...headerDocuments.keys()], purged),
+      contentIndex: batch.clearsContents
+        ? contentIndex.clearing()
+        : contentIndex.removal([...contents.keys()], purged),
+    };
+    const names = INDEX_NAMES.filter((name) => !isEmpty(changes[name].writes));
+    return {
+      names,
+      write: () => names.flatMap((name) => writeBlocks(database, name, changes[name].writes)),
+      stage: async () => {
+        const publishers = [
+          await headerIndex.stage(documentsOf(headerDocuments, documentOfHeader)),
+          await contentIndex.stage(documentsOf(contents, documentOfContent)),
+        ];
+        return () => {
+          for (const name of INDEX_NAMES) changes[name].apply();
+          for (const publish of publishers) publish();
+        };
+      },
+    };
+  }
+}
+
+function documentsOf<Row>(rows: Map<number, Row | null>, of: (row: Row) => IndexDocument): IndexDocument[] {
+  return [...rows.values()].flatMap((row) => (row ? of(row) : []));
+}
+
+const isEmpty = ({ clears, deletes, puts }: BlockWrites): boolean =>
+  !clears && deletes.length + puts.length === 0;
+
+function writeBlocks(database: AccountDatabase, name: IndexName, writes: BlockWrites): Promise<unknown>[] {
+  const table = database[name];
+  const [keys, blocks] = [writes.puts.map(([key]) => key), writes.puts.map(([, block]) => block)];
+  return [writes.clears ? table.clear() : table.bulkDelete(writes.deletes), table.bulkPut(blocks, keys)];
+}
+
+function blockTable(database: AccountDatabase, name: IndexName, commits: LimitFunction): BlockTable {
+  const table = database[name];
+  return {
+    getMany: (keys) => table.bulkGet(keys),
+    getRange: (first, last) => table.where(':id').between(first, last, true, true).toArray(),
+    change: (prepare) =>
+      commits(async () => {
+        const change = prepare();
+        if (!isEmpty(change.writes))
+          await database.transaction('rw', table, () =>
+            Promise.all(writeBlocks(database, name, change.writes)),
+          );
+        change.apply();
+      }),
+  };
 }

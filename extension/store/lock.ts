@@ -1,4 +1,7 @@
-/** Many readers or one writer, served in the order of asking. */
+/**
+ * Many readers or one writer, served in the order of asking. Web Locks would do, but each request to them goes to
+ * the browser's main process and takes about half a millisecond.
+ */
 export class ReadWriteLock {
   private readers = 0;
   private writing = false;

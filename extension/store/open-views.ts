@@ -1,9 +1,7 @@
-import { Flag } from '../search/source.ts';
 import type { AccountCache } from './account-cache.ts';
+import { ownAddresses } from './own-addresses.ts';
 import { isMarker, type MarkerRow } from './records.ts';
 import type { ContentView, HeaderRow, HeaderView } from './views.ts';
-
-const knownOwnAddresses = new WeakMap<AccountCache, { revision: number; addresses: string[] }>();
 
 /** For the length of one `read`. */
 export function headerView(cache: AccountCache): HeaderView {
@@ -15,10 +13,12 @@ export function headerView(cache: AccountCache): HeaderView {
     columns,
     mode: state.policy.mode,
     folders: state.folders.filter((folder) => !Object.hasOwn(state.hiddenFolders, folder.id)),
+    revision: columns.log.revision,
+    isIndexed: () => cache.reindexer.isDone,
     headerIndex: cache.indexes.headerIndex,
     headers: (keys) => visibleRows(cache, keys),
     header: async (key) => visible((await cache.rows([key]))[0]),
-    countIn: (folderId) => cache.tally.visibleIn.get(folderId) ?? { total: 0, unread: 0 },
+    countIn: (folderId) => cache.tally.visibleIn(folderId),
     ownAddresses: () => ownAddresses(cache),
   };
 }
@@ -39,22 +39,4 @@ async function visibleRows(cache: AccountCache, keys: number[]): Promise<HeaderR
 function visible(row: HeaderRow | MarkerRow | undefined): HeaderRow {
   if (!row || isMarker(row)) throw new Error('A listed message is missing from the cache.');
   return row;
-}
-
-async function ownAddresses(cache: AccountCache): Promise<string[]> {
-  const known = knownOwnAddresses.get(cache);
-  if (known?.revision === cache.revision) return known.addresses;
-  const { columns, state, revision } = cache;
-  const sent = state.folders.find((folder) => folder.role === 'sent')?.id;
-  const isSent = columns.folderSets.map((set) => sent !== undefined && set.includes(sent));
-  const keys = columns.keysWhere(
-    (key) => isSent[columns.folderSet[key] ?? 0] === true && columns.has(key, Flag.visible),
-  );
-  const onePerSender = new Map(keys.map((key) => [columns.senderHash[key], key]));
-  const senders = (await visibleRows(cache, [...onePerSender.values()])).flatMap(
-    (row) => row.headers.from?.email.toLowerCase() || [],
-  );
-  const addresses = [...new Set([cache.address, ...senders])];
-  knownOwnAddresses.set(cache, { revision, addresses });
-  return addresses;
 }

@@ -55,11 +55,11 @@ export function freshSync(now: number): SyncRecord {
   };
 }
 
-/** The one row that commits with every batch. */
+/** What commits with every batch. A field is replaced and never changed in place, or it would not be written. */
 export interface AccountState {
   policy: AccountPolicy;
   /** Set while stored mail is being brought in line with a new `policy`: which rows have to be looked at again. */
-  unsettled: { hiding: boolean; masking: boolean } | null;
+  unsettled: { hiding: boolean; masking: boolean; contentsCleared?: boolean } | null;
   folders: Folder[];
   /** The rules that hide each hidden folder, by its id, so that renaming it does not uncover it. */
   hiddenFolders: Record<string, string[]>;
@@ -68,6 +68,8 @@ export interface AccountState {
   folderSets: string[][];
   /** The next key. */
   count: number;
+  /** The next thread's number. */
+  threadCount: number;
   sync: SyncRecord;
 }
 

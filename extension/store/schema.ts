@@ -1,7 +1,10 @@
 import Dexie, { type Table } from 'dexie';
 import type { ProviderKind } from '../../shared/account.ts';
-import type { Restraint } from './records.ts';
+import type { JournalRow } from './column-store.ts';
+import type { ExtractRow, Restraint } from './records.ts';
 import type { ActivityEntry, Settings } from './settings.ts';
+import type { StateTable } from './state-rows.ts';
+import { upgradeFrom1 } from './upgrade-from-1.ts';
 
 // docs/storage.md describes these databases. A released version is never edited: add `.version(n + 1)` with an
 // upgrade, and keep test/upgrade opening what each earlier version stored.
@@ -19,8 +22,17 @@ export type ProfileDatabase = Dexie & {
   activity: Table<ActivityEntry, number>;
 };
 
-/** Its other tables are reached through `Tables`. */
-export type AccountDatabase = Dexie & { restraint: Table<Restraint, 'restraint'> };
+export type AccountDatabase = Dexie & {
+  state: StateTable;
+  restraint: Table<Restraint, 'restraint'>;
+  chunks: Table<Uint8Array, number>;
+  journal: Table<JournalRow, number>;
+  headers: Table<string, number>;
+  headerIndex: Table<Uint8Array, number>;
+  contents: Table<string, number>;
+  contentIndex: Table<Uint8Array, number>;
+  extracts: Table<ExtractRow, [key: number, index: number]>;
+};
 
 // Dexie's query cache serves live queries, which are not used, and would only cost time and memory.
 const OPTIONS = { cache: 'disabled', chromeTransactionDurability: 'relaxed' } as const;
@@ -43,17 +55,22 @@ export function accountDatabase(address: string): AccountDatabase {
     contentIndex: '',
     extracts: '[key+index]',
   });
+  database
+    .version(2)
+    .stores({ columns: null, chunks: '', journal: '', extractIndex: '' })
+    .upgrade(upgradeFrom1);
+  // It would note each key that is written, for live queries.
+  database.unuse({ stack: 'dbcore', name: 'Observability' });
   return database as AccountDatabase;
 }
 
-/** Dexie opens a database of a later version as if it were its own, and writing to that could spoil it. */
+/** Dexie would open a database of a later version as if it were its own, and add the tables that it misses. */
 export async function openKnownVersion(database: Dexie): Promise<void> {
-  const known = database.verno;
-  await database.open();
+  const stored = (await Dexie.dependencies.indexedDB.databases()).find(({ name }) => name === database.name);
   // Dexie's versions are tenths of IndexedDB's.
-  if (database.backendDB().version < (known + 1) * 10) return;
-  database.close();
-  throw new Error('It was written by a newer release of Mailsill.');
+  if ((stored?.version ?? 0) >= (database.verno + 1) * 10)
+    throw new Error('It was written by a newer release of Mailsill.');
+  await database.open();
 }
 
 export function isDiskFull(error: unknown): boolean {

@@ -1,65 +1,88 @@
-import { Flag } from '../search/source.ts';
-import type { Columns } from './columns.ts';
+import { grown } from './column-format.ts';
+import type { ResidentColumns } from './columns.ts';
+import { Flag } from './flags.ts';
 
-interface FolderCount {
+export interface FolderCount {
   total: number;
   unread: number;
 }
 
-export interface Tally {
-  visible: number;
+/** Each set of folders has four counters: unread markers, read markers, unread messages, read messages. */
+const COUNTERS = 4;
+
+/** Counts of messages. They are taken once at the start, and then follow each commit. */
+export class Tally {
+  /** Messages and markers. */
+  known = 0;
+  visible = 0;
   /** Markers of messages that a rule hides. */
-  hidden: number;
+  hidden = 0;
   /** Messages that wait for their details. */
-  pending: number;
-  /** The time of the newest of those that cannot be seen until then. */
-  newestWaiting: number | null;
+  pending = 0;
+  /** Those of them that cannot be seen until then. */
+  waiting = 0;
   /** Visible messages that lack some headers. */
-  incomplete: number;
-  /** By folder id: what agents see, and what the webmail holds. */
-  visibleIn: Map<string, FolderCount>;
-  allIn: Map<string, FolderCount>;
-}
+  incomplete = 0;
+  private bySet = new Int32Array();
+  private byFolder: Map<string, number[]> | null = null;
 
-export function tallyOf({ flags, receivedAt, folderSet, folderSets, count }: Columns): Tally {
-  const tally: Tally = {
-    visible: 0,
-    hidden: 0,
-    pending: 0,
-    newestWaiting: null,
-    incomplete: 0,
-    visibleIn: new Map(),
-    allIn: new Map(),
-  };
-  // Four counters for each set of folders: unread markers, read markers, unread messages, read messages.
-  const counters = new Uint32Array(folderSets.length * 4);
-  for (let key = 0; key < count; key++) {
-    const bits = flags[key];
-    if (!bits) continue;
-    const visible = bits & Flag.visible;
-    if (bits & Flag.pending) tally.pending++;
-    else if (!visible) tally.hidden++;
-    if (visible) tally.visible++;
-    else if (bits & Flag.pending)
-      tally.newestWaiting = Math.max(tally.newestWaiting ?? 0, receivedAt[key] ?? 0);
-    if (visible && !(bits & Flag.headersComplete)) tally.incomplete++;
-    const counter = (folderSet[key] ?? 0) * 4 + (visible ? 2 : 0) + (bits & Flag.seen ? 1 : 0);
-    counters[counter] = (counters[counter] ?? 0) + 1;
+  constructor(private readonly columns: ResidentColumns) {
+    const { count, flags, folderSet } = columns;
+    for (let key = 0; key < count; key++) this.add(flags[key] ?? 0, folderSet[key] ?? 0, 1);
   }
-  folderSets.forEach((folderIds, set) => {
-    const [markersUnread = 0, markersRead = 0, unread = 0, read = 0] = counters.subarray(
-      set * 4,
-      set * 4 + 4,
-    );
-    for (const id of folderIds) {
-      add(tally.visibleIn, id, unread, read);
-      add(tally.allIn, id, unread + markersUnread, read + markersRead);
+
+  /** Counts a message in, or with -1, out. */
+  add(flags: number, folderSet: number, step: 1 | -1): void {
+    if (flags === 0) return;
+    const visible = flags & Flag.visible;
+    this.known += step;
+    if (flags & Flag.pending) this.pending += step;
+    if (visible) this.visible += step;
+    else if (flags & Flag.pending) this.waiting += step;
+    else this.hidden += step;
+    if (visible && !(flags & Flag.headersComplete)) this.incomplete += step;
+    const counter = folderSet * COUNTERS + (visible ? 2 : 0) + (flags & Flag.seen ? 1 : 0);
+    if (counter >= this.bySet.length) this.bySet = grown(this.bySet, counter + COUNTERS);
+    this.bySet[counter] = (this.bySet[counter] ?? 0) + step;
+    this.byFolder = null;
+  }
+
+  /** What agents see of a folder. */
+  visibleIn(folderId: string): FolderCount {
+    const [, , unread = 0, read = 0] = this.countersOf(folderId);
+    return { total: unread + read, unread };
+  }
+
+  /** What the webmail holds in a folder: markers count too. */
+  allIn(folderId: string): FolderCount {
+    return withMarkers(this.countersOf(folderId));
+  }
+
+  /** The same, of the mail that is in none of these folders. */
+  allOutside(folderIds: string[]): FolderCount {
+    const sums = [0, 0, 0, 0];
+    this.columns.folderSets.forEach((set, number) => {
+      if (!set.some((id) => folderIds.includes(id))) this.addCounters(sums, number);
+    });
+    return withMarkers(sums);
+  }
+
+  private countersOf(folderId: string): number[] {
+    if (!this.byFolder) {
+      const byFolder = (this.byFolder = new Map<string, number[]>());
+      this.columns.folderSets.forEach((set, number) => {
+        for (const id of set) byFolder.set(id, this.addCounters(byFolder.get(id) ?? [0, 0, 0, 0], number));
+      });
     }
-  });
-  return tally;
+    return this.byFolder.get(folderId) ?? [];
+  }
+
+  private addCounters(sums: number[], set: number): number[] {
+    for (let i = 0; i < COUNTERS; i++) sums[i] = (sums[i] ?? 0) + (this.bySet[set * COUNTERS + i] ?? 0);
+    return sums;
+  }
 }
 
-function add(counts: Map<string, FolderCount>, id: string, unread: number, read: number): void {
-  const before = counts.get(id) ?? { total: 0, unread: 0 };
-  counts.set(id, { total: before.total + unread + read, unread: before.unread + unread });
+function withMarkers([unreadMarkers = 0, readMarkers = 0, unread = 0, read = 0]: number[]): FolderCount {
+  return { total: unreadMarkers + readMarkers + unread + read, unread: unreadMarkers + unread };
 }

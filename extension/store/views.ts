@@ -1,7 +1,8 @@
-import type { Mode } from '../../shared/account.ts';
-import type { Address, AttachmentInfo, BodyPart, Headers, MessageRef } from '../mail/model.ts';
-import type { AccountFacts, ColumnsView } from '../search/source.ts';
-import type { TextIndex } from '../search/text-index.ts';
+import type { Mode, ProviderKind } from '../../shared/account.ts';
+import type { Address, AttachmentInfo, BodyPart, Folder, Headers, MessageRef } from '../mail/model.ts';
+import type { SearchableIndex } from '../text-index/text-index.ts';
+import type { Columns } from './columns.ts';
+import type { FolderCount } from './tally.ts';
 
 /** A visible message's row. Its folders, keywords and time are in the columns. */
 export interface HeaderRow extends MessageRef {
@@ -22,31 +23,35 @@ export interface ContentRow {
   omissions: ('hidden_text' | 'redacted' | 'source_truncated' | 'encrypted')[];
 }
 
-/** The columns, with the look-ups that ids need. All but `keyOfRfcId` find the markers of hidden messages too. */
-export interface KeyedColumns extends ColumnsView {
-  has(key: number, flag: number): boolean;
-  keyOf(idHash: number): number | undefined;
-  keyOfRfcId(rfcHash: number): number | undefined;
-  /** Oldest first. */
-  membersOf(threadHash: number): number[];
-}
+/** The columns, for reading. Their look-ups, but for `keyOfRfcId`, find the markers of hidden messages too. */
+export type ColumnsView = Omit<Columns, 'install' | 'releaseUnused' | 'log'>;
 
 /** All that the metadata tools are given. It has no way to the content tables. */
-export interface HeaderView extends AccountFacts {
+export interface HeaderView {
+  readonly address: string;
+  readonly provider: ProviderKind;
   /** The account's part of an id. */
   readonly tag: string;
   readonly mode: Mode;
-  readonly columns: KeyedColumns;
-  readonly headerIndex: TextIndex;
+  /** Less those that a rule hides. */
+  readonly folders: readonly Folder[];
+  readonly columns: ColumnsView;
+  /** Names this moment, for `columns.changedSince`. */
+  readonly revision: number;
+  readonly headerIndex: SearchableIndex;
+  /** Whether the indexes hold all of the stored mail. */
+  isIndexed(): boolean;
+  /** The account's address and every sender seen in its Sent folder, in lower case. */
+  ownAddresses(): Promise<string[]>;
   /** The rows of visible messages, in the order asked. */
   headers(keys: number[]): Promise<HeaderRow[]>;
   header(key: number): Promise<HeaderRow>;
-  countIn(folderId: string): { total: number; unread: number };
+  countIn(folderId: string): FolderCount;
 }
 
 export interface ContentView extends HeaderView {
   /** Empty in metadata mode. */
-  readonly contentIndex: TextIndex;
+  readonly contentIndex: SearchableIndex;
   /** Undefined where no body is stored. */
   contents(keys: number[]): Promise<(ContentRow | undefined)[]>;
 }

@@ -1,7 +1,6 @@
 import { abortable } from '../../shared/abortable.ts';
 import type { Problem } from '../../shared/problem.ts';
-import { finishPolicyChange, purgeIndexes } from '../policy/change.ts';
-import { IndexFormatError } from '../search/text-index.ts';
+import { finishPolicyChange } from '../policy/change.ts';
 import type { Pace } from '../store/settings.ts';
 import { MINUTE, SECOND } from './clock.ts';
 import { Interrupted, type Connection } from './connection.ts';
@@ -10,27 +9,28 @@ import { backOff } from './restraint.ts';
 import { takeStep, type StepKind } from './steps.ts';
 import { problem, problemFrom } from './trouble.ts';
 
-type Job = StepKind | 'details' | 'upkeep';
+type Job = StepKind | 'details' | 'settle' | 'upkeep';
 
 interface Setback {
   problem: Problem;
   until: number;
 }
 
-const FETCHES_BACKLOG: Job[] = ['backfill', 'details'];
 /** These stop one kind of job and let the others go on. Any other problem stops the account. */
 const PROBLEMS_OF_ONE_JOB = ['protocol', 'budget'];
 /** Sleep is cut into pieces, because timers stand still while the computer does. */
 const LONGEST_SLEEP = 20 * SECOND;
 
-/** Decides what one account does next: poll, list, fetch details, sweep, tidy its indexes, or wait. */
+/** Decides what one account does next: poll, list, fetch details, sweep or wait. It tidies the cache meanwhile. */
 export class AccountSync {
   readonly details: DetailQueue;
   private readonly setbacks = new Map<Job | 'account', Setback>();
   /** In a row, for each job: that another succeeds meanwhile says nothing about this one. */
   private readonly failures = new Map<Job, number>();
   private nextPollAt: number | null = null;
-  private tidiedRevision = -1;
+  /** What the cache was like when it was last tidied. */
+  private tidied = '';
+  private isTidying = false;
   /** Calls that wait for a poll that has yet to start, and for the one under way. */
   private wantPoll: Waiter[] = [];
   private awaitPoll: Waiter[] = [];
@@ -63,13 +63,13 @@ export class AccountSync {
 
   /** Does one job, and returns how long there is nothing to do. It never throws. */
   async turn(): Promise<number> {
+    this.tidyIfDue();
     const job = this.nextJob();
     if (!job) return this.idleTime();
     try {
-      await (FETCHES_BACKLOG.includes(job) ? this.performWithUpkeep(job) : this.perform(job));
-      this.failures.delete(job);
-      this.setbacks.delete(job);
-      if (job !== 'upkeep') this.setbacks.delete('account');
+      await this.perform(job);
+      this.recordSuccess(job);
+      if (job !== 'settle') this.setbacks.delete('account');
     } catch (error) {
       this.pollWasBroken = true;
       if (!(error instanceof Interrupted)) this.recordSetback(job, error);
@@ -101,20 +101,21 @@ export class AccountSync {
     return abortable(polled, signal);
   }
 
-  private nextJob(): Job | undefined {
+  private nextJob(): Exclude<Job, 'upkeep'> | undefined {
     const { state, tally } = this.connection.cache;
     const { checkpoint, listed } = state.sync;
-    const now = this.connection.clock.now();
-    const isFree = (job: Job | 'account'): boolean => (this.setbacks.get(job)?.until ?? 0) <= now;
+    const isFree = (job: Job | 'account'): boolean => this.isFree(job);
     // An agent's refresh does not wait out a back-off, but passes the same pace and holds as any request.
     const asked = this.wantPoll.length + this.awaitPoll.length > 0;
+    if (state.unsettled) return asked || (isFree('account') && isFree('settle')) ? 'settle' : undefined;
     if (checkpoint === null && !listed)
       return asked || (isFree('account') && isFree('backfill')) ? 'backfill' : undefined;
     if (asked) return 'poll';
     if (!isFree('account')) return undefined;
     // Mail that waits for its recipients cannot be seen at all, so it goes before the listing of older mail.
-    const backlog: Job[] = tally.newestWaiting === null ? ['backfill', 'details'] : ['details', 'backfill'];
-    return (['poll', ...backlog, 'upkeep', 'sweep'] as const).find((job) => isFree(job) && this.wants(job));
+    const backlog =
+      tally.waiting === 0 ? (['backfill', 'details'] as const) : (['details', 'backfill'] as const);
+    return (['poll', ...backlog, 'sweep'] as const).find((job) => isFree(job) && this.wants(job));
   }
 
   private wants(job: Job | 'account'): boolean {
@@ -134,25 +135,20 @@ export class AccountSync {
           listed &&
           (sweep !== 'none' || (lastSweepAt ?? 0) + this.pace().sweepMinutes * MINUTE <= clock.now())
         );
+      case 'settle':
+        return cache.state.unsettled !== null;
       case 'upkeep':
-        return (
-          cache.state.purgeDue || cache.state.unsettled !== null || this.tidiedRevision !== cache.revision
-        );
+        return cache.state.unsettled === null && (cache.state.purgeDue || this.tidied !== this.cacheStand());
     }
   }
 
-  /** Merges while the request is out. A merge that fails is tried again, and reported, as a job of its own. */
-  private async performWithUpkeep(job: Job): Promise<void> {
-    const upkeep = async (): Promise<void> => {
-      while (this.wants('upkeep')) await this.tidy();
-    };
-    const [outcome] = await Promise.allSettled([this.perform(job), upkeep()]);
-    if (outcome.status === 'rejected') throw outcome.reason;
+  private isFree(job: Job | 'account'): boolean {
+    return (this.setbacks.get(job)?.until ?? 0) <= this.connection.clock.now();
   }
 
-  private async perform(job: Job): Promise<void> {
+  private async perform(job: Exclude<Job, 'upkeep'>): Promise<void> {
     if (job === 'details') return this.details.fetchNext();
-    if (job === 'upkeep') return this.tidy();
+    if (job === 'settle') return finishPolicyChange(this.connection.cache);
     if (job === 'poll') return this.poll();
     await takeStep(this.connection, job, 'backlog');
   }
@@ -167,30 +163,46 @@ export class AccountSync {
     if (!(await takeStep(this.connection, 'poll', asked ? 'agent' : 'poll'))) return;
     this.nextPollAt = this.pollWasBroken ? 0 : clock.now() + this.pace().pollSeconds * SECOND;
     for (const { resolve } of this.awaitPoll.splice(0)) resolve();
+    cache.columns.releaseUnused();
     // New mail gets its body from the part of the budget that is kept for polls.
     const budgetHolds = this.setbacks.get('details');
     if (budgetHolds?.problem.kind === 'budget') budgetHolds.until = 0;
   }
 
-  /** One merge a turn, so that polls and agents' writes get their turns between merges. */
-  private async tidy(): Promise<void> {
-    const { cache } = this.connection;
-    if (cache.state.unsettled) await finishPolicyChange(cache);
-    const idle = cache.state.sync.listed && !this.details.hasWork;
-    try {
-      await cache.write(async (writer) => {
-        if (cache.state.purgeDue) await purgeIndexes(writer);
-        if (!(await writer.merge({ idle }))) this.tidiedRevision = cache.revision;
+  /** Beside the other jobs, since a merge can take longer than a poll may wait. */
+  private tidyIfDue(): void {
+    if (this.isTidying || !this.isFree('upkeep') || !this.wants('upkeep')) return;
+    const stand = this.cacheStand();
+    this.isTidying = true;
+    this.connection.cache
+      .tidy(() => this.isIdle())
+      .then(() => {
+        this.tidied = stand;
+        this.recordSuccess('upkeep');
+      })
+      .catch((error: unknown) => this.recordSetback('upkeep', error))
+      .finally(() => {
+        this.isTidying = false;
+        this.wake();
       });
-    } catch (error) {
-      if (!(error instanceof IndexFormatError)) throw error;
-      await cache.rebuildIndexes();
-    }
+  }
+
+  private isIdle(): boolean {
+    return this.connection.cache.state.sync.listed && !this.details.hasWork;
+  }
+
+  private cacheStand(): string {
+    return `${this.connection.cache.columns.log.revision} ${this.isIdle()}`;
+  }
+
+  private recordSuccess(job: Job): void {
+    this.failures.delete(job);
+    this.setbacks.delete(job);
   }
 
   private recordSetback(job: Job, error: unknown): void {
     const found = problemFrom(error);
-    const scope = PROBLEMS_OF_ONE_JOB.includes(found.kind) ? job : 'account';
+    const scope = job === 'upkeep' || PROBLEMS_OF_ONE_JOB.includes(found.kind) ? job : 'account';
     const failures = (this.failures.get(job) ?? 0) + 1;
     this.failures.set(job, failures);
     const { clock, restrainer } = this.connection;
@@ -200,7 +212,8 @@ export class AccountSync {
     const until =
       restrainer.hold?.until ?? found.retryAt ?? clock.now() + Math.min(backOff(failures), longest);
     this.setbacks.set(scope, { problem: found, until });
-    if (job === 'poll' || scope === 'account' || this.connection.cache.state.sync.checkpoint === null) {
+    const isFirstPage = job === 'backfill' && this.connection.cache.state.sync.checkpoint === null;
+    if (job === 'poll' || job === 'settle' || scope === 'account' || isFirstPage) {
       for (const { reject } of [...this.awaitPoll.splice(0), ...this.wantPoll.splice(0)]) reject(error);
     }
   }

@@ -1,7 +1,6 @@
 import { changePolicy, finishPolicyChange } from '../policy/change.ts';
 import type { Http } from '../providers/http.ts';
 import type { MailSource } from '../providers/provider.ts';
-import { IndexFormatError } from '../search/text-index.ts';
 import type { AccountCache } from '../store/account-cache.ts';
 import type { AccountPolicy, Pace } from '../store/settings.ts';
 import { AccountSync } from './account-sync.ts';
@@ -70,17 +69,17 @@ export class Account {
 
   /** Reads the cache at one moment, and never while it holds what the policy withholds. */
   async read<T>(work: () => Promise<T>): Promise<T> {
-    if (this.cache.state.unsettled) await finishPolicyChange(this.cache);
-    const read = (): Promise<T> =>
-      this.cache.read(() => {
-        if (this.cache.state.unsettled)
-          throw new Error("The account's new settings could not be applied to the cache.");
-        return work();
-      });
-    return read().catch(async (error: unknown) => {
-      if (!(error instanceof IndexFormatError)) throw error;
-      await this.cache.rebuildIndexes();
-      return read();
+    await finishPolicyChange(this.cache);
+    return this.cache.read(() => {
+      if (this.cache.state.unsettled)
+        throw new Error("The account's new settings could not be applied to the cache.");
+      return work();
     });
+  }
+
+  /** Waits until the indexes hold all of the stored mail. */
+  async indexed(): Promise<void> {
+    await finishPolicyChange(this.cache);
+    await this.cache.reindexer.finish();
   }
 }

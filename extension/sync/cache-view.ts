@@ -1,8 +1,7 @@
 import { hash53 } from '../../shared/ids.ts';
-import type { CachedCounts, CachedMessage, CacheView } from '../providers/provider.ts';
-import { Flag } from '../search/source.ts';
+import type { CachedMessage, CacheView } from '../providers/provider.ts';
 import type { AccountCache } from '../store/account-cache.ts';
-import { keywordsIn } from '../store/keywords.ts';
+import { keywordsIn } from '../store/flags.ts';
 import type { MarkerRow } from '../store/records.ts';
 import type { HeaderRow } from '../store/views.ts';
 
@@ -34,41 +33,27 @@ export async function cachedMessages(cache: AccountCache, keys: number[]): Promi
 /** What a provider may know of the cache. */
 export function cacheView(cache: AccountCache): CacheView {
   const { columns } = cache;
-  const timeOf = (key: number): number => columns.receivedAt[key] ?? 0;
-  const keysIn = (folderId?: string): number[] =>
-    columns.keysWhere((key) => folderId === undefined || columns.folderIdsOf(key).includes(folderId));
-  const countsOf = (keys: number[]): CachedCounts => ({
-    total: keys.length,
-    unread: keys.filter((key) => !columns.has(key, Flag.seen)).length,
-    threads: new Set(keys.map((key) => columns.threadHash[key])).size,
-  });
   return {
     folders: () => cache.state.folders,
     lookup: async (remoteIds) =>
       (await cache.rowsOf(remoteIds)).map((row) => row && cachedMessage(cache, row)),
     between: (after, before, folderId) =>
-      cachedMessages(
-        cache,
-        keysIn(folderId).filter((key) => timeOf(key) > after && timeOf(key) < before),
-      ),
+      cachedMessages(cache, columns.zones.select({ after, before, folderId })),
     inThreads: (remoteThreadIds) =>
       cachedMessages(
         cache,
-        [...new Set(remoteThreadIds)].flatMap((id) => columns.membersOf(hash53(id))),
+        [...new Set(remoteThreadIds)].flatMap((id) => columns.membersOf(columns.threadNumberOf(hash53(id)))),
       ),
-    inFolder: (folderId, limit) =>
-      cachedMessages(
-        cache,
-        keysIn(folderId)
-          .sort((a, b) => timeOf(b) - timeOf(a))
-          .slice(0, limit),
-      ),
-    countIn: (folderId) => countsOf(keysIn(folderId)),
+    inFolder: (folderId, limit) => cachedMessages(cache, columns.zones.select({ folderId, limit })),
+    countIn: (folderId) => ({
+      ...cache.tally.allIn(folderId),
+      threads: columns.threadTally.countIn(folderId),
+    }),
     countOutsideSpamAndTrash: () => {
-      const bins = cache.state.folders.filter(({ role }) => role === 'junk' || role === 'trash');
-      return countsOf(
-        keysIn().filter((key) => !bins.some(({ id }) => columns.folderIdsOf(key).includes(id))),
+      const bins = cache.state.folders.flatMap(({ id, role }) =>
+        role === 'junk' || role === 'trash' ? id : [],
       );
+      return { ...cache.tally.allOutside(bins), threads: columns.threadTally.countOutside(bins) };
     },
   };
 }

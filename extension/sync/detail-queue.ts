@@ -1,7 +1,7 @@
 import { admitDetails } from '../policy/intake.ts';
 import { BatchSize } from '../providers/batch-size.ts';
 import { ProviderError, type ProviderFault } from '../providers/errors.ts';
-import { Flag } from '../search/source.ts';
+import { Flag } from '../store/flags.ts';
 import { cachedMessages } from './cache-view.ts';
 import { HOUR, MINUTE } from './clock.ts';
 import type { Connection } from './connection.ts';
@@ -42,10 +42,10 @@ export function takeBatch(
     const key = keys.pop();
     if (key === undefined) break;
     if (!waits(key) || batch.has(key)) continue;
-    const threadHash = columns.threadHash[key] ?? 0;
-    threads.add(threadHash);
+    const thread = columns.thread[key] ?? 0;
+    threads.add(thread);
     batch.add(key);
-    for (const member of columns.membersOf(threadHash).reverse()) {
+    for (const member of columns.membersOf(thread).reverse()) {
       if (batch.size < size.of(source.detailBatch.messages) && waits(member)) batch.add(member);
     }
   }
@@ -54,9 +54,6 @@ export function takeBatch(
 
 /** Works through the messages that wait for details, newest first, and sets aside those that the webmail will not give. */
 export class DetailQueue {
-  /** Oldest first. */
-  private queue: number[] = [];
-  private queuedUpTo = 0;
   private readonly batchSize = new BatchSize();
   private readonly setAside = new Map<number, { until: number; failures: number }>();
 
@@ -84,7 +81,6 @@ export class DetailQueue {
       this.batchSize.grow();
     } catch (error) {
       if (error instanceof ProviderError && !(error instanceof HeldError)) this.narrowDown(keys, error.fault);
-      this.queue.push(...keys.reverse());
       throw error;
     }
     this.putAside(keys);
@@ -98,29 +94,31 @@ export class DetailQueue {
   private narrowDown(keys: number[], fault: ProviderFault): void {
     const unreadable = ['protocol', 'too_large', 'not_found'].includes(fault);
     if (!unreadable && fault !== 'network' && fault !== 'busy') return;
-    const { threadHash } = this.connection.cache.columns;
-    const alone = new Set(keys.map((key) => threadHash[key])).size === 1;
+    const { thread } = this.connection.cache.columns;
+    const alone = new Set(keys.map((key) => thread[key])).size === 1;
     if (alone && (unreadable || this.batchSize.isReduced)) this.putAside(keys);
     else this.batchSize.halve();
   }
 
   private nextBatch(): { keys: number[]; purpose: Purpose } {
-    const { cache, clock, restrainer } = this.connection;
-    const { columns } = cache;
-    const timeOf = (key: number): number => columns.receivedAt[key] ?? 0;
-    const waits = (key: number): boolean =>
-      this.isPending(key) && (this.setAside.get(key)?.until ?? 0) <= clock.now();
-    if (this.queuedUpTo !== columns.count || this.queue.findLast(waits) === undefined) {
-      this.queue = columns.keysWhere(waits).sort((a, b) => timeOf(a) - timeOf(b));
-      this.queuedUpTo = columns.count;
-    }
+    const { clock, restrainer } = this.connection;
     // With the backlog's budget spent, the last day's mail still gets its bodies, from what is kept for polls.
-    const isNew = (key: number): boolean => waits(key) && timeOf(key) > clock.now() - 24 * HOUR;
-    const newMail = restrainer.mayBacklog
-      ? []
-      : takeBatch(this.connection, this.queue.filter(isNew), isNew, this.batchSize);
+    const newMail = restrainer.mayBacklog ? [] : this.newestAfter(clock.now() - 24 * HOUR);
     if (newMail.length) return { keys: newMail, purpose: 'poll' };
-    return { keys: takeBatch(this.connection, this.queue, waits, this.batchSize), purpose: 'backlog' };
+    return { keys: this.newestAfter(-Infinity), purpose: 'backlog' };
+  }
+
+  /** One call's worth of the waiting messages that came after a time. */
+  private newestAfter(after: number): number[] {
+    const { cache, clock, source } = this.connection;
+    const { columns } = cache;
+    const passes = (key: number): boolean =>
+      this.isPending(key) &&
+      (columns.receivedAt[key] ?? 0) > after &&
+      (this.setAside.get(key)?.until ?? 0) <= clock.now();
+    const among = columns.keysWith(Flag.pending);
+    const newest = columns.zones.select({ after, among, passes, limit: source.detailBatch.messages });
+    return takeBatch(this.connection, newest.reverse(), passes, this.batchSize);
   }
 
   private putAside(keys: number[]): void {

@@ -32,7 +32,7 @@ export function healthOf(sync: AccountSync): Health {
   const { cache, source } = sync.connection;
   const { policy, sync: record } = cache.state;
   const { always, incomplete } = source.unknownFields;
-  const { newestWaiting } = cache.tally;
+  const { newestWaiting } = cache;
   const gaps = [
     record.listed ? null : record.completeSince,
     policy.notBefore,
@@ -63,6 +63,8 @@ function stateOf(sync: AccountSync): Pick<Health, 'state' | 'problem' | 'hint'> 
 
   const current = sync.problem;
   if (current) return troubled(current);
+  if (cache.reindexer.progress)
+    return behind('syncing', 'The search index is being rebuilt from the stored mail. Searches wait for it.');
   if (!listed)
     return behind('syncing', 'Older mail is still being listed. It arrives while the browser stays open.');
   if (cache.tally.pending > sync.details.failed) {

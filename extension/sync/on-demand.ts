@@ -2,7 +2,7 @@ import type { Headers } from '../mail/model.ts';
 import { cleanedContent } from '../policy/content.ts';
 import { admitWholeContent } from '../policy/intake.ts';
 import { ProviderError } from '../providers/errors.ts';
-import { Flag } from '../search/source.ts';
+import { Flag } from '../store/flags.ts';
 import { isMarker } from '../store/records.ts';
 import type { HeaderRow } from '../store/views.ts';
 import { cachedMessage } from './cache-view.ts';

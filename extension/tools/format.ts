@@ -2,7 +2,7 @@ import { attachmentId, messageId, threadId } from '../../shared/ids.ts';
 import type { ListedAttachment, WithoutEmptyLists } from '../../shared/tools/results.ts';
 import { formatAddress } from '../mail/address.ts';
 import type { Address, AttachmentInfo, Keyword } from '../mail/model.ts';
-import { keywordsIn } from '../store/keywords.ts';
+import { keywordsIn } from '../store/flags.ts';
 import type { HeaderView } from '../store/views.ts';
 
 const twoDigits = (value: number): string => String(Math.floor(value)).padStart(2, '0');
@@ -26,7 +26,7 @@ export function withoutEmptyLists<Fields extends object>(fields: Fields): Withou
 export function idsOf({ tag, columns }: HeaderView, key: number): { id: string; thread_id: string } {
   return {
     id: messageId(tag, columns.idHash[key] ?? 0),
-    thread_id: threadId(tag, columns.threadHash[key] ?? 0),
+    thread_id: threadId(tag, columns.threadHashOf(key)),
   };
 }
 

@@ -11,16 +11,20 @@ export async function listFolders(
 ): Promise<ToolOutput<'list_folders'>> {
   const selected = selectAccounts(mailboxes, args.account);
   if (args.refresh) await refreshAny(selected, signal);
-  return readAll(selected, (snapshots) => {
-    const accounts = snapshots.map(({ view }): AccountRecord => ({
-      account: view.address,
-      provider: view.provider,
-      mode: view.mode,
-      folders: view.folders.map(({ id, path, role }) => ({ path, role, ...view.countIn(id) })),
-    }));
-    return Promise.resolve({
-      value: { sync_trust: snapshots.map(({ trust }) => trust), accounts },
-      messageIds: [],
-    });
-  });
+  return readAll(
+    selected,
+    (snapshots) => {
+      const accounts = snapshots.map(({ view }): AccountRecord => ({
+        account: view.address,
+        provider: view.provider,
+        mode: view.mode,
+        folders: view.folders.map(({ id, path, role }) => ({ path, role, ...view.countIn(id) })),
+      }));
+      return Promise.resolve({
+        value: { sync_trust: snapshots.map(({ trust }) => trust), accounts },
+        messageIds: [],
+      });
+    },
+    { messageIds: false },
+  );
 }

@@ -1,7 +1,7 @@
 import { addressIn } from '../../shared/account.ts';
 import { ToolError } from '../../shared/errors.ts';
 import { hash53, parseId } from '../../shared/ids.ts';
-import { Flag } from '../search/source.ts';
+import { Flag } from '../store/flags.ts';
 import type { HeaderView } from '../store/views.ts';
 import type { Mailbox } from './mailbox.ts';
 
@@ -70,7 +70,10 @@ export function keyOf(view: HeaderView, id: string): number | undefined {
   if (parsed.kind === 'rfc') return keyOfRfcId(view, parsed.rfcMessageId);
   if (parsed.tag !== view.tag) return undefined;
   const { columns } = view;
-  const keys = parsed.kind === 'thread' ? columns.membersOf(parsed.hash) : [columns.keyOf(parsed.hash)];
+  const keys =
+    parsed.kind === 'thread'
+      ? columns.membersOf(columns.threadNumberOf(parsed.hash))
+      : [columns.keyOf(parsed.hash)];
   return keys.find((key) => key !== undefined && columns.has(key, Flag.visible));
 }
 

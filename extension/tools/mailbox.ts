@@ -9,12 +9,19 @@ export interface Snapshot<View extends HeaderView> {
   trust: SyncTrust;
 }
 
+export interface ReadOptions {
+  /** False for work that looks up no Message-ID, and so need not wait for them to be loaded after a start. */
+  messageIds?: boolean;
+}
+
 /** With a `HeaderView`, nothing in it leads to content, or to a request for any. */
 export interface Mailbox<View extends HeaderView> {
   readonly address: string;
   readonly tag: string;
   /** Holds the account still while `work` runs. `work` must not wait for anything that stores mail. */
-  read: <T>(work: (snapshot: Snapshot<View>) => Promise<T>) => Promise<T>;
+  read: <T>(work: (snapshot: Snapshot<View>) => Promise<T>, options?: ReadOptions) => Promise<T>;
+  /** Waits until the indexes hold all of the stored mail. It must not be called within a `read`. */
+  indexed(signal: AbortSignal): Promise<void>;
   /** Waits for a poll. */
   refresh(signal: AbortSignal): Promise<void>;
 }
@@ -61,8 +68,10 @@ export interface MailboxReaches {
 export function readAll<View extends HeaderView, T>(
   mailboxes: Mailbox<View>[],
   work: (snapshots: Snapshot<View>[]) => Promise<T>,
+  options?: ReadOptions,
 ): Promise<T> {
   const open = (snapshots: Snapshot<View>[]): Promise<T> =>
-    mailboxes[snapshots.length]?.read((snapshot) => open([...snapshots, snapshot])) ?? work(snapshots);
+    mailboxes[snapshots.length]?.read((snapshot) => open([...snapshots, snapshot]), options) ??
+    work(snapshots);
   return open([]);
 }

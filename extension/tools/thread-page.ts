@@ -1,6 +1,6 @@
 import { ToolError } from '../../shared/errors.ts';
 import type { ThreadRecord } from '../../shared/tools/results.ts';
-import { Flag } from '../search/source.ts';
+import { Flag } from '../store/flags.ts';
 import type { HeaderRow, HeaderView } from '../store/views.ts';
 import { idsOf } from './format.ts';
 import { keyOf, keyOfRfcId, notFound, requireMessage } from './locate.ts';
@@ -25,7 +25,7 @@ export function threadPage(
   const { columns } = view;
   const key = keyOf(view, id);
   if (key === undefined) throw notFound(id);
-  const members = columns.membersOf(columns.threadHash[key] ?? 0);
+  const members = columns.membersOf(columns.thread[key]);
   const visible = members.filter((member) => columns.has(member, Flag.visible));
   const end =
     args.before_message_id === undefined

@@ -1,11 +1,15 @@
 import Dexie from 'dexie';
 import { storedRows } from '../app/stored.ts';
 
-const toJson = (_: string, value: unknown) =>
-  value instanceof Uint8Array ? { base64: Buffer.from(value).toString('base64') } : value;
+function toJson(_: string, value: unknown) {
+  if (value instanceof Float64Array) return { float64: [...value] };
+  return value instanceof Uint8Array ? { base64: Buffer.from(value).toString('base64') } : value;
+}
 
-export const fromJson = (_: string, value: any) =>
-  typeof value?.base64 === 'string' ? new Uint8Array(Buffer.from(value.base64, 'base64')) : value;
+export function fromJson(_: string, value: any) {
+  if (Array.isArray(value?.float64)) return new Float64Array(value.float64);
+  return typeof value?.base64 === 'string' ? new Uint8Array(Buffer.from(value.base64, 'base64')) : value;
+}
 
 /** Every database as IndexedDB holds it: version, stores and rows. It knows nothing of Mailsill's schema. */
 export async function dumpDatabases() {

@@ -2,9 +2,13 @@
 import 'fake-indexeddb/auto';
 import { writeFileSync } from 'node:fs';
 import { formatPairingCode, SECRET_BYTES } from '../../shared/link/pairing-code.ts';
+import { DEFAULT_SHAPE } from '../../extension/text-index/shape.ts';
 import { Rig } from '../app/rig.ts';
 import { dumpDatabases } from './dump.ts';
 import { answersOf, signInToScene } from './scene.ts';
+
+// So few messages would otherwise stay in the indexes' tails, and no segment would be recorded.
+DEFAULT_SHAPE.idleTailDocuments = 1;
 
 const rig = new Rig();
 signInToScene(rig);
@@ -14,6 +18,8 @@ await rig.app.commands.setPace('gmail', { pollSeconds: 90 });
 await rig.add('me@example.com', { allowDrafts: true, rules: [{ kind: 'folder', value: 'Private' }] });
 await rig.add('me@example.org', { mode: 'metadata', masking: false });
 await rig.catchUp();
+// One account's journal is folded into chunks, so that both are recorded.
+await rig.app.accounts.all[0]!.cache['foldJournal']();
 const answers = await answersOf(rig);
 const activity = await rig.app.commands.activity(100);
 const { accounts, pace } = await rig.app.commands.status();

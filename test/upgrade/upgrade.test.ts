@@ -1,12 +1,29 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import Dexie from 'dexie';
-import { describe, expect, it } from 'vitest';
-import { mailboxOf, Rig } from '../app/rig.ts';
+import { afterEach, describe, expect, it, vi } from 'vitest';
+import { mailboxOf, MINUTE, Rig } from '../app/rig.ts';
 import { dumpDatabases, fromJson, restoreDatabases } from './dump.ts';
 import { answersOf, signInToScene } from './scene.ts';
 
 const FORMATS = new URL('formats/', import.meta.url);
 const recorded = (file: string) => JSON.parse(readFileSync(new URL(file, FORMATS), 'utf8'), fromJson);
+
+const LATEST = readdirSync(FORMATS).at(-1)!;
+
+afterEach(() => vi.restoreAllMocks());
+
+/** The disk takes so many more rows. */
+function fillDiskAfter(rows: number) {
+  const { put } = IDBObjectStore.prototype;
+  let left = rows;
+  return vi.spyOn(IDBObjectStore.prototype, 'put').mockImplementation(function (
+    this: IDBObjectStore,
+    ...args
+  ) {
+    if (left-- <= 0) throw new DOMException('No room.', 'QuotaExceededError');
+    return put.apply(this, args);
+  });
+}
 
 it('has a recording of the present format', async () => {
   (await Rig.synced('gmail', mailboxOf())).stop();
@@ -39,6 +56,24 @@ describe.each(readdirSync(FORMATS))('what format %s stored', (file) => {
   });
 });
 
+it.each([0, 5, 14, 30, 42])('loses nothing of format 1 when the disk fills after %i rows', async (rows) => {
+  const { databases, answers } = recorded('1.json');
+  const rig = new Rig();
+  signInToScene(rig);
+  await restoreDatabases(databases);
+  const full = fillDiskAfter(rows);
+  await rig.start();
+  await rig.pass(MINUTE);
+  const { error, total } = await rig.call('search_emails', { query: 'plan', group: 'message' });
+  if (error) expect(error.hint).toMatch(/disk space/);
+  else expect(total).toBe(3);
+  if (rows < 14) expect(rig.statuses.map(({ problem }) => problem?.kind)).toContain('disk_full');
+  full.mockRestore();
+  rig.app.wake();
+  await rig.pass(MINUTE);
+  expect(await answersOf(rig)).toMatchObject(answers);
+});
+
 it('leaves a cache that it cannot read untouched, and says so', async () => {
   const rig = new Rig();
   const { databases } = recorded('1.json');
@@ -63,7 +98,7 @@ it.each([
 ])('rebuilds an index that %s', async (_, spoils, block) => {
   const rig = new Rig();
   signInToScene(rig);
-  const { databases, answers } = recorded('1.json');
+  const { databases, answers } = recorded(LATEST);
   for (const { rows } of databases) {
     for (const name of ['headerIndex', 'contentIndex'].filter((name) => name in rows)) {
       rows[name] = rows[name].flatMap(([key, row]: [number, unknown]) =>

@@ -1,5 +1,5 @@
 import type { SearchArgs } from '../../../shared/tools/index.ts';
-import { Flag } from '../source.ts';
+import { Flag } from '../../store/flags.ts';
 import { OPERATORS, type Operator } from './operators.ts';
 import { parseQuery } from './parse.ts';
 import { readAt, type Query, type QueryContext } from './query.ts';

@@ -1,5 +1,5 @@
-import { Field } from '../documents.ts';
-import { Flag } from '../source.ts';
+import { Field } from '../../text-index/documents.ts';
+import { Flag } from '../../store/flags.ts';
 import { parseAge, parseDate } from './dates.ts';
 import { ValueError, type Filter, type QueryContext } from './query.ts';
 import { personFilter, requiredPattern, type Value } from './text-filters.ts';

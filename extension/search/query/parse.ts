@@ -1,4 +1,4 @@
-import { Field } from '../documents.ts';
+import { Field } from '../../text-index/documents.ts';
 import { SPACED_DATE } from './dates.ts';
 import { operatorNamed, OPERATORS, type Operator } from './operators.ts';
 import { readAt, ValueError, type Query, type QueryContext } from './query.ts';

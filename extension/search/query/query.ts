@@ -1,6 +1,6 @@
 import { ToolError } from '../../../shared/errors.ts';
 import type { Category } from '../../mail/model.ts';
-import type { Pattern } from '../segments/match.ts';
+import type { Pattern } from '../../text-index/pattern.ts';
 
 export type Role = 'from' | 'to' | 'cc' | 'bcc';
 

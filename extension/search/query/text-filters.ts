@@ -1,6 +1,6 @@
-import { addressTerm, domainTerm, Field } from '../documents.ts';
-import type { Pattern } from '../segments/match.ts';
-import { isUnspaced, MAX_TERM_LENGTH, termsOf } from '../tokens.ts';
+import { addressTerm, domainTerm, Field } from '../../text-index/documents.ts';
+import type { Pattern } from '../../text-index/pattern.ts';
+import { isUnspaced, MAX_TERM_LENGTH, termsOf } from '../../text-index/tokens.ts';
 import { ValueError, type Filter, type Role } from './query.ts';
 
 export interface Value {

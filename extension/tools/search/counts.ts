@@ -25,6 +25,7 @@ export async function countsBy(
   const totals = new Map<string, number>();
   for (const { view, keys } of matched) {
     const { folderSet, receivedAt } = view.columns;
+    const monthOf = monthFinder();
     const numberOf = (key: number): number =>
       by === 'folder' ? (folderSet[key] ?? 0) : monthOf(receivedAt[key] ?? 0);
     for (const { key, count } of fillBuckets(new Map(), { view, keys }, numberOf).values()) {
@@ -42,7 +43,7 @@ export async function countsBy(
 async function countSenders(by: 'sender' | 'domain', matched: Matched[]): Promise<SearchCounts> {
   const buckets = new Map<number, Bucket>();
   for (const one of matched) {
-    const hashes = one.view.columns[by === 'sender' ? 'senderHash' : 'domainHash'];
+    const hashes = await one.view.columns.load(by === 'sender' ? 'senderHash' : 'domainHash');
     fillBuckets(buckets, one, (key) => hashes[key] ?? 0);
   }
   const shown = [...buckets]
@@ -78,9 +79,15 @@ function fillBuckets(
   return buckets;
 }
 
-function monthOf(time: number): number {
-  const date = new Date(time);
-  return date.getFullYear() * 12 + date.getMonth();
+/** Gives the start of a time's month. Neighbouring keys mostly share one, so the last is tried first. */
+function monthFinder(): (time: number) => number {
+  let [start, end] = [0, 0];
+  return (time) => {
+    if (time >= start && time < end) return start;
+    const date = new Date(time);
+    end = new Date(date.getFullYear(), date.getMonth() + 1).getTime();
+    return (start = new Date(date.getFullYear(), date.getMonth()).getTime());
+  };
 }
 
 function largest(all: SearchCount[], distinct: number): SearchCounts {

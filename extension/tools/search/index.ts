@@ -1,85 +1,110 @@
 import { ToolError } from '../../../shared/errors.ts';
 import type { SearchArgs } from '../../../shared/tools/index.ts';
 import type { HeaderSearchRow, SearchResult } from '../../../shared/tools/results.ts';
-import { Field } from '../../search/documents.ts';
-import { Evaluation } from '../../search/evaluate.ts';
-import { checkFolders } from '../../search/folders.ts';
+import { Field } from '../../text-index/documents.ts';
+import type { Searchable } from '../../search/account-matches.ts';
+import type { Conjunction, Evaluation } from '../../search/evaluate.ts';
 import { comparePlaces, firstHits, type Hit, type Ordering } from '../../search/order.ts';
 import { conditionsOf } from '../../search/query/arguments.ts';
-import { filtersOf, rankedWords, type Query } from '../../search/query/query.ts';
+import { filtersOf, rankedWords } from '../../search/query/query.ts';
 import { snippetMaker, type Sought } from '../../search/snippet.ts';
-import type { TextIndex } from '../../search/text-index.ts';
 import type { ContentView, HeaderView } from '../../store/views.ts';
 import type { HeaderContext, ToolContext, ToolOutput } from '../context.ts';
 import { selectAccounts } from '../locate.ts';
-import { readAll, type Mailbox, type Snapshot } from '../mailbox.ts';
+import type { Mailbox, Snapshot } from '../mailbox.ts';
 import { countsBy } from './counts.ts';
-import { readCursor, searchName, writeCursor } from './cursor.ts';
+import { readCursor, searchName, writeCursor, type SearchCursor } from './cursor.ts';
 import { contentRows, headerRows } from './rows.ts';
+import { runSearch } from './run.ts';
 import { warningsOf } from './warnings.ts';
 
 /** All in which the two tools differ. */
 interface SearchScope<View extends HeaderView, Row> {
   content: boolean;
-  contentIndex: (view: View) => TextIndex | null;
+  contentIndex: (view: View) => Searchable['contentIndex'];
   rows: (view: View, hits: Hit[], sought: Sought[]) => Promise<Row[]>;
+}
+
+/** A call's arguments, read and checked. */
+interface SearchRequest {
+  args: SearchArgs;
+  query: Conjunction;
+  sort: Ordering['sort'];
+  now: number;
+  cursor: SearchCursor | null;
+  /** What a cursor knows the search by. */
+  name: string;
+  syntaxWarnings: Set<string>;
+}
+
+interface SearchOutput<Row extends HeaderSearchRow> {
+  value: SearchResult<Row>;
+  messageIds: string[];
 }
 
 export function searchEmails(
   args: SearchArgs,
-  { mailboxes, abandoned }: ToolContext<Mailbox<ContentView>>,
+  context: ToolContext<Mailbox<ContentView>>,
 ): Promise<ToolOutput<'search_emails'>> {
-  return readAll(selectAccounts(mailboxes, args.account), (snapshots) =>
-    search(snapshots, args, abandoned, {
-      content: true,
-      contentIndex: (view) => (view.mode === 'full' ? view.contentIndex : null),
-      rows: (view, hits, sought) => contentRows(view, hits, snippetMaker(sought)),
-    }),
-  );
+  return search(args, context, {
+    content: true,
+    contentIndex: (view) => (view.mode === 'full' ? view.contentIndex : null),
+    rows: (view, hits, sought) => contentRows(view, hits, snippetMaker(sought)),
+  });
 }
 
 export function searchEmailsMetadata(
   args: SearchArgs,
-  { mailboxes, abandoned }: HeaderContext,
+  context: HeaderContext,
 ): Promise<ToolOutput<'search_emails_metadata'>> {
-  return readAll(selectAccounts(mailboxes, args.account), (snapshots) =>
-    search(snapshots, args, abandoned, { content: false, contentIndex: () => null, rows: headerRows }),
-  );
+  return search(args, context, { content: false, contentIndex: () => null, rows: headerRows });
 }
 
 async function search<View extends HeaderView, Row extends HeaderSearchRow>(
-  snapshots: Snapshot<View>[],
   args: SearchArgs,
-  abandoned: AbortSignal,
+  context: ToolContext<Mailbox<View>>,
   scope: SearchScope<View, Row>,
-): Promise<{ value: SearchResult<Row>; messageIds: string[] }> {
-  abandoned.throwIfAborted();
-  const views = snapshots.map(({ view }) => view);
-  const trust = snapshots.map(({ trust }) => trust);
-  const { content } = scope;
+): Promise<SearchOutput<Row>> {
+  const mailboxes = selectAccounts(context.mailboxes, args.account);
+  const request = requestOf(args, scope.content);
+  return runSearch(
+    mailboxes,
+    {
+      query: request.query,
+      rarities: request.cursor?.rarities ?? [],
+      contentIndex: scope.contentIndex,
+      answer: (snapshots, evaluation) => answer(snapshots, request, evaluation, scope),
+    },
+    context,
+  );
+}
+
+function requestOf(args: SearchArgs, content: boolean): SearchRequest {
   const cursor = args.cursor ? readCursor(args.cursor) : null;
   const now = cursor?.now ?? Date.now();
   const syntaxWarnings = new Set<string>();
-  const query = {
+  const query: Conjunction = {
     kind: 'and',
     children: conditionsOf(args, { now, content, warnings: syntaxWarnings }),
-  } satisfies Query;
-  checkFolders(views, query);
-  const ranked = rankedWords(query);
-  const sort = args.sort ?? (ranked.length > 0 ? 'relevance' : 'newest');
+  };
+  const sort = args.sort ?? (rankedWords(query).length > 0 ? 'relevance' : 'newest');
   const name = searchName(args, sort, content);
   if (cursor && cursor.search !== name) {
     const hint = 'Repeat the tool and arguments that gave it. Only limit and count_by may change.';
     throw new ToolError('invalid_input', 'cursor: It belongs to another search.', hint);
   }
+  return { args, query, sort, now, cursor, name, syntaxWarnings };
+}
 
-  const sources = views.map((view) => ({
-    account: view,
-    headerIndex: view.headerIndex,
-    contentIndex: scope.contentIndex(view),
-  }));
-  const evaluation = new Evaluation(sources, ranked, cursor?.rarities ?? []);
-  const matches = await evaluation.run(query.children);
+async function answer<View extends HeaderView, Row extends HeaderSearchRow>(
+  snapshots: Snapshot<View>[],
+  { args, query, sort, now, cursor, name, syntaxWarnings }: SearchRequest,
+  { matches, rarities }: Evaluation,
+  scope: SearchScope<View, Row>,
+): Promise<SearchOutput<Row>> {
+  const views = snapshots.map(({ view }) => view);
+  const trust = snapshots.map(({ trust }) => trust);
+  const { content } = scope;
   // One row more than the page tells whether there is a next one.
   const ordering: Ordering = {
     sort,
@@ -105,19 +130,19 @@ async function search<View extends HeaderView, Row extends HeaderSearchRow>(
   const hits = accounts.flatMap((account) => account.hits).sort(comparePlaces);
   const page = hits.slice(0, args.limit);
 
-  const { rarities } = evaluation;
-  const sought = ranked
+  const sought = rankedWords(query)
     .flatMap(({ patterns }, i) => patterns.map((pattern) => ({ pattern, weight: rarities[i] ?? 1 })))
     .filter(({ pattern }) => pattern.fields.includes(Field.body));
-  const [results, counts] = await Promise.all([
+  const filters = filtersOf(query).map(({ filter }) => filter);
+  const [results, counts, warnings] = await Promise.all([
     rowsInOrder(views, page, (view, own) => scope.rows(view, own, sought)),
     args.count_by && countsBy(args.count_by, accounts),
+    Promise.all(accounts.map((account) => warningsOf(filters, account))),
   ]);
   const after = hits.length > page.length ? page.at(-1) : undefined;
   const firstLateKeys = Object.fromEntries(
     accounts.map(({ view, firstLateKey }) => [view.tag, firstLateKey]),
   );
-  const filters = filtersOf(query).map(({ filter }) => filter);
   const discarded = sum(accounts.map((account) => account.discarded));
   const value: SearchResult<Row> = {
     sync_trust: trust,
@@ -125,7 +150,7 @@ async function search<View extends HeaderView, Row extends HeaderSearchRow>(
     total_threads: sum(accounts.map(({ threads }) => threads)),
     more_in_spam_or_trash: discarded > 0 ? discarded : undefined,
     next_cursor: after ? writeCursor(name, { now, after, rarities, firstLateKeys }) : null,
-    warnings: [...syntaxWarnings, ...accounts.flatMap((account) => warningsOf(filters, account))],
+    warnings: [...syntaxWarnings, ...warnings.flat()],
     ...counts,
     results,
   };

@@ -2,7 +2,7 @@ import type { ContentSearchRow, HeaderSearchRow } from '../../../shared/tools/re
 import { formatAddress } from '../../mail/address.ts';
 import type { BodyPart } from '../../mail/model.ts';
 import type { Hit } from '../../search/order.ts';
-import { Flag } from '../../search/source.ts';
+import { Flag } from '../../store/flags.ts';
 import type { ContentView, HeaderRow, HeaderView } from '../../store/views.ts';
 import { attachmentList, folderPaths, formatAddresses, formatTime, idsOf, keywordsOf } from '../format.ts';
 

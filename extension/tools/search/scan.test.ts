@@ -1,8 +1,13 @@
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { emptyCache, fillCache, remoteMessage } from '../../../test/cache.ts';
 import { searcher } from '../../../test/search-rig.ts';
+import { Evaluation } from '../../search/evaluate.ts';
 import { AccountCache } from '../../store/account-cache.ts';
+import { DEFAULT_SHAPE } from '../../text-index/shape.ts';
+
+// Small enough for these mailboxes to lie in several segments and a tail.
+Object.assign(DEFAULT_SHAPE, { idleTailDocuments: 5, floorBytes: 1, mergeFactor: 2, pageBytes: 100 });
 
 // The plain scan shares no code with the search: it looks for substrings in the mail as it was made.
 
@@ -52,7 +57,7 @@ const { test } = fc.letrec<{ test: Test }>((tie) => ({
 const step = fc.record({
   put: fc.uniqueArray(mail, { selector: ({ id }) => id, maxLength: 8 }),
   removed: fc.array(fc.nat(30), { maxLength: 3 }),
-  then: fc.constantFrom('nothing', 'nothing', 'nothing', 'idle', 'purge', 'restart'),
+  then: fc.constantFrom('nothing', 'nothing', 'nothing', 'restart'),
   test,
   sort: fc.constantFrom('relevance', 'newest', 'oldest'),
 });
@@ -81,7 +86,6 @@ it('finds what a plain scan finds, on random mailboxes, changes and queries', as
       await fillCache(cache, { messages: put.map((m) => remote(m, String(version))) });
       for (const id of removed) model.delete(id);
       for (const m of put) model.set(m.id, m);
-      if (then === 'idle' || then === 'purge') await cache.write((writer) => writer.merge({ [then]: true }));
       if (then === 'restart') cache = await cache.close().then(() => AccountCache.open(cache, 0));
 
       const [query, holds] = test;
@@ -104,4 +108,43 @@ it('finds what a plain scan finds, on random mailboxes, changes and queries', as
   });
   await fc.assert(property, { seed: 6, numRuns: 30 });
   expect(matches).toBeGreaterThan(500);
+});
+
+it('answers for the present when mail has changed while the search ran', async () => {
+  const { run } = Evaluation.prototype;
+  let secondRounds = 0;
+  const property = fc.asyncProperty(step, step, fc.boolean(), async (first, second, lastFromMe) => {
+    const cache = await emptyCache('p@one.test');
+    const change = ({ put, removed }: typeof first, version: string) =>
+      fillCache(cache, { messages: put.map((m) => remote(m, version)), removed: removed.map(String) });
+    await change(first, '1');
+    const { search } = searcher([cache]);
+    const args = { query: `${first.test[0]} ${lastFromMe ? 'is:last_from_me' : ''}`, sort: 'newest' };
+    const spy = vi.spyOn(Evaluation.prototype, 'run');
+    // This would never end if the search held the account still.
+    spy.mockImplementationOnce(async function (this: Evaluation, changed) {
+      await Promise.all([run.call(this, changed), change(second, '2')]);
+    });
+    const during = await search(args);
+    secondRounds += spy.mock.calls.filter(([changed]) => changed).length;
+    spy.mockRestore();
+    const facts = ({ total, results }: any) => [
+      total,
+      results.map(({ id, match_count }: any) => [id, match_count]),
+    ];
+    expect(facts(during)).toEqual(facts(await search(args)));
+    await cache.close();
+  });
+  await fc.assert(property, { seed: 6, numRuns: 80 });
+  expect(secondRounds).toBeGreaterThan(10);
+});
+
+it('stops between filters once the call is abandoned', async () => {
+  const cache = await emptyCache();
+  await fillCache(cache, { messages: [remoteMessage('1', { text: 'ant bee cow' })] });
+  const call = new AbortController();
+  const lookups = vi.spyOn(cache.indexes.contentIndex, 'search');
+  lookups.mockImplementationOnce(async () => call.abort(new Error('Cancelled')));
+  await expect(searcher([cache], [], call.signal).search('ant OR bee OR cow')).rejects.toThrow('Cancelled');
+  expect(lookups).toHaveBeenCalledTimes(1);
 });

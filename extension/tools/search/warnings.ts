@@ -1,21 +1,22 @@
-import * as masks from '../../search/masks.ts';
+import { keepSized } from '../../search/column-filters.ts';
 import { readsContent, type Filter } from '../../search/query/query.ts';
-import { Flag } from '../../search/source.ts';
+import { Flag } from '../../store/flags.ts';
 import type { HeaderView } from '../../store/views.ts';
+import type { KeySet } from '../../text-index/key-set.ts';
 
 interface Searched {
   view: HeaderView;
   /** False for the metadata tool, whose warnings say nothing of content. */
   content: boolean;
   unknownFields: string[];
-  /** The messages that meet the filters that read no content. */
-  candidates: masks.Mask;
+  /** The messages without a whole body that meet the filters that read no content. */
+  unsearched: KeySet;
 }
 
 const messages = (count: number): string => (count === 1 ? '1 message' : `${count} messages`);
 
 /** Why one account may hold more matches than were found. */
-export function warningsOf(filters: Filter[], searched: Searched): string[] {
+export async function warningsOf(filters: Filter[], searched: Searched): Promise<string[]> {
   const { view, content, unknownFields } = searched;
   const used = filters.flatMap(fieldsOf);
   const unknown = unknownFields.filter((field) => used.includes(field));
@@ -26,11 +27,14 @@ export function warningsOf(filters: Filter[], searched: Searched): string[] {
     );
   }
   if (filters.some(({ kind }) => kind === 'larger' || kind === 'smaller')) {
-    const unsized = masks.invert(
-      masks.sizedBetween(view.columns, -1, Infinity, content && view.mode === 'full'),
+    const visible = view.columns.keysWith(Flag.visible);
+    const sized = await keepSized(
+      visible.copy(),
+      view.columns,
+      [-1, Infinity],
+      content && view.mode === 'full',
     );
-    masks.intersect(unsized, masks.withFlag(view.columns, Flag.visible, true));
-    const count = masks.countOf(unsized);
+    const count = visible.size - sized.size;
     if (count > 0)
       warnings.push(`the size of ${messages(count)} is not known; larger: and smaller: match none of them.`);
   }
@@ -54,16 +58,9 @@ function fieldsOf(filter: Filter): string[] {
   return filter.kind === 'rfcMessageId' ? ['rfc_message_id'] : [];
 }
 
-function bodyWarnings({ view, candidates }: Searched): string[] {
-  const { flags, count } = view.columns;
-  let missing = 0;
-  let partial = 0;
-  for (let key = 0; key < count; key++) {
-    const state = (flags[key] ?? 0) & (Flag.bodyStored | Flag.bodyPartial);
-    if (state === Flag.bodyStored || candidates[key] === 0) continue;
-    if (state === 0) missing++;
-    else partial++;
-  }
+function bodyWarnings({ view, unsearched }: Searched): string[] {
+  const partial = unsearched.copy().intersect(view.columns.keysWith(Flag.bodyStored)).size;
+  const missing = unsearched.size - partial;
   return [
     ...(missing > 0
       ? [`the body is not synced yet for ${messages(missing)}, so only the headers were searched.`]

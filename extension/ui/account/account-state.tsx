@@ -42,7 +42,9 @@ export function AccountState({ account }: { account: AccountStatus }): VNode {
 }
 
 function Progress({ phase, done, total, secondsLeft }: NonNullable<AccountStatus['progress']>): VNode {
-  const what = phase === 'headers' ? 'Listing mail' : 'Reading mail';
+  const what = { headers: 'Listing mail', bodies: 'Reading mail', index: 'Rebuilding the search index' }[
+    phase
+  ];
   // The total is an estimate, which the count can overtake.
   const max = total === null ? null : Math.max(total, done, 1);
   return (

@@ -16,6 +16,14 @@ export class ByteWriter {
     this.bytes[this.length++] = rest;
   }
 
+  /** Any whole number up to 2⁵¹ either side of 0. */
+  signed(value: number): void {
+    this.reserve(8);
+    let rest = value < 0 ? -value * 2 - 1 : value * 2;
+    for (; rest > 0x7f; rest = Math.floor(rest / 0x80)) this.bytes[this.length++] = (rest % 0x80) | 0x80;
+    this.bytes[this.length++] = rest;
+  }
+
   copy(source: Uint8Array, start: number, end: number): void {
     this.reserve(end - start);
     if (end - start > SHORT_COPY) this.bytes.set(source.subarray(start, end), this.length);
@@ -50,7 +58,7 @@ export class ByteWriter {
 
 export class ByteReader {
   constructor(
-    readonly bytes: Uint8Array,
+    public bytes: Uint8Array,
     public at = 0,
   ) {}
 
@@ -62,6 +70,16 @@ export class ByteReader {
       value |= (byte & 0x7f) << shift;
     }
     return value;
+  }
+
+  signed(): number {
+    const first = this.bytes[this.at++] ?? 0;
+    let size = (first & 0x7f) >>> 1;
+    for (let byte = first, scale = 0x40; byte > 0x7f; scale *= 0x80) {
+      byte = this.bytes[this.at++] ?? 0;
+      size += (byte & 0x7f) * scale;
+    }
+    return first & 1 ? -size - 1 : size;
   }
 
   skipNumbers(count: number): void {

@@ -1,0 +1,188 @@
+import type { TimeSlice } from '../../shared/time-slice.ts';
+import type { Folder } from '../mail/model.ts';
+import { Flag } from '../store/flags.ts';
+import type { ColumnsView } from '../store/views.ts';
+import { Field } from '../text-index/documents.ts';
+import { KeySet } from '../text-index/key-set.ts';
+import type { MatchCollector, Pattern } from '../text-index/pattern.ts';
+import type { SearchableIndex } from '../text-index/text-index.ts';
+import { keepInFolders, keepLastFrom, keepRfcId, keepSized } from './column-filters.ts';
+import { foldersLeftOut, foldersNamed } from './folders.ts';
+import type { Filter, Query, Role, TextFilter } from './query/query.ts';
+import { addressPattern } from './query/text-filters.ts';
+import { impact } from './ranking.ts';
+
+/** What a search needs of one account. */
+export interface Searchable {
+  columns: ColumnsView;
+  folders: readonly Folder[];
+  /** Empty unless the query speaks of `me`. */
+  ownAddresses: string[];
+  headerIndex: SearchableIndex;
+  /** Null where content is out of reach: for the metadata tool, and for an account in metadata mode. */
+  contentIndex: SearchableIndex | null;
+}
+
+export interface Matches {
+  /** Rising. */
+  keys: Uint32Array;
+  /** By key, before recency. Empty when no word is ranked. */
+  scores: Uint32Array;
+  /** The messages without a whole body that meet every condition but those that read content. */
+  unsearched: KeySet;
+  /** Matches that were left out for lying in spam or trash. */
+  discarded: number;
+}
+
+/** Notes the keys that hold a pattern, and, if given an array, how much each match is worth. */
+class Collector implements MatchCollector {
+  readonly found: KeySet;
+
+  constructor(
+    count: number,
+    private readonly impacts: Uint32Array | null,
+    private readonly lengths: Uint16Array,
+  ) {
+    this.found = new KeySet(count);
+  }
+
+  add(key: number, field: number, count: number): void {
+    const { impacts } = this;
+    this.found.add(key);
+    if (impacts) impacts[key] = (impacts[key] ?? 0) + impact(field, count, this.lengths[key] ?? 0);
+  }
+}
+
+/** One account's side of a search: what has been found in it, and its answer to each filter. */
+export class AccountMatches {
+  /** The keys under evaluation that have met the conditions so far. */
+  alive = new KeySet();
+  /** Likewise for those without a whole body, which only the conditions that read no content rule out. */
+  bodyless = new KeySet();
+  private readonly matching = new KeySet();
+  private readonly unsearched = new KeySet();
+  private scores = new Uint32Array();
+  /** Of the word that is being ranked. */
+  private impacts = new Uint32Array();
+
+  constructor(
+    private readonly source: Searchable,
+    private readonly isRanked: boolean,
+  ) {}
+
+  get columns(): ColumnsView {
+    return this.source.columns;
+  }
+
+  /** Forgets what was found of these keys, or with null of all, and makes them the ones to evaluate. */
+  begin(changed: KeySet | null): void {
+    const { columns } = this;
+    this.alive = columns.keysWith(Flag.visible).copy();
+    if (changed) {
+      this.alive.intersect(changed);
+      this.matching.subtract(changed);
+      this.unsearched.subtract(changed);
+      for (const key of changed.keys()) this.scores[key] = 0;
+    }
+    const whole = columns.keysWith(Flag.bodyStored).copy().subtract(columns.keysWith(Flag.bodyPartial));
+    this.bodyless = this.source.contentIndex ? this.alive.copy().subtract(whole) : new KeySet();
+    if (!this.isRanked || this.scores.length >= columns.count) return;
+    const { scores } = this;
+    this.scores = new Uint32Array(columns.count);
+    this.scores.set(scores);
+    this.impacts = new Uint32Array(columns.count);
+  }
+
+  end(): void {
+    this.matching.unite(this.alive);
+    this.unsearched.unite(this.bodyless);
+  }
+
+  result(query: Query): Matches {
+    const leftOut = foldersLeftOut(this.source.folders, query);
+    const kept = (keys: KeySet): KeySet => keepInFolders(keys.copy(), this.columns, leftOut, false);
+    const keys = kept(this.matching).keys();
+    const discarded = this.matching.size - keys.length;
+    return { keys, scores: this.scores, unsearched: kept(this.unsearched), discarded };
+  }
+
+  /** Starts to read the pages of rare words. Gives the number of pages that the filter has in the indexes. */
+  prefetch(filter: Filter): number {
+    return this.lookups(this.patternsOf(filter)).reduce(
+      (sum, [index, pattern]) => sum + index.prefetch(pattern),
+      0,
+    );
+  }
+
+  /** The keys, of `within` or of all, that hold any of the patterns. With `ranks`, `addScores` must follow. */
+  async find(patterns: Pattern[], within: KeySet | null, slice: TimeSlice, ranks = false): Promise<KeySet> {
+    const lengths = this.source.contentIndex?.lengths ?? new Uint16Array();
+    const collector = new Collector(this.columns.count, ranks ? this.impacts : null, lengths);
+    await Promise.all(
+      this.lookups(patterns).map(([index, pattern]) => index.search({ pattern, within, collector, slice })),
+    );
+    return collector.found;
+  }
+
+  /** Adds the word that was found last to the scores of the keys under evaluation. */
+  addScores(found: KeySet, rarity: number): void {
+    const { scores, impacts } = this;
+    const keys = found.copy().intersect(this.alive).keys();
+    for (let i = 0; i < keys.length; i++) {
+      const key = keys[i] ?? 0;
+      scores[key] = (scores[key] ?? 0) + (impacts[key] ?? 0) * rarity;
+    }
+    impacts.fill(0);
+  }
+
+  /** Those of `within` that pass. */
+  async passing(filter: Exclude<Filter, TextFilter>, within: KeySet, slice: TimeSlice): Promise<KeySet> {
+    const { columns, folders, contentIndex } = this.source;
+    const keys = within.copy();
+    switch (filter.kind) {
+      case 'me':
+        return this.find(this.patternsOf(filter), within, slice);
+      case 'lastFromMe':
+        return keepLastFrom(keys, columns, await this.find(this.patternsOf(filter), null, slice));
+      case 'folder':
+        return keepInFolders(keys, columns, foldersNamed(folders, filter.name), true);
+      case 'anywhere':
+        return keys;
+      case 'category': {
+        const isPrimary = filter.category === 'primary';
+        const tabs = folders.filter(({ category }) => (isPrimary ? category : category === filter.category));
+        return keepInFolders(keys, columns, tabs, !isPrimary);
+      }
+      case 'flag':
+        return keys[filter.set ? 'intersect' : 'subtract'](columns.keysWith(filter.flag));
+      case 'after':
+        return columns.zones.keepSince(keys, filter.time);
+      case 'before':
+        return keys.subtract(columns.zones.keepSince(within.copy(), filter.time));
+      case 'larger':
+        return keepSized(keys, columns, [filter.bytes, Infinity], contentIndex !== null);
+      case 'smaller':
+        return keepSized(keys, columns, [-1, filter.bytes], contentIndex !== null);
+      case 'rfcMessageId':
+        return keepRfcId(keys, columns, filter.id);
+    }
+  }
+
+  private patternsOf(filter: Filter): Pattern[] {
+    const own = (role: Role): Pattern[] => this.source.ownAddresses.map((each) => addressPattern(role, each));
+    if (filter.kind === 'text') return filter.patterns;
+    if (filter.kind === 'me') return own(filter.role);
+    return filter.kind === 'lastFromMe' ? own('from') : [];
+  }
+
+  /** Each index, with the fields of a pattern that it holds. */
+  private lookups(patterns: Pattern[]): [SearchableIndex, Pattern][] {
+    const { headerIndex, contentIndex } = this.source;
+    return patterns.flatMap((pattern) =>
+      [headerIndex, contentIndex].flatMap((index): [SearchableIndex, Pattern][] => {
+        const fields = pattern.fields.filter((field) => field < Field.body === (index === headerIndex));
+        return index && fields.length > 0 ? [[index, { ...pattern, fields }]] : [];
+      }),
+    );
+  }
+}

@@ -1,0 +1,33 @@
+import { KEYWORDS, type Keyword } from '../mail/model.ts';
+
+/** Bits of the `flags` column, which has 32. They are part of the stored format. A deleted message has none. */
+export const Flag = {
+  /** An agent may see the message. Clear for the marker of a hidden one. */
+  visible: 1 << 0,
+  marker: 1 << 1,
+  seen: 1 << 2,
+  flagged: 1 << 3,
+  draft: 1 << 4,
+  answered: 1 << 5,
+  important: 1 << 6,
+  hasAttachment: 1 << 7,
+  headersComplete: 1 << 8,
+  bodyStored: 1 << 9,
+  /** What is stored of the body is clipped. */
+  bodyPartial: 1 << 10,
+  /** Waits for a request for its details: its body, or the rest of its headers. */
+  pending: 1 << 11,
+} as const;
+
+const BITS: Record<Keyword, number> = {
+  $seen: Flag.seen,
+  $flagged: Flag.flagged,
+  $draft: Flag.draft,
+  $answered: Flag.answered,
+  $important: Flag.important,
+};
+
+export const keywordFlags = (keywords: readonly Keyword[]): number =>
+  keywords.reduce((flags, keyword) => flags | BITS[keyword], 0);
+
+export const keywordsIn = (flags: number): Keyword[] => KEYWORDS.filter((keyword) => flags & BITS[keyword]);

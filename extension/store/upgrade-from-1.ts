@@ -1,0 +1,73 @@
+/**
+ * Format 1 to format 2. This part converts the state and the columns, in the one transaction of the upgrade: a stop
+ * or a full disk leaves format 1 as it was. The rows of mail stay as they are, and `Reindexer` indexes them anew.
+ */
+import type { Transaction } from 'dexie';
+import {
+  CHUNK_LENGTH,
+  chunkKey,
+  encodeChunk,
+  newColumn,
+  type ColumnArray,
+  type ColumnName,
+} from './column-format.ts';
+import type { AccountState } from './records.ts';
+import { writeState } from './state-rows.ts';
+
+/** A row of `columns` in format 1 was these arrays, end to end, for 128 keys. */
+const OLD_KEYS = 128;
+const OLD_LAYOUT = [
+  ['receivedAt', Float64Array],
+  ['idHash', Float64Array],
+  ['threadHash', Float64Array],
+  ['senderHash', Float64Array],
+  ['domainHash', Float64Array],
+  ['rfcHash', Float64Array],
+  ['size', Int32Array],
+  ['contentSize', Int32Array],
+  ['folderSet', Uint32Array],
+  ['flags', Uint16Array],
+] as const;
+const OLD_ROWS_OF_A_CHUNK = CHUNK_LENGTH / OLD_KEYS;
+
+export async function upgradeFrom1(transaction: Transaction): Promise<void> {
+  const states = transaction.table<Partial<AccountState>, string>('state');
+  const state = (await states.get('state')) as AccountState | undefined;
+  if (!state) return;
+  const put = (name: ColumnName, chunk: number, values: ColumnArray): Promise<unknown> =>
+    transaction.table('chunks').put(encodeChunk(name, chunk, values), chunkKey(name, chunk));
+  const threads = new Map<number, number>();
+  const numberOf = (hash: number): number => threads.get(hash) ?? threads.set(hash, threads.size).size - 1;
+  for (let chunk = 0; chunk * CHUNK_LENGTH < state.count; chunk++) {
+    const keys = Array.from({ length: OLD_ROWS_OF_A_CHUNK }, (_, i) => chunk * OLD_ROWS_OF_A_CHUNK + i);
+    const columns = joinOldRows(await transaction.table<Uint8Array, number>('columns').bulkGet(keys));
+    const puts = columns.map(([name, values]) =>
+      name === 'threadHash'
+        ? put(
+            'thread',
+            chunk,
+            Uint32Array.from(values, (hash) => hash && numberOf(hash)),
+          )
+        : put(name, chunk, name === 'receivedAt' ? values.map((time) => Math.round(time) || 0) : values),
+    );
+    await Promise.all(puts);
+  }
+  const hashes = Float64Array.from(threads.keys());
+  for (let start = 0; start < hashes.length; start += CHUNK_LENGTH)
+    await put('threadHash', start / CHUNK_LENGTH, hashes.subarray(start, start + CHUNK_LENGTH));
+  await states.delete('state');
+  await writeState(states, { ...state, threadCount: threads.size });
+}
+
+function joinOldRows(rows: (Uint8Array | undefined)[]): [ColumnName, ColumnArray][] {
+  const buffers = rows.map((row) => row?.slice().buffer);
+  let offset = 0;
+  return OLD_LAYOUT.map(([name, OldArray]) => {
+    const values = newColumn(name, CHUNK_LENGTH);
+    buffers.forEach(
+      (buffer, i) => buffer && values.set(new OldArray(buffer, offset, OLD_KEYS), i * OLD_KEYS),
+    );
+    offset += OLD_KEYS * OldArray.BYTES_PER_ELEMENT;
+    return [name, values];
+  });
+}
