@@ -5,20 +5,20 @@ import type { Options } from './options.ts';
 import { type CommandSession, withSession } from './session.ts';
 import { print, printJson } from './terminal.ts';
 
-interface ReadOptions extends Options {
+interface ReadFlags extends Options {
   thread?: boolean;
   quoted?: boolean;
 }
 
 const MAX_MESSAGES = 100;
 
-export async function read(id: string, options: ReadOptions): Promise<void> {
+export async function read(id: string, options: ReadFlags): Promise<void> {
   const reading = await withSession(options, (session) => readAny(session, id, options));
   if (options.json) printJson(reading);
   else print(...readingLines(reading));
 }
 
-async function readAny(session: CommandSession, id: string, options: ReadOptions): Promise<Reading> {
+async function readAny(session: CommandSession, id: string, options: ReadFlags): Promise<Reading> {
   const kind = parseId(id)?.kind;
   if (kind === 'attachment') return session.call('read_attachment', { attachment_ids: [id] });
   const isThread = kind === 'thread' || options.thread === true;

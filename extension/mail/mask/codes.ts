@@ -32,7 +32,7 @@ const TEMPORARY_PASSWORD = new RegExp(
   'gi',
 );
 
-interface Candidate {
+interface CodeCandidate {
   token: string;
   shape: Shape;
   before: string;
@@ -41,7 +41,7 @@ interface Candidate {
   isInCodeMail: boolean;
 }
 
-function isCode({ token, shape, before, after, isInCodeMail }: Candidate): boolean {
+function isCode({ token, shape, before, after, isInCodeMail }: CodeCandidate): boolean {
   const lead = before.slice(0, -20) + before.slice(-20).replace(CONNECTOR, '');
   const label = lead.slice(-40);
   const isNamed = NAME_AT_END.test(label);
