@@ -75,8 +75,8 @@ export class OutlookAccounts {
     for (const session of this.sessions.all()) {
       const canWait = address !== undefined && this.failed.has(session) && this.sessions.all().some(isWanted);
       // A sign-in name need not be the mailbox's address, so the token may be this account's after all.
-      const isInDoubt = session.isGuess && (address === undefined || !this.sessions.all().some(isWanted));
-      if ((!session.account || isInDoubt) && !session.refused && !canWait) {
+      const isUnconfirmed = session.isGuess && (address === undefined || !this.sessions.all().some(isWanted));
+      if ((!session.account || isUnconfirmed) && !session.refused && !canWait) {
         failure = (await this.identifyOnce(session, http)) ?? failure;
       }
       if (address !== undefined && isWanted(session)) break;

@@ -32,29 +32,39 @@ const FLAGS_OFF =
 const flagsAt = (places: string, value: number): Record<number, number> =>
   Object.fromEntries(places.split(' ').map((place) => [place, value]));
 
+const CAPABILITIES = sparse({
+  ...flagsAt(FLAGS_ON, 1),
+  ...flagsAt(FLAGS_OFF, 0),
+  36: 'en',
+  // Node 20 has no navigator.
+  37: typeof navigator === 'undefined' ? '' : navigator.userAgent,
+  40: 25,
+  79: 100,
+});
+
+let lastZone: { offsetMs: number; name: string } | undefined;
+
+/** Asking for the zone's name is slow, so it is asked for again only when the offset has changed. */
+function timeZone(now: number): NonNullable<typeof lastZone> {
+  const offsetMs = -new Date(now).getTimezoneOffset() * 60_000;
+  if (lastZone?.offsetMs !== offsetMs) lastZone = { offsetMs, name: Intl.DateTimeFormat().resolvedOptions().timeZone };
+  return lastZone;
+}
+
 /** The `X-Gmail-BTAI` header, in the long form that clients use on all three endpoints. */
 function clientInfo(session: GmailSession, now: number): string {
-  // Node 20 has no navigator.
-  const userAgent = typeof navigator === 'undefined' ? '' : navigator.userAgent;
-  const flags = {
-    ...flagsAt(FLAGS_ON, 1),
-    ...flagsAt(FLAGS_OFF, 0),
-    36: 'en',
-    37: userAgent,
-    40: 25,
-    79: 100,
-  };
+  const zone = timeZone(now);
   return JSON.stringify(
     sparse({
-      2: sparse(flags),
+      2: CAPABILITIES,
       4: session.ik,
       6: 25,
       7: session.buildLabel,
       8: 1,
       9: 5,
       10: '',
-      11: -new Date(now).getTimezoneOffset() * 60_000,
-      12: Intl.DateTimeFormat().resolvedOptions().timeZone,
+      11: zone.offsetMs,
+      12: zone.name,
       15: session.buildNumber,
       16: '',
       17: '',
