@@ -44,15 +44,19 @@ describe.each(Object.entries(RIGS))('%s', (_, rigOf) => {
     const rig = await rigOf(2400);
     rig.sweepScope = { msSinceLast: 0 };
     const byAge = [...rig.messages.values()].sort((a, b) => b.receivedAt - a.receivedAt);
+    const [recent, old] = [byAge[250], byAge[2390]];
+    const spoil = (message: typeof old) =>
+      rig.messages.set(message.remoteId, { ...message, version: 'spoilt' });
+    const isMended = ({ remoteId, version }: typeof old) => rig.messages.get(remoteId)?.version === version;
     const mended: boolean[] = [];
-    rig.messages.delete(byAge[2390].remoteId);
+    spoil(old);
     while (!mended.includes(true) && mended.length < 10) {
-      rig.messages.delete(byAge[250].remoteId);
+      spoil(recent);
       rig.rowsRead = 0;
       await rig.run('sweep');
       expect(rig.rowsRead).toBeLessThan(2500);
-      expect(rig.messages.has(byAge[250].remoteId)).toBe(true);
-      mended.push(rig.messages.has(byAge[2390].remoteId));
+      expect(isMended(recent)).toBe(true);
+      mended.push(isMended(old));
     }
     expect(mended.length).toBeGreaterThan(2);
     expect(mended.at(-1)).toBe(true);

@@ -32,10 +32,12 @@ export const sweepFields = <Place>(
   nextSlice: place.nullable().default(null),
 });
 
+export const shareOfDay = (ms: number): number => Math.min(1, ms / DAY);
+
 function allowanceFor(scope: SweepScope): SweepProgress<unknown>['sweepAllowance'] {
   if (scope === 'complete') return null;
   const part = (daily: number): number =>
-    Math.max(SMALLEST_PART, Math.round(daily * Math.min(1, scope.msSinceLast / DAY)));
+    Math.max(SMALLEST_PART, Math.round(daily * shareOfDay(scope.msSinceLast)));
   return { recent: part(RECENT_A_DAY), older: part(OLDER_A_DAY) };
 }
 

@@ -16,7 +16,7 @@ const FIELDS: { key: keyof Pace; label: string; min: number; max?: number; faste
   { key: 'gapMs', label: 'Between requests (ms)', min: 0, max: 60_000, faster: -1 },
   { key: 'megabytesPerDay', label: 'Daily limit (MB)', min: 1, faster: 1 },
   { key: 'pollSeconds', label: 'New mail check (s)', min: 1, max: 86_400, faster: -1 },
-  { key: 'sweepMinutes', label: 'Full check (min)', min: 0.1, faster: -1 },
+  { key: 'sweepMinutes', label: 'Older mail check (min)', min: 0.1, faster: -1 },
 ];
 
 export function PaceSettings({ providers, pace }: Pick<Status, 'providers' | 'pace'>): VNode {

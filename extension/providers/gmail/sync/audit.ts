@@ -75,21 +75,22 @@ function sweepsWithoutWait(mismatch: Mismatch, size: number): number {
 }
 
 /**
- * Compares the counts at the end of a poll. Where sweeps have to wait, they are spaced so that they average one
- * request a minute, and each that finds nothing doubles the wait.
+ * Where complete sweeps have to wait, they are spaced so that they average one request a minute, and each that finds
+ * nothing doubles the wait. `shareOfWait` shortens it for a person who has asked for sweeps more often than daily.
  */
-export function review({ cache, now }: SourceContext, before: Audit): { audit: Audit; sweepSoon: boolean } {
-  const gap = labelGap(cache, before);
-  const countsAgree = before.conversationView !== null && isNoGap(gap);
-  const audit = countsAgree
-    ? { ...before, acceptedGap: {}, emptySweeps: { ...before.emptySweeps, certain: 0 } }
-    : before;
-  const mismatch = mismatchOf(audit, gap);
-  if (!mismatch) return { audit, sweepSoon: false };
+export function needsCompleteSweep({ cache, now }: SourceContext, audit: Audit, shareOfWait = 1): boolean {
+  const mismatch = mismatchOf(audit, labelGap(cache, audit));
+  if (!mismatch) return false;
   const size = cacheSize(cache);
   const doublings = audit.emptySweeps[mismatch] - sweepsWithoutWait(mismatch, size);
   const wait = Math.min(LONGEST_WAIT, (1 + size / PAGE_SIZE) * MINUTE * 2 ** doublings);
-  return { audit, sweepSoon: doublings < 0 || now() >= audit.listedAt + wait };
+  return doublings < 0 || now() >= audit.listedAt + wait * shareOfWait;
+}
+
+/** Counts that agree are trusted again. */
+export function afterPoll(cache: CacheView, audit: Audit): Audit {
+  if (audit.conversationView === null || !isNoGap(labelGap(cache, audit))) return audit;
+  return { ...audit, acceptedGap: {}, emptySweeps: { ...audit.emptySweeps, certain: 0 } };
 }
 
 /** A complete sweep counts as empty until it finds something. */

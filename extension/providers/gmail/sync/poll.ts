@@ -6,7 +6,15 @@
 import type { RemoteMessage } from '../../../mail/model.ts';
 import { messagesOf } from '../messages.ts';
 import type { Visit } from '../transport/visit.ts';
-import { afterChange, labelGap, review, shrunkBins, withTotals, withViewOf } from './audit.ts';
+import {
+  afterChange,
+  afterPoll,
+  labelGap,
+  needsCompleteSweep,
+  shrunkBins,
+  withTotals,
+  withViewOf,
+} from './audit.ts';
 import type { GmailStep } from './backfill.ts';
 import { NEWEST, type GmailCheckpoint, type PollRun } from './checkpoint.ts';
 import { compare, foldersFor, windowAt, type Difference } from './compare.ts';
@@ -126,7 +134,8 @@ function finish({ context }: Visit, checkpoint: GmailCheckpoint): GmailStep {
   // Counts cannot agree while the mailbox is still being listed.
   if (checkpoint.backfill || checkpoint.sweep)
     return { checkpoint: { ...checkpoint, poll: null }, done: true };
-  const { audit, sweepSoon } = review(context, checkpoint.audit);
+  const audit = afterPoll(context.cache, checkpoint.audit);
+  const sweepSoon = needsCompleteSweep(context, audit);
   return { checkpoint: { ...checkpoint, poll: null, audit }, sweepSoon, done: true };
 }
 

@@ -1,7 +1,7 @@
 import type { SweepScope } from '../../provider.ts';
-import { afterSweepPage } from '../../sweep-plan.ts';
+import { afterSweepPage, shareOfDay } from '../../sweep-plan.ts';
 import type { Visit } from '../transport/visit.ts';
-import { labelGap, sweepEnded, sweepFound, sweepStarted, withViewOf } from './audit.ts';
+import { labelGap, needsCompleteSweep, sweepEnded, sweepFound, sweepStarted, withViewOf } from './audit.ts';
 import type { GmailStep } from './backfill.ts';
 import { NEWEST, type GmailCheckpoint } from './checkpoint.ts';
 import { compare } from './compare.ts';
@@ -14,7 +14,9 @@ export async function sweep(
 ): Promise<GmailStep> {
   const { context } = visit;
   const isFirst = checkpoint.sweep === null;
-  const isComplete = isFirst ? scope === 'complete' : checkpoint.sweepAllowance === null;
+  const isComplete = isFirst
+    ? scope === 'complete' || needsCompleteSweep(context, checkpoint.audit, shareOfDay(scope.msSinceLast))
+    : checkpoint.sweepAllowance === null;
   const place = checkpoint.sweep ?? {
     cursor: NEWEST,
     skipped: 0,
@@ -25,7 +27,12 @@ export async function sweep(
   const cursor = nextWithin(window, context.notBefore);
   const skipped = place.skipped + gapsIn(window);
   const listed = window.threads.reduce((sum, { messages }) => sum + messages.length, 0);
-  const progress = afterSweepPage(checkpoint, scope, listed, cursor && { ...place, cursor, skipped });
+  const progress = afterSweepPage(
+    checkpoint,
+    isComplete ? 'complete' : scope,
+    listed,
+    cursor && { ...place, cursor, skipped },
+  );
 
   const hasRemoved = difference.removed.length > 0;
   const hasChanged = difference.messages.length > 0;

@@ -280,5 +280,13 @@ describe('poll', () => {
     rig.time += 2 * HOUR;
     await rig.catchUp();
     expect(rig.held()).toEqual(rig.wanted());
+
+    // A person who asks for sweeps every minute waits that much less.
+    rig.mailbox.remove(mail[6000]);
+    expect((await rig.run('poll')).sweepSoon).toBe(false);
+    rig.time += 60_000;
+    rig.sweepScope = { msSinceLast: 60_000 };
+    await rig.run('sweep');
+    expect(rig.held()).toEqual(rig.wanted());
   });
 });

@@ -47,7 +47,8 @@ let lastZone: { offsetMs: number; name: string } | undefined;
 /** Asking for the zone's name is slow, so it is asked for again only when the offset has changed. */
 function timeZone(now: number): NonNullable<typeof lastZone> {
   const offsetMs = -new Date(now).getTimezoneOffset() * 60_000;
-  if (lastZone?.offsetMs !== offsetMs) lastZone = { offsetMs, name: Intl.DateTimeFormat().resolvedOptions().timeZone };
+  if (lastZone?.offsetMs !== offsetMs)
+    lastZone = { offsetMs, name: Intl.DateTimeFormat().resolvedOptions().timeZone };
   return lastZone;
 }
 
