@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
-// The checks that are too slow for every commit. `npm test` has a quick case of each behaviour.
+// The checks that are too slow for every commit.
 export default defineConfig({
   test: {
     include: ['test/long/**/*.test.ts'],
@@ -8,5 +8,7 @@ export default defineConfig({
     testTimeout: 600_000,
     hookTimeout: 900_000,
     maxWorkers: 2,
+    // The cost tests hold a database of 200,000 messages in memory.
+    execArgv: ['--max-old-space-size=6144'],
   },
 });
