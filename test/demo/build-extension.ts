@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { cp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { cp, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { BrowserKind } from './find-browser.ts';
@@ -50,7 +50,6 @@ export async function copyBuiltExtension(
         });
         await writeFile(stamp, fingerprint);
       }
-      await rm(destination, { recursive: true, force: true });
       await cp(output, destination, { recursive: true, filter: (path) => path !== stamp });
     },
     signal,

@@ -18,6 +18,9 @@ export interface ChainOptions extends Wishes {
   headed?: boolean;
   /** False stops at a fresh install: not signed in, no consent, not paired, the default pace. */
   setUp?: boolean;
+  /** The folder of a built extension, and a relay's bundle, to run in place of this checkout's. */
+  extension?: string;
+  relay?: string;
 }
 
 /** Stand-in webmail, browser, production extension, relay and MCP client, joined. */
@@ -39,6 +42,8 @@ export interface Chain extends Workspace {
   closeBrowser(): Promise<void>;
   /** Starts the browser on the same profile, first closing it if it runs. */
   restartBrowser(): Promise<void>;
+  /** Starts the browser on the same profile with this checkout's extension. It opens no tab and waits for no link. */
+  upgradeBrowser(): Promise<void>;
   readonly browser: Browser;
 }
 
@@ -65,13 +70,15 @@ function untilCurrent(command: Command, timeoutMs: number): Promise<Status> {
 }
 
 async function assemble(options: ChainOptions, cleanup: Cleanup): Promise<Chain> {
-  const workspace = await cleanup.open(() => openWorkspace(options.profile));
+  const workspace = await cleanup.open(() => openWorkspace(options.profile, options.relay));
   const server = await cleanup.open(() => serve(options.webmail));
   const client = await connectClient(workspace, cleanup);
   const { browser: kind = 'chromium', headed = false } = options;
+  let { extension } = options;
+  const { profileDir } = workspace;
   const launch = (): Promise<Session> =>
     cleanup.open(() =>
-      Session.start({ kind, headed, server, signal: cleanup.signal, profileDir: workspace.profileDir }),
+      Session.start({ kind, headed, server, extension, profileDir, signal: cleanup.signal }),
     );
 
   let session = await launch();
@@ -101,6 +108,11 @@ async function assemble(options: ChainOptions, cleanup: Cleanup): Promise<Chain>
       session = await launch();
       await resume(session);
       if ((await command('status')).link.state !== 'unpaired') await untilLinked(session);
+    },
+    async upgradeBrowser() {
+      await session.close();
+      extension = undefined;
+      session = await launch();
     },
     get browser() {
       return session.driver.browser;

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdir } from 'node:fs/promises';
+import { cp, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from 'puppeteer-core';
 import type { Commands } from '../../extension/control/commands.ts';
@@ -22,6 +22,8 @@ interface SessionOptions {
   profileDir: string;
   server: WebmailServer;
   headed: boolean;
+  /** The folder of a built extension to run in place of this checkout's. */
+  extension?: string;
   /** Gives up a start that has not reached the launch. */
   signal: AbortSignal;
 }
@@ -42,11 +44,20 @@ export class Session {
     private readonly control: Page,
   ) {}
 
-  static async start({ kind, profileDir, server, headed, signal }: SessionOptions): Promise<Session> {
+  static async start({
+    kind,
+    profileDir,
+    server,
+    headed,
+    extension,
+    signal,
+  }: SessionOptions): Promise<Session> {
     const userDataDir = join(profileDir, kind);
     const extensionDir = join(profileDir, `${kind}-extension`);
     const executablePath = await findBrowser(kind);
-    await copyBuiltExtension(kind, extensionDir, signal);
+    await rm(extensionDir, { recursive: true, force: true });
+    if (extension) await cp(extension, extensionDir, { recursive: true });
+    else await copyBuiltExtension(kind, extensionDir, signal);
     signal.throwIfAborted();
     await mkdir(userDataDir, { recursive: true });
     const launch = kind === 'firefox' ? launchFirefox : launchChromium;

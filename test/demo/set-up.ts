@@ -110,7 +110,7 @@ export async function setUp(session: Session, pairingCode: string, wishes: Wishe
   await page.close();
 }
 
-export async function untilLinked(session: Session): Promise<void> {
+export async function untilLinked(session: Pick<Session, 'command'>): Promise<void> {
   await until(
     'the extension to reach the relay',
     async () => (await session.command('status')).link.state === 'connected',

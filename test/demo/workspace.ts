@@ -34,8 +34,8 @@ async function freePort(): Promise<number> {
   throw new Error('No port on 127.0.0.1 could be opened.');
 }
 
-export async function openWorkspace(profile?: string): Promise<Workspace> {
-  const relayPath = await buildRelay();
+export async function openWorkspace(profile?: string, relay?: string): Promise<Workspace> {
+  const relayPath = relay ?? (await buildRelay());
   if (profile) await mkdir(profile, { recursive: true, mode: 0o700 });
   const profileDir = await realpath(profile ?? (await mkdtemp(join(tmpdir(), 'mailsill-demo-'))));
   const configDir = join(profileDir, 'relay');

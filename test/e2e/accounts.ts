@@ -16,15 +16,16 @@ export async function bothProviders(fill: (mailbox: Mailbox) => unknown, { perso
   return { webmail, mailboxes };
 }
 
-/** The 4,150 real messages, with a folder for each of the corpus's three groups. */
-export async function addCorpus(mailbox: Mailbox) {
+/** The 4,150 real messages, or one in every few, with a folder for each of the corpus's three groups. */
+export async function addCorpus(mailbox: Mailbox, { oneIn = 1 } = {}) {
   const folders = {
     'easy-ham-1': ['Inbox'],
     'easy-ham-2': ['Lists/2002', 'Unread'],
     'hard-ham-1': ['Newsletters'],
   };
   for (const [group, labels] of Object.entries(folders)) {
-    for (const file of await corpusFiles([group as keyof typeof folders])) {
+    const files = await corpusFiles([group as keyof typeof folders]);
+    for (const file of files.filter((_, index) => index % oneIn === 0)) {
       await mailbox.add(await readFile(file), { labels, key: `${group}/${basename(file)}` });
     }
   }

@@ -1,0 +1,32 @@
+import { expect } from 'vitest';
+import type { Chain } from '../demo/chain.ts';
+
+export type Question = [tool: string, args: Record<string, unknown>];
+
+/** These tell of the moment, or change with every field that a later release adds. */
+const PASSING = ['state', 'last_synced_at', 'thread_chars'];
+/** Sentences may be reworded and cursors are opaque, so only their presence counts. */
+const OPAQUE = ['next_cursor', 'body_hint'];
+
+function lasting(key: string, value: any) {
+  if (PASSING.includes(key) || key === 'hint') return undefined;
+  if (OPAQUE.includes(key)) return Boolean(value);
+  if (key === 'warnings') return value.length;
+  return key === 'error' ? { code: value.code } : value;
+}
+
+/** The answers, with their images, less what may differ between two right answers. */
+export async function answersTo(chain: Chain, questions: Question[]) {
+  const answers = [];
+  for (const [tool, args] of questions) {
+    const [first, ...images] = (await chain.callRaw(tool, args)).content;
+    answers.push({ ...JSON.parse(first.text, lasting), images });
+  }
+  return answers;
+}
+
+/** Reports every answer that differs. Fields may have been added; none may be lost or changed, and no row moved. */
+export async function expectAnswers(chain: Chain, questions: Question[], expected: object[]) {
+  for (const [index, answer] of (await answersTo(chain, questions)).entries())
+    expect.soft(answer, JSON.stringify(questions[index])).toMatchObject(expected[index]!);
+}

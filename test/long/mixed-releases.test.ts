@@ -1,0 +1,96 @@
+import { beforeAll, describe, expect, it } from 'vitest';
+import type { Chain, ChainOptions } from '../demo/chain.ts';
+import { ACCOUNTS, bothProviders, BROWSERS } from '../e2e/accounts.ts';
+import { makePng } from '../files.ts';
+import type { Mailbox } from '../webmail/index.ts';
+import { answersTo, expectAnswers, type Question } from './answers.ts';
+import { release, startByCommands } from './release.ts';
+
+function fill(mailbox: Mailbox) {
+  const id = (name: string) => `<${name}.${mailbox.address}>`;
+  mailbox.addParsed({
+    subject: 'Plan',
+    messageId: id('a'),
+    text: 'The quinces are ripe.',
+    date: '2026-03-01',
+  });
+  mailbox.addParsed({
+    subject: 'Re: Plan',
+    messageId: id('b'),
+    inReplyTo: id('a'),
+    text: 'Quinces cost this much.',
+    date: '2026-03-02',
+    attachments: [
+      { name: 'sums.csv', type: 'text/csv', content: 'quinces,42' },
+      { name: 'tree.png', type: 'image/png', content: makePng(16, 16) },
+    ],
+  });
+}
+
+async function questionsFor(chain: Chain, account: string): Promise<Question[]> {
+  const message_id = `<b.${account}>`;
+  const { id, thread_id, attachments } = (await chain.call('read_message', { message_id })).message;
+  const search = { account, query: 'plan', group: 'message', sort: 'oldest', limit: 1 };
+  const cursor = (await chain.call('search_emails_metadata', search)).next_cursor;
+  return [
+    ['list_folders', { account, refresh: true }],
+    ['search_emails', { account, query: 'quinces', sort: 'newest', count_by: 'month' }],
+    ['search_emails_metadata', { ...search, cursor }],
+    ['read_message', { message_id, max_body_chars: '7' }],
+    ['read_thread', { message_ids: [id, thread_id, '<absent@x>'] }],
+    ['get_email_metadata', { message_id: id, refresh: true }],
+    ['get_thread_metadata', { thread_id }],
+    ['read_attachment', { attachment_ids: attachments.map(({ attachment_id }: any) => attachment_id) }],
+    ['draft_reply', { message_id, body: 'Thanks', reply_all: true }],
+  ];
+}
+
+const MISTAKES: Question[] = [
+  ['search_emails', { query: '(open' }],
+  ['read_message', { message_id: '<absent@x>' }],
+];
+
+/** Runs `check` on a synced chain, and then saves a draft in each account. */
+async function withChain(builds: Partial<ChainOptions>, check: (chain: Chain) => Promise<void>) {
+  const { webmail, mailboxes } = await bothProviders(fill);
+  const policy = { mode: 'full', allowDrafts: true } as const;
+  const chain = await startByCommands(
+    { webmail, ...builds },
+    { [ACCOUNTS.gmail]: policy, [ACCOUNTS.outlook]: policy },
+  );
+  try {
+    await chain.untilCurrent();
+    await check(chain);
+    for (const mailbox of Object.values(mailboxes)) {
+      const reply = { message_id: `<b.${mailbox.address}>`, body: 'Thanks', save: true };
+      expect(await chain.call('draft_reply', reply)).toMatchObject({ saved: true });
+      expect(mailbox.drafts).toMatchObject([{ subject: 'Re: Plan' }]);
+    }
+  } finally {
+    await chain.close();
+  }
+}
+
+describe.each(BROWSERS)('in %s, the nine released tools answer as the release did', (browser) => {
+  const questions: Question[] = [];
+  let answers: object[];
+
+  beforeAll(async () => {
+    await withChain({ browser, ...(await release(browser)) }, async (chain) => {
+      for (const account of Object.values(ACCOUNTS)) questions.push(...(await questionsFor(chain, account)));
+      const { tools } = await chain.client.listTools();
+      expect(new Set(questions.map(([tool]) => tool))).toEqual(new Set(tools.map(({ name }) => name)));
+      questions.push(...MISTAKES);
+      answers = await answersTo(chain, questions);
+      expect(answers.filter((answer) => 'error' in answer)).toHaveLength(MISTAKES.length);
+    });
+  });
+
+  it.each(['relay', 'extension'] as const)(
+    "with the release's %s and the rest as it is now",
+    async (part) => {
+      const builds = { browser, [part]: (await release(browser))[part] };
+      await withChain(builds, (chain) => expectAnswers(chain, questions, answers));
+    },
+  );
+});
