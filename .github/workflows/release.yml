@@ -11,8 +11,11 @@ jobs:
   check:
     uses: ./.github/workflows/ci.yml
 
+  long:
+    uses: ./.github/workflows/long.yml
+
   packages:
-    needs: check
+    needs: [check, long]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

@@ -15,7 +15,6 @@ const FILES: Record<string, [type: string, content: Uint8Array | string]> = {
   'vast.png': ['image/png', files.makePng(1, 1, { width: 60_000, height: 60_000 })],
   'archive.zip': ['application/zip', files.makeZip({ 'a.txt': 'a' })],
   'damaged.pdf': ['application/pdf', files.makeDamagedPdf()],
-  'endless.pdf': ['application/pdf', files.makeEndlessPdf()],
   'bomb.docx': ['application/octet-stream', files.makeZipBomb()],
   'liar.docx': ['application/octet-stream', files.makeZipBomb(1000)],
   'lease.pdf': ['application/pdf', files.libreOfficeFile('lease-restricted.pdf')],
@@ -63,8 +62,6 @@ async function mailboxOf(address: string) {
 
 describe.each(['chromium', 'firefox'] as const)('read_attachment in %s', (browser) => {
   let chain: Chain;
-  let endless: Promise<any>;
-  let hasEndlessEnded = false;
 
   async function listed(
     account: string,
@@ -73,8 +70,8 @@ describe.each(['chromium', 'firefox'] as const)('read_attachment in %s', (browse
     const { results } = await chain.call('search_emails', { account, subject });
     return (await chain.call('read_message', { message_id: results[0].id })).message.attachments;
   }
-  async function idsOf(account: string, names: string[], subject = 'Files') {
-    const attachments = await listed(account, subject);
+  async function idsOf(account: string, names: string[]) {
+    const attachments = await listed(account, 'Files');
     return names.map((name) => attachments.find(({ filename }) => filename === name)?.attachment_id);
   }
   const read = async (account: string, names: string[], args = {}) =>
@@ -83,22 +80,12 @@ describe.each(['chromium', 'firefox'] as const)('read_attachment in %s', (browse
   beforeAll(async () => {
     const webmail = new Webmail();
     const [gmail, outlook] = await Promise.all(ACCOUNTS.map(mailboxOf));
-    const content = files.makePdf(['At the limit'], { padding: 50 * 2 ** 20 - 2000 });
-    gmail.addParsed({ subject: 'Large', attachments: [{ name: 'large.pdf', content }] });
     webmail.addGmail(gmail);
     webmail.addOutlook(outlook);
     chain = await startChain({ webmail, browser });
     await chain.untilCurrent();
-    // It runs to its time limit while the other tests go on.
-    endless = read(ACCOUNTS[0], ['endless.pdf']).finally(() => (hasEndlessEnded = true));
   });
   afterAll(() => chain?.close());
-
-  it('reads a file while another one hangs', async () => {
-    const { attachments } = await read(ACCOUNTS[0], ['page.html']);
-    expect(attachments[0].text).toMatch(/^Meet at \**9/);
-    expect(hasEndlessEnded).toBe(false);
-  });
 
   describe.each(ACCOUNTS)('of %s', (account) => {
     it('gives the text of each format, in the order asked', async () => {
@@ -174,20 +161,6 @@ describe.each(['chromium', 'firefox'] as const)('read_attachment in %s', (browse
       expect(ranges[0]).toHaveLength(500_000);
       expect(Buffer.from(ranges.join(''), 'base64').equals(files.makePng(840, 840))).toBe(true);
       expect((await read(account, ['code.eml'], { format: 'base64' })).error.code).toBe('not_permitted');
-    });
-  });
-
-  it('ends the reader of a file that hangs', async () => {
-    expect((await endless).attachments[0]).toMatchObject({
-      content_status: 'unavailable',
-      reason: 'Reading the file took more than 20 seconds.',
-    });
-  });
-
-  it('reads a file of almost 50 MiB', async () => {
-    const attachment_ids = await idsOf(ACCOUNTS[0], ['large.pdf'], 'Large');
-    expect(await chain.call('read_attachment', { attachment_ids })).toMatchObject({
-      attachments: [{ text: 'At the limit' }],
     });
   });
 

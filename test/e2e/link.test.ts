@@ -6,12 +6,12 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { encodeFrame } from '../../shared/link/messages.ts';
 import { parsePairingCode } from '../../shared/link/pairing-code.ts';
-import { type Chain, startChain } from '../demo/chain.ts';
+import type { Chain } from '../demo/chain.ts';
 import { RelayProcess } from '../link/relay-process.ts';
 import { until } from '../link/rig.ts';
-import { Mailbox, makeMail, Webmail } from '../webmail/index.ts';
+import { BROWSERS } from './accounts.ts';
+import { found, SEARCH, startQuietChain } from './quiet-chain.ts';
 
-const BROWSERS = ['chromium', 'firefox'] as const;
 type Kind = (typeof BROWSERS)[number];
 
 const chains = {} as Record<Kind, Chain>;
@@ -23,33 +23,10 @@ function startRelay(kind: Kind) {
   return relays[kind].initialize();
 }
 
-/** Each browser has an account of its own name, with one message. */
-async function start(kind: Kind) {
-  const mailbox = new Mailbox(`${kind}@example.com`);
-  await mailbox.add(makeMail({ subject: `For ${kind}`, text: 'The quinces are ripe.' }));
-  const webmail = new Webmail();
-  webmail.addGmail(mailbox);
-  // With no polls and no mail tab, only the link can keep the background awake.
-  const chain = await startChain({ browser: kind, webmail, pace: { pollSeconds: 3600, sweepMinutes: 600 } });
-  chains[kind] = chain;
-  await chain.untilCurrent();
-  await chain.closeMailTabs();
-}
-
-const found = (kind: Kind) => ({ results: [{ subject: `For ${kind}` }] });
-const SEARCH = ['search_emails', { query: 'quinces' }] as const;
-
-beforeAll(() => Promise.all(BROWSERS.map(start)));
+beforeAll(() => Promise.all(BROWSERS.map(async (kind) => (chains[kind] = await startQuietChain(kind)))));
 afterAll(async () => {
   await Promise.all(Object.values(relays).map((relay) => relay.kill()));
   await Promise.all(Object.values(chains).map((chain) => chain.close()));
-});
-
-describe('a call is answered with no help from the person', () => {
-  test.concurrent.for(BROWSERS)('after 90 s idle, in %s', async (kind, { expect }) => {
-    await sleep(90_000);
-    expect(await chains[kind].call(...SEARCH)).toMatchObject(found(kind));
-  });
 });
 
 describe('when the background was stopped', () => {

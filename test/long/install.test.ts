@@ -1,0 +1,22 @@
+import { cp } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { test } from 'vitest';
+import { ROOT } from '../../scripts/build-relay.ts';
+import { expectToServeMail, run, temporaryFolder } from '../e2e/installing.ts';
+
+const NOT_SOURCE = ['.git', '.output', '.wxt', 'dist', 'node_modules'];
+
+test('installed from a git URL, npx mailsill serves mail from a running demo', async () => {
+  // A repository of its own, so that the test sees the files as they are now and needs no history.
+  const repository = join(await temporaryFolder(), 'repository');
+  await cp(ROOT, repository, {
+    recursive: true,
+    filter: (path) => !NOT_SOURCE.includes(relative(ROOT, path)),
+  });
+  const settings = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false'];
+  for (const args of [['init'], ['add', '.'], ['commit', '--quiet', '--message', 'Everything']]) {
+    await run(repository, 'git', ...settings.flatMap((setting) => ['-c', setting]), ...args);
+  }
+  await expectToServeMail(`git+${pathToFileURL(repository).href}`);
+});
