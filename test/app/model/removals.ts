@@ -8,15 +8,14 @@ import type { World } from './world.ts';
 
 /** Mail is stored together with its checkpoint, so a write to a single table cannot have changed it. */
 function onCommit(listener: () => void) {
-  const { prototype } = IDBDatabase;
-  const { transaction } = prototype;
-  prototype.transaction = function (...args) {
-    const started = transaction.apply(this, args);
-    if (started.mode === 'readwrite' && started.objectStoreNames.length > 1)
-      started.addEventListener('complete', listener);
-    return started;
+  const { prototype } = IDBTransaction;
+  const { objectStore } = prototype;
+  prototype.objectStore = function (name) {
+    if (this.mode === 'readwrite' && this.objectStoreNames.length > 1)
+      this.addEventListener('complete', listener);
+    return objectStore.call(this, name);
   };
-  onTestFinished(() => void (prototype.transaction = transaction));
+  onTestFinished(() => void (prototype.objectStore = objectStore));
 }
 
 /**
@@ -33,12 +32,13 @@ export function watchRemovals(rig: Rig, world: World, person: Person) {
     rules.some(({ kind }) => kind === 'address');
   const wrong: string[] = [];
   let last = { ids: new Set<string>(), policies: person.policiesFromNow() };
-  let committed = false;
-  onCommit(() => (committed = true));
+  let committedAt: number | null = null;
+  onCommit(() => (committedAt = rig.clock.now()));
 
   async function check() {
-    if (!committed) return;
-    committed = false;
+    if (committedAt === null) return;
+    // A commit shows only a little after its transaction, but always before the clock moves on.
+    if (rig.clock.now() > committedAt) committedAt = null;
     const before = last;
     const policies = person.policiesFromNow();
     const ids = new Set<string>((await listAll(rig)).map(({ id }) => id));
