@@ -72,14 +72,8 @@ function writableMailbox(account: Account): WritableMailbox {
     allowsDrafts: () => cache.state.policy.allowDrafts,
     untilSettingsChange: (signal) => AbortSignal.any([signal, connection.signal]),
     unmasked: (row, signal) => onDemand.unmasked(row, signal),
-    saveDraft: async (row, draft, signal) => {
-      const saved = await connection.ask(
-        'agent',
-        (context) => connection.source.saveDraft(row, draft, context),
-        signal,
-      );
-      return saved.webUrl;
-    },
+    write: (change, signal) =>
+      connection.ask('agent', (context) => change(connection.source, context), signal),
   };
 }
 

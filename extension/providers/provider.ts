@@ -1,13 +1,7 @@
 import type { ProviderInfo } from '../../shared/provider-info.ts';
 import type { CheckStep } from '../../shared/self-check.ts';
-import type {
-  Folder,
-  Keyword,
-  MessageRef,
-  OutgoingDraft,
-  RemoteContent,
-  RemoteMessage,
-} from '../mail/model.ts';
+import type { Folder, Keyword, MessageRef, RemoteContent, RemoteMessage } from '../mail/model.ts';
+import type { MailWrites } from '../mail/writes.ts';
 import type { Http } from './http.ts';
 
 /** One webmail, and all that the rest of the extension knows of it. It keeps sessions in memory only. */
@@ -116,7 +110,7 @@ export interface Details {
  * methods may be called at any time. A null checkpoint means "start over", whatever the cache holds, and the
  * first step after it is always `backfill`. Every failure is a ProviderError.
  */
-export interface MailSource {
+export interface MailSource extends MailWrites<SourceContext> {
   /** Header fields, by their names in results, that this webmail never gives, and that incomplete messages lack. */
   readonly unknownFields: { always: string[]; incomplete: string[] };
   /** How much one call of `details` takes. */
@@ -134,12 +128,6 @@ export interface MailSource {
   /** The unclipped body of a message whose content came truncated. Its attachment list is ignored. */
   wholeContent(message: CachedMessage, context: SourceContext): Promise<RemoteContent>;
   attachment(message: CachedMessage, locator: string, context: SourceContext): Promise<Uint8Array>;
-  /** Saves a reply in the thread of `source`. It sends the write once and never repeats it blindly. */
-  saveDraft(
-    source: MessageRef,
-    draft: OutgoingDraft,
-    context: SourceContext,
-  ): Promise<{ webUrl: string | null }>;
   webUrl(message: MessageRef): string;
   /** Tries each kind of read-only request and its parser. It never throws a ProviderError. */
   selfCheck(context: SourceContext): Promise<CheckStep[]>;

@@ -95,5 +95,10 @@ async function save(
   // Any change of settings from here on, such as taking the permission back, stops the save.
   const stillAllowed = mailbox.untilSettingsChange(signal);
   const source = masked ? { ...input.source, ...(await mailbox.unmasked(row, stillAllowed)) } : input.source;
-  return mailbox.saveDraft(row, outgoingDraft({ ...input, source }), stillAllowed);
+  const draft = outgoingDraft({ ...input, source });
+  const saved = await mailbox.write(
+    (webmail, context) => webmail.saveDraft(row, draft, context),
+    stillAllowed,
+  );
+  return saved.webUrl;
 }

@@ -1,6 +1,7 @@
 /** All that tools can do with an account. extension/app/mailboxes.ts implements it. */
 import type { SyncTrust } from '../../shared/account.ts';
-import type { Headers, OutgoingDraft } from '../mail/model.ts';
+import type { Headers } from '../mail/model.ts';
+import type { MailWrites } from '../mail/writes.ts';
 import type { ContentView, HeaderRow, HeaderView } from '../store/views.ts';
 
 /** One account at one moment. */
@@ -53,8 +54,11 @@ export interface WritableMailbox extends ContentMailbox {
   untilSettingsChange(signal: AbortSignal): AbortSignal;
   /** Fetches the message without masking, for a draft that goes back to the mailbox. It must not be shown. */
   unmasked(row: HeaderRow, signal: AbortSignal): Promise<{ headers: Headers; text: string }>;
-  /** Saves a reply to the message, and gives the draft's address in the webmail. */
-  saveDraft(row: HeaderRow, draft: OutgoingDraft, signal: AbortSignal): Promise<string | null>;
+  /** Makes a change at the webmail, within its pace and budget. */
+  write<T>(
+    change: <Context>(webmail: MailWrites<Context>, context: Context) => Promise<T>,
+    signal: AbortSignal,
+  ): Promise<T>;
 }
 
 /** One account, at each of the reaches that a tool can have. */
