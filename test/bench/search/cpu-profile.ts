@@ -10,8 +10,8 @@ import type { Chain } from '../../demo/chain.ts';
 import { inspectBackground } from './background.ts';
 import { progress, round, table } from './format.ts';
 
-const TOP = 25;
-const SAMPLE_MICROSECONDS = 500;
+const TOP = 40;
+const SAMPLE_MICROSECONDS = 1000;
 
 type Profile = Protocol.Profiler.Profile;
 

@@ -22,19 +22,31 @@ function readProc(pid: string, name: string): string {
   }
 }
 
+function statOf(path: string) {
+  const stat = readProc(path, 'stat');
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return { stat, group: Number(fields[2]), seconds: (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND };
+}
+
+/** The profiler's own thread is never quiet, and is no part of what is measured. */
+function samplerSeconds(pid: string): number {
+  const threads = readdirSync(`/proc/${pid}/task`).map((thread) => statOf(`${pid}/task/${thread}`));
+  return threads.find(({ stat }) => stat.includes('v8:ProfEv'))?.seconds ?? 0;
+}
+
 /** The browser's process group, from Linux's /proc. Starting `ps` from this large process would be felt. */
 export function browserProcesses(browser: Browser) {
   return readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
     .flatMap((pid) => {
-      const stat = readProc(pid, 'stat');
-      const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-      if (Number(fields[2]) !== browser.process()?.pid) return [];
+      const { group, seconds } = statOf(pid);
+      if (group !== browser.process()?.pid) return [];
       const commandLine = readProc(pid, 'cmdline');
+      const role = ROLES.find(([, sign]) => sign.test(commandLine))?.[0] ?? "browser's main process";
       return {
         pid,
-        role: ROLES.find(([, sign]) => sign.test(commandLine))?.[0] ?? "browser's main process",
-        cpuSeconds: (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND,
+        role,
+        cpuSeconds: seconds - (role === 'background' ? samplerSeconds(pid) : 0),
         megabytes: (Number(/VmRSS:\s*(\d+)/.exec(readProc(pid, 'status'))?.[1] ?? 0) * 1024) / 1e6,
       };
     });
