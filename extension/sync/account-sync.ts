@@ -148,6 +148,7 @@ export class AccountSync {
 
   private async perform(job: Exclude<Job, 'upkeep'>): Promise<void> {
     if (job === 'details') return this.details.fetchNext();
+    await this.details.finish();
     if (job === 'settle') return finishPolicyChange(this.connection.cache);
     if (job === 'poll') return this.poll();
     await takeStep(this.connection, job, 'backlog');

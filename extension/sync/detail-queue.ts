@@ -8,22 +8,22 @@ import type { Connection } from './connection.ts';
 import type { Purpose } from './pacer.ts';
 import { HeldError } from './restraint.ts';
 
-/** Fetches the details of these messages in one call, and stores them. */
+/** Fetches the details of these messages in one call, and gives a function that stores them. */
 export async function fetchDetails(
   connection: Connection,
   keys: number[],
   purpose: Purpose,
   signal?: AbortSignal,
-): Promise<void> {
+): Promise<() => Promise<void>> {
   const { cache, source } = connection;
   const refs = await cachedMessages(cache, keys);
-  if (!refs.length) return;
+  if (!refs.length) return () => Promise.resolve();
   const details = await connection.ask(
     purpose,
     (context) => source.details(refs, cache.state.policy.mode === 'full', context),
     signal,
   );
-  await connection.store((batch) => admitDetails(cache, batch, details));
+  return () => connection.store((batch) => admitDetails(cache, batch, details));
 }
 
 /** Takes keys off the end of `keys` until a call is full. A thread's waiting messages go together. */
@@ -56,6 +56,9 @@ export function takeBatch(
 export class DetailQueue {
   private readonly batchSize = new BatchSize();
   private readonly setAside = new Map<number, { until: number; failures: number }>();
+  /** The batch before, which may still be on its way to the disk. */
+  private storing: { keys: Set<number>; done: Promise<void> } | null = null;
+  private lastStoreFailed = false;
 
   constructor(private readonly connection: Connection) {}
 
@@ -74,16 +77,30 @@ export class DetailQueue {
     );
   }
 
+  /** A batch is stored while the next is asked for. `finish` must come before any other job. */
   async fetchNext(): Promise<void> {
     const { keys, purpose } = this.nextBatch();
-    try {
-      await fetchDetails(this.connection, keys, purpose);
-      this.batchSize.grow();
-    } catch (error) {
+    if (keys.length === 0) return this.finish();
+    const store = await fetchDetails(this.connection, keys, purpose).catch((error: unknown) => {
       if (error instanceof ProviderError && !(error instanceof HeldError)) this.narrowDown(keys, error.fault);
       throw error;
-    }
-    this.putAside(keys);
+    });
+    this.batchSize.grow();
+    await this.finish();
+    const done = store().then(() => this.putAside(keys));
+    this.storing = { keys: new Set(keys), done };
+    // Its failure is reported by `finish`.
+    done.catch(() => undefined);
+    if (this.lastStoreFailed) await this.finish();
+  }
+
+  /** Waits until the last batch is stored. */
+  async finish(): Promise<void> {
+    const { storing } = this;
+    if (!storing) return;
+    this.lastStoreFailed = true;
+    await storing.done.finally(() => (this.storing = null));
+    this.lastStoreFailed = false;
   }
 
   retryAll(): void {
@@ -114,6 +131,7 @@ export class DetailQueue {
     const { columns } = cache;
     const passes = (key: number): boolean =>
       this.isPending(key) &&
+      !this.storing?.keys.has(key) &&
       (columns.receivedAt[key] ?? 0) > after &&
       (this.setAside.get(key)?.until ?? 0) <= clock.now();
     const among = columns.keysWith(Flag.pending);

@@ -26,7 +26,8 @@ export class OnDemand {
     for (const queue = [...wanted]; queue.length;) {
       const batch = takeBatch(this.connection, queue, waits);
       for (const key of batch) wanted.delete(key);
-      await fetchDetails(this.connection, batch, 'agent', signal);
+      const store = await fetchDetails(this.connection, batch, 'agent', signal);
+      await store();
     }
   }
 
