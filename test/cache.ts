@@ -38,7 +38,7 @@ export async function fillCache(cache: AccountCache, listing: Listing) {
     });
     await writer.commit(bodies);
   });
-  await cache.tidy(() => true);
+  await cache.tidy(() => false);
 }
 
 type Given = Partial<Omit<RemoteMessage, 'headers'>> & Partial<RemoteMessage['headers']> & { text?: string };

@@ -7,6 +7,7 @@ import { Columns } from './columns.ts';
 import { Flag } from './flags.ts';
 import { Indexes } from './indexes.ts';
 import { ReadWriteLock } from './lock.ts';
+import { Reads } from './reads.ts';
 import type { AccountState, ExtractRow, MarkerRow, Restraint } from './records.ts';
 import { Reindexer } from './reindexer.ts';
 import { Rows } from './rows.ts';
@@ -32,7 +33,6 @@ export class AccountCache {
   readonly provider: ProviderKind;
   readonly tag: string;
   readonly reindexer: Reindexer;
-  private readonly stored: Rows;
   private readonly readers = new ReadWriteLock();
   private readonly writers = pLimit(1);
   /** How many commits have asked for a purge. */
@@ -43,6 +43,7 @@ export class AccountCache {
     private readonly database: AccountDatabase,
     /** Runs the write transactions, those of the indexes' upkeep too, one at a time. */
     private readonly commits: LimitFunction,
+    private readonly stored: Rows,
     private readonly columnStore: ColumnStore,
     readonly columns: Columns,
     readonly indexes: Indexes,
@@ -52,8 +53,7 @@ export class AccountCache {
     this.address = entry.address;
     this.provider = entry.provider;
     this.tag = accountTag(entry.address);
-    this.stored = new Rows(database);
-    this.reindexer = new Reindexer(indexes, columns, this.stored, commits);
+    this.reindexer = new Reindexer(indexes, columns, stored, commits);
   }
 
   /** `policy` is for an account that has nothing stored yet. */
@@ -64,17 +64,18 @@ export class AccountCache {
   ): Promise<AccountCache> {
     const database = accountDatabase(entry.address);
     await openKnownVersion(database);
-    const commits = pLimit(1);
+    const [commits, reads] = [pLimit(1), new Reads(database)];
     const [stored, restraint = { bytesByHour: {}, hold: null }, columnStore, indexes] = await Promise.all([
       readState(database.state),
       database.restraint.get('restraint'),
       ColumnStore.open(database),
-      Indexes.open(database, commits),
+      Indexes.open(database, reads, commits),
     ]);
     const state = stored ?? firstState(policy, now);
     if (!stored) await database.transaction('rw', 'state', () => writeState(database.state, state));
     const columns = await Columns.open(columnStore, state);
-    return new AccountCache(entry, database, commits, columnStore, columns, indexes, state, restraint);
+    const rows = new Rows(database, reads);
+    return new AccountCache(entry, database, commits, rows, columnStore, columns, indexes, state, restraint);
   }
 
   get tally(): Tally {

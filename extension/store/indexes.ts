@@ -4,6 +4,7 @@ import type { MergeAim } from '../text-index/merge-policy.ts';
 import type { BlockTable, BlockWrites, IndexChange } from '../text-index/table.ts';
 import { TextIndex } from '../text-index/text-index.ts';
 import type { Batch } from './batch.ts';
+import type { Reads } from './reads.ts';
 import type { AccountDatabase } from './schema.ts';
 import type { ContentRow, HeaderRow } from './views.ts';
 
@@ -33,8 +34,9 @@ export class Indexes {
   ) {}
 
   /** `commits` runs the account's write transactions one at a time. */
-  static async open(database: AccountDatabase, commits: LimitFunction): Promise<Indexes> {
-    const open = (name: IndexName): Promise<TextIndex> => TextIndex.open(blockTable(database, name, commits));
+  static async open(database: AccountDatabase, reads: Reads, commits: LimitFunction): Promise<Indexes> {
+    const open = (name: IndexName): Promise<TextIndex> =>
+      TextIndex.open(blockTable(database, name, reads, commits));
     return new Indexes(database, ...(await Promise.all([open('headerIndex'), open('contentIndex')])));
   }
 
@@ -88,10 +90,15 @@ function writeBlocks(database: AccountDatabase, name: IndexName, writes: BlockWr
   return [writes.clears ? table.clear() : table.bulkDelete(writes.deletes), table.bulkPut(blocks, keys)];
 }
 
-function blockTable(database: AccountDatabase, name: IndexName, commits: LimitFunction): BlockTable {
+function blockTable(
+  database: AccountDatabase,
+  name: IndexName,
+  reads: Reads,
+  commits: LimitFunction,
+): BlockTable {
   const table = database[name];
   return {
-    getMany: (keys) => table.bulkGet(keys),
+    getMany: (keys) => reads.get(table, keys),
     getRange: (first, last) => table.where(':id').between(first, last, true, true).toArray(),
     change: (prepare) =>
       commits(async () => {

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Batch } from './batch.ts';
+import type { Reads } from './reads.ts';
 import type { MarkerRow } from './records.ts';
 import type { AccountDatabase } from './schema.ts';
 import type { ContentRow, HeaderRow } from './views.ts';
@@ -18,7 +19,10 @@ export class Rows {
   });
   private commits = 0;
 
-  constructor(private readonly database: AccountDatabase) {}
+  constructor(
+    private readonly database: AccountDatabase,
+    private readonly reads: Reads,
+  ) {}
 
   /** In the order asked; undefined where there is no row. */
   async headers(keys: number[]): Promise<(HeaderRow | MarkerRow | undefined)[]> {
@@ -26,14 +30,14 @@ export class Rows {
     const texts = keys.map((key) => recent.get(key));
     const missing = keys.filter((_, i) => texts[i] === undefined);
     if (missing.length === 0) return parsed(texts);
-    const stored = await this.database.headers.bulkGet(missing);
+    const stored = await this.reads.get(this.database.headers, missing);
     if (commits === this.commits) missing.forEach((key, i) => recent.set(key, stored[i]));
     let next = 0;
     return parsed(texts.map((text) => text ?? stored[next++]));
   }
 
   async contents(keys: number[]): Promise<(ContentRow | undefined)[]> {
-    return keys.length > 0 ? parsed(await this.database.contents.bulkGet(keys)) : [];
+    return parsed(await this.reads.get(this.database.contents, keys));
   }
 
   /** Within a commit's transaction. */

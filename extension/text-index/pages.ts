@@ -15,8 +15,6 @@ let readers = 0;
 export class Pages {
   private readonly name = readers++;
   private readonly underWay = new Map<number, Promise<Uint8Array | undefined>>();
-  /** The pages that are asked for in one turn go in one request. */
-  private request: { keys: number[]; pages: Promise<(Uint8Array | undefined)[]> } | null = null;
 
   constructor(
     private readonly table: BlockTable,
@@ -58,38 +56,21 @@ export class Pages {
   }
 
   private async cached(segment: Segment, keys: number[]): Promise<Uint8Array[]> {
-    const pages = await Promise.all(keys.map((key) => this.page(key)));
+    const { underWay } = this;
+    const nameOf = (key: number): string => `${this.name} ${key}`;
+    const kept = keys.map((key) => recent.get(nameOf(key)) ?? underWay.get(key));
+    const missing = keys.filter((_, i) => !kept[i]);
+    const reading = this.table.getMany(missing).finally(() => missing.forEach((key) => underWay.delete(key)));
+    missing.forEach((key, i) => {
+      const keep = (all: (Uint8Array | undefined)[]): Uint8Array | undefined => {
+        recent.set(nameOf(key), all[i]);
+        return all[i];
+      };
+      underWay.set(key, reading.then(keep));
+    });
+    const pages = await Promise.all(keys.map(async (key, i) => kept[i] ?? underWay.get(key)));
     if (!pages.every((page) => page !== undefined)) throw this.lost(segment);
     return pages;
-  }
-
-  private page(key: number): Promise<Uint8Array | undefined> {
-    const name = `${this.name} ${key}`;
-    const kept = recent.get(name);
-    if (kept) return Promise.resolve(kept);
-    let page = this.underWay.get(key);
-    if (page) return page;
-    const { keys, pages } = (this.request ??= this.startRequest());
-    const place = keys.push(key) - 1;
-    page = pages.then((all) => {
-      recent.set(name, all[place]);
-      return all[place];
-    });
-    this.underWay.set(key, page);
-    return page;
-  }
-
-  private startRequest(): NonNullable<Pages['request']> {
-    const keys: number[] = [];
-    const pages = Promise.resolve().then(async () => {
-      this.request = null;
-      try {
-        return await this.table.getMany(keys);
-      } finally {
-        for (const key of keys) this.underWay.delete(key);
-      }
-    });
-    return { keys, pages };
   }
 
   private lost(segment: Segment): LostPageError {

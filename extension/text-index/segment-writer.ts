@@ -79,7 +79,7 @@ export class SegmentWriter {
       ...this.counts(),
       bytes: this.bytes,
       positionPageBytes: this.shape.positionPageBytes,
-      // A slice of a string keeps the whole of it, such as a body, in memory. A clone does not.
+      // A merge's entries are slices of pages, which would stay in memory with them. A clone does not keep them.
       firstEntries: structuredClone(this.firstEntries),
       firstKeys: Uint32Array.from(this.firstKeys),
       held: this.keys,

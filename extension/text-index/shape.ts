@@ -12,11 +12,9 @@ export interface IndexShape {
   phraseKeys: number;
   /** A segment is written in transactions of about this size. */
   stepBytes: number;
-  /** The tail becomes a segment when it reaches either size. */
+  /** The tail becomes a segment when it reaches either size, and when sync is idle. */
   tailTerms: number;
   tailDocuments: number;
-  /** An idle index also writes a tail of this many documents, so that the next start has few to index again. */
-  idleTailDocuments: number;
   /** So many segments of a similar size are merged. */
   mergeFactor: number;
   /** Smaller segments count as this large. */
@@ -34,7 +32,6 @@ export const DEFAULT_SHAPE: IndexShape = {
   stepBytes: 600_000,
   tailTerms: 1_500_000,
   tailDocuments: 5000,
-  idleTailDocuments: 32,
   mergeFactor: 12,
   floorBytes: 200_000,
   mergeBytes: 256_000_000,

@@ -5,7 +5,8 @@ import { slotsOf, type Lookup, type Slot } from './pattern.ts';
 import { entryOf } from './runs.ts';
 import type { SegmentWriter } from './segment-writer.ts';
 import type { IndexPart } from './segment.ts';
-import { tokenize } from './tokens.ts';
+import { ASCII_LOWER, TermTable } from './term-table.ts';
+import { tokenize, type TokenSink } from './tokens.ts';
 
 /** A token is its term's number and its field in one. 0 ends a value, and so a phrase. */
 const FIELD_BITS = 5;
@@ -20,6 +21,21 @@ export interface TailDocument {
   length: number;
 }
 
+/** Turns terms into tokens. */
+class TokenWriter implements TokenSink {
+  readonly table = new TermTable();
+  readonly tokens = new IntList();
+  field = 0;
+
+  term(term: string): void {
+    this.tokens.push((this.table.add(term, 0, term.length, 0) << FIELD_BITS) | this.field);
+  }
+
+  plainWord(text: string, start: number, end: number): void {
+    this.tokens.push((this.table.add(text, start, end, ASCII_LOWER) << FIELD_BITS) | this.field);
+  }
+}
+
 /**
  * The documents that are in no segment yet, as one list of tokens in memory. A search reads through all of it, which
  * takes about a millisecond when it is full.
@@ -29,8 +45,9 @@ export class Tail implements IndexPart {
   readonly held = new KeySet();
   purges = 0;
   private readonly documents = new Map<number, TailDocument>();
-  private readonly numbers = new Map<string, number>();
-  private readonly tokens = new IntList();
+  private readonly writer = new TokenWriter();
+  private readonly tokens = this.writer.tokens;
+  private readonly terms = this.writer.table.terms;
 
   get documentCount(): number {
     return this.documents.size;
@@ -42,18 +59,14 @@ export class Tail implements IndexPart {
 
   /** Takes a document's terms in. No search finds it before it is published. */
   stage({ key, values }: IndexDocument): TailDocument {
-    const { tokens, numbers } = this;
+    const { tokens, writer } = this;
     const start = tokens.length;
     let length = 0;
     for (const { field, text, whole } of values) {
       const before = tokens.length;
-      const add = (term: string): void => {
-        let number = numbers.get(term);
-        if (number === undefined) numbers.set(term, (number = numbers.size));
-        tokens.push((number << FIELD_BITS) | field);
-      };
-      if (whole) add(text);
-      else tokenize(text, add);
+      writer.field = field;
+      if (whole) writer.term(text);
+      else tokenize(text, writer);
       tokens.push(0);
       if (field === Field.body) length += tokens.length - before;
     }
@@ -96,8 +109,8 @@ export class Tail implements IndexPart {
     const documents = Array.from(writer.keys.keys()).flatMap((key) => this.documents.get(key) ?? []);
     const { places, owners, ends } = this.sortByTerm(documents);
     const { positions } = writer;
-    for (const term of [...this.numbers.keys()].sort()) {
-      const number = this.numbers.get(term) ?? 0;
+    for (const term of this.terms.toSorted()) {
+      const number = this.writer.table.find(term) ?? 0;
       const from = number > 0 ? (ends[number - 1] ?? 0) : 0;
       const to = ends[number] ?? 0;
       let fields = 0;
@@ -125,7 +138,7 @@ export class Tail implements IndexPart {
   /** A counting sort. For each occurrence it gives the key, and the position and field in one. */
   private sortByTerm(documents: TailDocument[]): Record<'places' | 'owners' | 'ends', Uint32Array> {
     const tokens = this.tokens.values;
-    const ends = new Uint32Array(this.numbers.size + 1);
+    const ends = new Uint32Array(this.terms.length + 1);
     for (const { start, end } of documents) {
       for (let at = start; at < end; at++) {
         const next = ((tokens[at] ?? 0) >> FIELD_BITS) + 1;
@@ -153,9 +166,9 @@ export class Tail implements IndexPart {
   /** The numbers of the terms that a slot stands for. */
   private termsOf({ term, prefix }: Slot): Set<number> {
     const found = new Set<number>();
-    const exact = this.numbers.get(term);
+    const exact = this.writer.table.find(term);
     if (exact !== undefined) found.add(exact);
-    if (prefix) this.numbers.forEach((number, known) => known.startsWith(term) && found.add(number));
+    if (prefix) this.terms.forEach((known, number) => known.startsWith(term) && found.add(number));
     return found;
   }
 }

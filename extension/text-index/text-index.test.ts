@@ -20,12 +20,10 @@ const TINY: IndexShape = {
   stepBytes: 150,
   tailTerms: 400,
   tailDocuments: 5,
-  idleTailDocuments: 2,
   mergeFactor: 3,
   floorBytes: 60,
   mergeBytes: 2500,
 };
-const EAGER = { ...DEFAULT_SHAPE, idleTailDocuments: 1 };
 const KEYS = 300;
 const FIELDS = [Field.subject, Field.body, Field.quoted];
 const WORDS = ['a', 'ab', 'abc', 'b', 'ba', 'é', 'z9', 'я', '𐐨', 'ﬁn', '東京', 'x'.repeat(80)];
@@ -106,7 +104,7 @@ const inBody = (...terms: string[]): Pattern => ({ terms, prefix: false, fields:
 const lengthOf = ({ values }: IndexDocument) =>
   values.reduce((sum, { field, text }) => sum + (field === Field.body ? termsOf(text).length + 1 : 0), 0);
 
-async function indexOf(documents: IndexDocument[], shape = EAGER) {
+async function indexOf(documents: IndexDocument[], shape = DEFAULT_SHAPE) {
   const table = new MemoryTable();
   const index = await TextIndex.open(table, shape);
   await store(table, index, documents);
@@ -173,7 +171,7 @@ describe('TextIndex', () => {
 
   it('reads only the pages of a common word that can hold a wanted key', async () => {
     const documents = Array.from({ length: 3000 }, (_, key) => body(key, 'common'));
-    const { table, index } = await indexOf(documents, { ...EAGER, pageBytes: 100 });
+    const { table, index } = await indexOf(documents, { ...DEFAULT_SHAPE, pageBytes: 100 });
     expect(await search(index, inBody('common'), [1500])).toEqual({ [`1500 ${Field.body}`]: 1 });
     expect(table.pagesRead).toBeLessThanOrEqual(2);
     await search(index, inBody('common'));

@@ -5,7 +5,11 @@ import { hash53 } from '../../shared/ids.ts';
 /** A longer term is cut here and ends in a hash of the whole, so a prefix can be no longer. */
 export const MAX_TERM_LENGTH = 64;
 
-type TokenSink = (term: string) => void;
+export interface TokenSink {
+  term(term: string): void;
+  /** The term is this part of the text, in lower case: ASCII letters and digits, and not too many. */
+  plainWord(text: string, start: number, end: number): void;
+}
 
 const WORD_CHARACTER = /[\p{L}\p{N}\p{M}\u00ad\u200b-\u200d\u2060\ufeff]/u;
 const EMOJI = /\p{Emoji_Presentation}/u;
@@ -90,7 +94,8 @@ export function tokenize(text: string, sink: TokenSink): void {
     let last = SEPARATOR;
     let codePoint = 0;
     while (at < text.length) {
-      codePoint = text.codePointAt(at) ?? 0;
+      codePoint = text.charCodeAt(at);
+      if (codePoint >= 0xd800) codePoint = text.codePointAt(at) ?? 0;
       const kind = kindOf(codePoint);
       if (isLetter(kind)) {
         if (kind > widest) widest = kind;
@@ -103,15 +108,15 @@ export function tokenize(text: string, sink: TokenSink): void {
       }
     }
     if (at === start) {
-      if (kindOf(codePoint) === PICTURE) sink(String.fromCodePoint(codePoint));
+      if (kindOf(codePoint) === PICTURE) sink.term(String.fromCodePoint(codePoint));
       at += codePoint > 0xffff ? 2 : 1;
       continue;
     }
-    const run = text.slice(start, at);
-    if (widest > UPPER) tokenizeRun(run, sink);
-    else sink(boundedTerm(widest === UPPER ? run.toLowerCase() : run));
+    if (widest > UPPER) tokenizeRun(text.slice(start, at), sink);
+    else if (at - start <= MAX_TERM_LENGTH) sink.plainWord(text, start, at);
+    else sink.term(boundedTerm(text.slice(start, at).toLowerCase()));
     const sign = signAfterWord(text, at, codePoint);
-    if (sign !== '') sink(sign);
+    if (sign !== '') sink.term(sign);
   }
 }
 
@@ -134,20 +139,23 @@ function signAfterWord(text: string, at: number, sign: number): string {
 function tokenizeRun(run: string, sink: TokenSink): void {
   for (const [piece, unspaced] of fold(run.replace(/[\r\n]/g, '')).matchAll(PIECES)) {
     if (unspaced === undefined) {
-      sink(boundedTerm(piece));
+      sink.term(boundedTerm(piece));
       continue;
     }
     let previous = '';
     for (const character of unspaced) {
-      if (previous !== '') sink(previous + character);
+      if (previous !== '') sink.term(previous + character);
       previous = character;
     }
-    sink(previous);
+    sink.term(previous);
   }
 }
 
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  tokenize(text, (term) => terms.push(term));
+  tokenize(text, {
+    term: (term) => terms.push(term),
+    plainWord: (_, start, end) => terms.push(text.slice(start, end).toLowerCase()),
+  });
   return terms;
 }

@@ -70,8 +70,7 @@ export class IndexUpkeep {
   tidy(aim: () => MergeAim): Promise<void> {
     const { parts, shape } = this;
     return this.merges(async () => {
-      const wantsFlush = (): boolean =>
-        aim() === 'idle' && parts.tail.documentCount >= shape.idleTailDocuments;
+      const wantsFlush = (): boolean => aim() === 'idle' && parts.tail.documentCount > 0;
       if (wantsFlush()) await this.seal(wantsFlush);
       if (aim() !== 'busy') await this.writeSealed();
       for (;;) {

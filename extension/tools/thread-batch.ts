@@ -1,4 +1,3 @@
-import pLimit from 'p-limit';
 import type { SyncTrust } from '../../shared/account.ts';
 import { errorBody } from '../../shared/errors.ts';
 import type { ThreadArgs } from '../../shared/tools/index.ts';
@@ -8,8 +7,6 @@ import { idsOf } from './format.ts';
 import { mailboxOf, notFound } from './locate.ts';
 import { readAll, type Mailbox } from './mailbox.ts';
 import { threadPage, type ThreadPage } from './thread-page.ts';
-
-const THREADS_AT_ONCE = 4;
 
 interface ThreadBatch<Message> {
   threads: ThreadEntry<Message>[];
@@ -41,9 +38,8 @@ export function readThreads<View extends HeaderView, Box extends Mailbox<View>, 
   return readAll<View, ThreadBatch<Message>>(covered, async (snapshots) => {
     const firstRequestOf = new Map<string, string>();
     const messageIds: string[] = [];
-    const threads = await pLimit(THREADS_AT_ONCE).map(
-      requests,
-      async ({ id, mailbox }): Promise<ThreadEntry<Message>> => {
+    const threads = await Promise.all(
+      requests.map(async ({ id, mailbox }): Promise<ThreadEntry<Message>> => {
         try {
           const view = snapshots.find((snapshot) => snapshot.view.tag === mailbox?.tag)?.view;
           if (!mailbox || !view) throw notFound(id);
@@ -59,7 +55,7 @@ export function readThreads<View extends HeaderView, Box extends Mailbox<View>, 
           if (!args.message_ids) throw error;
           return { requested_id: id, error: errorBody(error) };
         }
-      },
+      }),
     );
     return { threads, trust: snapshots.map(({ trust }) => trust), messageIds };
   });

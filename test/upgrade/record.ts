@@ -2,13 +2,9 @@
 import 'fake-indexeddb/auto';
 import { writeFileSync } from 'node:fs';
 import { formatPairingCode, SECRET_BYTES } from '../../shared/link/pairing-code.ts';
-import { DEFAULT_SHAPE } from '../../extension/text-index/shape.ts';
 import { Rig } from '../app/rig.ts';
 import { dumpDatabases } from './dump.ts';
 import { answersOf, signInToScene } from './scene.ts';
-
-// So few messages would otherwise stay in the indexes' tails, and no segment would be recorded.
-DEFAULT_SHAPE.idleTailDocuments = 1;
 
 const rig = new Rig();
 signInToScene(rig);

@@ -7,7 +7,7 @@ import { AccountCache } from '../../store/account-cache.ts';
 import { DEFAULT_SHAPE } from '../../text-index/shape.ts';
 
 // Small enough for these mailboxes to lie in several segments and a tail.
-Object.assign(DEFAULT_SHAPE, { idleTailDocuments: 5, floorBytes: 1, mergeFactor: 2, pageBytes: 100 });
+Object.assign(DEFAULT_SHAPE, { tailDocuments: 5, floorBytes: 1, mergeFactor: 2, pageBytes: 100 });
 
 // The plain scan shares no code with the search: it looks for substrings in the mail as it was made.
 
@@ -57,7 +57,7 @@ const { test } = fc.letrec<{ test: Test }>((tie) => ({
 const step = fc.record({
   put: fc.uniqueArray(mail, { selector: ({ id }) => id, maxLength: 8 }),
   removed: fc.array(fc.nat(30), { maxLength: 3 }),
-  then: fc.constantFrom('nothing', 'nothing', 'nothing', 'restart'),
+  then: fc.constantFrom('nothing', 'nothing', 'nothing', 'idle', 'restart'),
   test,
   sort: fc.constantFrom('relevance', 'newest', 'oldest'),
 });
@@ -86,6 +86,7 @@ it('finds what a plain scan finds, on random mailboxes, changes and queries', as
       await fillCache(cache, { messages: put.map((m) => remote(m, String(version))) });
       for (const id of removed) model.delete(id);
       for (const m of put) model.set(m.id, m);
+      if (then === 'idle') await cache.tidy(() => true);
       if (then === 'restart') cache = await cache.close().then(() => AccountCache.open(cache, 0));
 
       const [query, holds] = test;
