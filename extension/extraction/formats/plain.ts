@@ -7,6 +7,11 @@ import type { FileText, MailFile } from '../extraction.ts';
 const SAMPLE_BYTES = 1 << 16;
 /** Charsets that chardet knows and `TextDecoder` does not. */
 const UNDECODABLE = /^(?:UTF-32|ISO-2022-(?:CN|KR))/;
+/**
+ * Four characters in a row outside ASCII, which Cyrillic, Greek or East Asian text gives when read as windows-1252.
+ * Western text has such runs only with no-break spaces, or of one repeated sign as in `••••1234`.
+ */
+const OTHER_SCRIPT = /([^\p{ASCII}\s])(?!\1)[^\p{ASCII}\s]{3}/u;
 
 /** The byte order mark decides, then the `charset` parameter, then a `<meta>` tag, as in a browser. */
 export function readPlain({ bytes, contentType }: MailFile): FileText {
@@ -28,9 +33,14 @@ function unlabelled(bytes: Uint8Array): string | undefined {
   } catch {
     const firstNonAscii = bytes.findIndex((byte) => byte > 0x7f);
     const start = Math.max(0, firstNonAscii - SAMPLE_BYTES / 2);
-    return analyse(bytes.subarray(start, start + SAMPLE_BYTES)).find(({ name }) => !UNDECODABLE.test(name))
-      ?.name;
+    return legacyCharset(bytes.subarray(start, start + SAMPLE_BYTES));
   }
+}
+
+/** Among Latin charsets chardet is not asked: it takes `m²` for Central European `m˛`, even with high confidence. */
+function legacyCharset(sample: Uint8Array): string | undefined {
+  if (!OTHER_SCRIPT.test(new TextDecoder('windows-1252').decode(sample))) return 'windows-1252';
+  return analyse(sample).find(({ name }) => !UNDECODABLE.test(name))?.name;
 }
 
 export function readHtml(file: MailFile): FileText {
