@@ -10,6 +10,7 @@ const DAY = 86_400_000;
 /** In messages listed. Sweeps that come more often than daily share these out. */
 const RECENT_A_DAY = 2000;
 const OLDER_A_DAY = 20_000;
+export const LISTED_A_DAY = RECENT_A_DAY + OLDER_A_DAY;
 const SMALLEST_PART = 400;
 
 const allowance = z.object({ recent: z.number(), older: z.number() });

@@ -1,6 +1,7 @@
 /** Decides when the cache may have missed something, such as a deletion for good, and so needs a complete sweep. */
 import { gapBetween, isNewGap, isNoGap, isSameGap, type CountGap } from '../../counts.ts';
 import type { CacheView, SourceContext } from '../../provider.ts';
+import { LISTED_A_DAY } from '../../sweep-plan.ts';
 import { ALL_MAIL, cacheSize, DRAFTS, INBOX, SENT, SPAM, TRASH } from '../labels.ts';
 import { conversationOf } from '../messages.ts';
 import type { LabelTotals } from '../replies/records.ts';
@@ -37,8 +38,13 @@ export function withViewOf(audit: Audit, { threads: [row] }: DateWindow): Audit 
 export function afterChange(cache: CacheView, audit: Audit, explained: boolean): Audit {
   // Early in a backfill, the cache of any mailbox is tiny.
   const size = Math.max(cacheSize(cache), audit.totals[ALL_MAIL] ?? 0);
-  return explained && size > TINY_MAILBOX ? audit : { ...audit, mismatch: audit.mismatch ?? 'possible' };
+  const isSuspect = !explained || size <= TINY_MAILBOX;
+  return { ...audit, hasChanged: true, mismatch: audit.mismatch ?? (isSuspect ? 'possible' : null) };
 }
+
+/** After a change, a routine sweep lists the whole mailbox if a daily one would, however often sweeps come. */
+export const widensRoutineSweep = (cache: CacheView, { hasChanged }: Audit): boolean =>
+  hasChanged && cacheSize(cache) <= LISTED_A_DAY;
 
 const sizeOf = (gap: CountGap): number =>
   Object.values(gap).reduce<number>((sum, difference = 0) => sum + Math.abs(difference), 0);
@@ -96,9 +102,9 @@ export function afterPoll(cache: CacheView, audit: Audit): Audit {
 /** A complete sweep counts as empty until it finds something. */
 export function sweepStarted(audit: Audit, gap: CountGap): Audit {
   const mismatch = mismatchOf(audit, gap);
-  if (!mismatch) return audit;
-  const emptySweeps = { ...audit.emptySweeps, [mismatch]: audit.emptySweeps[mismatch] + 1 };
-  return { ...audit, mismatch: null, emptySweeps };
+  const emptySweeps = { ...audit.emptySweeps };
+  if (mismatch) emptySweeps[mismatch]++;
+  return { ...audit, hasChanged: false, mismatch: null, emptySweeps };
 }
 
 export const sweepFound = (audit: Audit): Audit => ({ ...audit, emptySweeps: { certain: 0, possible: 0 } });

@@ -41,6 +41,8 @@ const audit = z.object({
   acceptedGap: gap.default({}),
   /** What polls have seen, apart from the counts, since the last complete sweep began. */
   mismatch: mismatch.nullable().default(null),
+  /** The mailbox has changed since then, and any change can hide a deletion. */
+  hasChanged: z.boolean().default(false),
   /** When the whole mailbox was last listed. */
   listedAt: z.number().default(0),
   /** How many complete sweeps in a row have found nothing, by their cause. */

@@ -1,7 +1,15 @@
 import type { SweepScope } from '../../provider.ts';
 import { afterSweepPage, shareOfDay } from '../../sweep-plan.ts';
 import type { Visit } from '../transport/visit.ts';
-import { labelGap, needsCompleteSweep, sweepEnded, sweepFound, sweepStarted, withViewOf } from './audit.ts';
+import {
+  labelGap,
+  needsCompleteSweep,
+  sweepEnded,
+  sweepFound,
+  sweepStarted,
+  widensRoutineSweep,
+  withViewOf,
+} from './audit.ts';
 import type { GmailStep } from './backfill.ts';
 import { NEWEST, type GmailCheckpoint } from './checkpoint.ts';
 import { compare } from './compare.ts';
@@ -15,7 +23,9 @@ export async function sweep(
   const { context } = visit;
   const isFirst = checkpoint.sweep === null;
   const isComplete = isFirst
-    ? scope === 'complete' || needsCompleteSweep(context, checkpoint.audit, shareOfDay(scope.msSinceLast))
+    ? scope === 'complete' ||
+      widensRoutineSweep(context.cache, checkpoint.audit) ||
+      needsCompleteSweep(context, checkpoint.audit, shareOfDay(scope.msSinceLast))
     : checkpoint.sweepAllowance === null;
   const place = checkpoint.sweep ?? {
     cursor: NEWEST,

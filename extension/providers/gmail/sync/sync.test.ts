@@ -241,6 +241,19 @@ describe('poll', () => {
     expect(rig.held()).toEqual(rig.wanted());
   });
 
+  it('finds a deletion that another change hid at the next sweep, however frequent, and then lists little', async () => {
+    const { rig, mail } = await synced(2400, (index) => ({ threadKey: `${index >> 1}` }));
+    rig.sweepScope = { msSinceLast: 15_000 };
+    await rig.run('sweep');
+    rig.mailbox.remove(mail[2001]);
+    fill(rig.mailbox, 1, () => ({ date: START }));
+    expect((await rig.run('poll')).sweepSoon).toBe(false);
+    await rig.run('sweep');
+    expect(rig.held()).toEqual(rig.wanted());
+    const quiet = await rig.requestsOf(() => rig.run('sweep'));
+    expect(quiet.filter((name) => name === 'bv').length).toBeLessThan(7);
+  });
+
   it('lives on the list while the feed is refused, and soon stops asking', async () => {
     const { rig } = await synced(3);
     rig.faults.add('server-error', { on: 's', status: 400, times: Infinity });
