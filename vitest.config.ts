@@ -22,6 +22,7 @@ export default defineConfig({
         },
       },
     ],
-    maxWorkers: 2,
+    // Browser tests spend much of their time waiting, so three workers keep two cores busy.
+    maxWorkers: 3,
   },
 });

@@ -7,7 +7,7 @@ export default defineConfig({
     setupFiles: ['fake-indexeddb/auto'],
     testTimeout: 600_000,
     hookTimeout: 900_000,
-    maxWorkers: 2,
+    maxWorkers: 3,
     // The cost tests hold a database of 200,000 messages in memory.
     execArgv: ['--max-old-space-size=6144'],
   },

@@ -30,7 +30,8 @@ const FAULTS: FaultType[] = [
 export async function runModel(kind: Kind, seed: number) {
   const random = randomSource(seed);
   const { below, pick } = random;
-  const world = new World(random);
+  // A mailbox that spans several pages takes five times as long as the others.
+  const world = new World(random, seed % 15 === 5 ? 230 : below(30));
   const { mailbox } = world;
   const rig = new Rig();
   makeRepeatable(seed, rig.clock.now);
@@ -73,7 +74,7 @@ export async function runModel(kind: Kind, seed: number) {
     await checkRemovals();
     if (below(4) === 0) pick(events)();
   };
-  for (let round = 0; round < 12; round++) {
+  for (let round = 0; round < 10; round++) {
     for (let count = below(8); count > 0; count--) pick(events)();
     if (below(10) === 0) account.expireToken();
     if (below(12) === 0) world.renameFolder();

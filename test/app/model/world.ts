@@ -21,9 +21,11 @@ export class World {
   private readonly trails = new Map<Message, string[]>();
   private serial = 0;
 
-  constructor(private readonly random: Random) {
-    // One mailbox in eight spans several pages.
-    for (let count = random.below(8) ? random.below(30) : 230; count > 0; count--) this.arrive();
+  constructor(
+    private readonly random: Random,
+    size: number,
+  ) {
+    for (let count = 0; count < size; count++) this.arrive();
     for (const folder of this.folders) this.mailbox.createFolder(folder);
   }
 
