@@ -96,6 +96,8 @@ export class Accounts {
     const cache = await AccountCache.open(entry, channel.clock.now(), policy);
     const account = new Account(cache, provider.open(entry.address), channel);
     this.all = [...this.all, account].sort((a, b) => (a.cache.address < b.cache.address ? -1 : 1));
+    // What a stop broke off is finished even while Mailsill is paused. Sync meets a failure again, and reports it.
+    account.purge().catch(() => undefined);
     return account;
   }
 }

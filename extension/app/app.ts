@@ -110,8 +110,11 @@ export class App {
           { ...DEFAULT_POLICY, ...parsePolicyChange(policy) },
         );
       }),
-    setPolicy: (address, change) =>
-      this.change(() => this.accounts.get(address).setPolicy(parsePolicyChange(change))),
+    setPolicy: async (address, change) => {
+      await this.change(() => this.accounts.get(address).setPolicy(parsePolicyChange(change)));
+      // A purge can take a while, and the person's next change must not wait for it.
+      await this.accounts.find(address)?.purge();
+    },
     removeAccount: (address) =>
       this.change(async () => {
         await this.accounts.remove(address);

@@ -12,15 +12,16 @@ const KEYS_PER_BATCH = 1000;
 
 /**
  * Puts a policy in force and brings the stored mail in line with it. No read runs meanwhile. The new policy is
- * stored first, so that `finishPolicyChange` can complete the work after a stop.
+ * stored first, so that `finishPolicyChange` can complete the work after a stop. No search finds what is withheld
+ * after that, but its words stay on the disk until `cache.purge`.
  */
-export async function changePolicy(
+export function changePolicy(
   cache: AccountCache,
   change: Partial<AccountPolicy>,
   now: number,
   onInForce: () => void,
 ): Promise<void> {
-  await cache.write(
+  return cache.write(
     async (writer) => {
       const batch = writer.newBatch();
       const before = batch.state.policy;
@@ -40,14 +41,15 @@ export async function changePolicy(
         batch.state.hiddenFolders,
       );
       if (needsNewListing(cache, before, policy)) batch.state.sync = freshSync(now);
+      // Mail that was deleted earlier may be just what the new policy withholds.
+      batch.purgesRemoved = withholdsMore(before, policy);
+      batch.state.purgeDue ||= batch.purgesRemoved;
       await writer.commit(batch);
       onInForce();
       await settle(cache, writer);
     },
     { unseen: true },
   );
-  // No search finds what is hidden by now, so reads go on while its words are taken off the disk.
-  await cache.purge();
 }
 
 export async function finishPolicyChange(cache: AccountCache): Promise<void> {
@@ -55,6 +57,15 @@ export async function finishPolicyChange(cache: AccountCache): Promise<void> {
 }
 
 const rulesOf = (policy: AccountPolicy): string => JSON.stringify([policy.rules, waitsForRecipients(policy)]);
+
+function withholdsMore(before: AccountPolicy, after: AccountPolicy): boolean {
+  const rules = before.rules.map(ruleId);
+  return (
+    after.rules.some((rule) => !rules.includes(ruleId(rule))) ||
+    (after.masking && !before.masking) ||
+    (after.notBefore ?? -Infinity) > (before.notBefore ?? -Infinity)
+  );
+}
 
 /** Whether mail that was left out has to be found again by listing. Where details may be fetched, ids suffice. */
 function needsNewListing(cache: AccountCache, before: AccountPolicy, after: AccountPolicy): boolean {

@@ -1,3 +1,4 @@
+import { hash53 } from '../../shared/ids.ts';
 import type { TimeSlice } from '../../shared/time-slice.ts';
 import type { Folder } from '../mail/model.ts';
 import { Flag } from '../store/flags.ts';
@@ -141,9 +142,11 @@ export class AccountMatches {
     const keys = within.copy();
     switch (filter.kind) {
       case 'me':
-        return this.find(this.patternsOf(filter), within, slice);
+        return filter.role === 'from'
+          ? this.fromMe(within, slice)
+          : this.find(this.patternsOf(filter), within, slice);
       case 'lastFromMe':
-        return keepLastFrom(keys, columns, await this.find(this.patternsOf(filter), null, slice));
+        return keepLastFrom(keys, columns, await this.fromMe(null, slice));
       case 'folder':
         return keepInFolders(keys, columns, foldersNamed(folders, filter.name), true);
       case 'anywhere':
@@ -166,6 +169,14 @@ export class AccountMatches {
       case 'rfcMessageId':
         return keepRfcId(keys, columns, filter.id);
     }
+  }
+
+  /** The index ignores accents, and a stranger's look-alike address must not pass for the person's. */
+  private async fromMe(within: KeySet | null, slice: TimeSlice): Promise<KeySet> {
+    const own = new Set(this.source.ownAddresses.map(hash53));
+    const found = await this.find(this.patternsOf({ kind: 'me', role: 'from' }), within, slice);
+    const senderHash = await this.columns.load('senderHash');
+    return found.keep((key) => own.has(senderHash[key] ?? 0));
   }
 
   private patternsOf(filter: Filter): Pattern[] {

@@ -134,8 +134,8 @@ export class AccountCache {
 
   /** Does what keeps searches and starts quick. Reads and writes go on meanwhile. */
   async tidy(isIdle: () => boolean): Promise<void> {
-    await this.reindexer.finish();
     await this.purge();
+    await this.reindexer.finish();
     await this.makeRoom();
     await this.indexes.tidy(() => (this.state.purgeDue ? 'purge' : isIdle() ? 'idle' : 'busy'));
     if (isIdle() && this.columnStore.isJournalLong) await this.foldJournal();
@@ -190,15 +190,16 @@ export class AccountCache {
     // The new mail is split into terms while the browser writes it.
     const [staged, written] = await Promise.allSettled([change.stage(), writing]);
     if (written.status === 'rejected') throw written.reason;
-    if (staged.status === 'rejected') throw staged.reason;
     this.state = batch.state;
     stored.written(batch);
-    staged.value();
+    change.apply();
     if (row) {
       columnStore.written(row);
       columns.install(row, [...batch.cells.keys()], batch.state);
     }
-    if (batch.purged.length > 0) this.purges++;
+    if (staged.status === 'fulfilled') staged.value();
+    else this.reindexer.noteLoss();
+    if (batch.purged.length > 0 || batch.purgesRemoved) this.purges++;
     if (SEARCHED_STATE.some((name) => batch.state[name] !== before[name])) columns.log.record(null);
   }
 }

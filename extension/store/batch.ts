@@ -25,6 +25,8 @@ export class Batch {
   readonly extracts: ExtractRow[] = [];
   /** The messages whose earlier words must not stay in the indexes on the disk. */
   readonly purged: number[] = [];
+  /** Nor must the words of any mail that was deleted or replaced earlier. */
+  purgesRemoved = false;
   clearsContents = false;
   clearsExtracts = false;
   /** Their numbers, by their hashes. */

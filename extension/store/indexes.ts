@@ -21,7 +21,9 @@ export interface IndexesChange {
   names: IndexName[];
   /** Within the commit's transaction. */
   write(): Promise<unknown>[];
-  /** Takes the new documents in, unseen. What it gives is called once the transaction has committed. */
+  /** Once the transaction has committed. */
+  apply(): void;
+  /** Takes the new documents in, unseen. What it gives is called after `apply`, and publishes them. */
   stage(): Promise<() => void>;
 }
 
@@ -52,26 +54,24 @@ export class Indexes {
 
   changeFor(batch: Batch): IndexesChange {
     const { headerIndex, contentIndex, database } = this;
-    const { headerDocuments, contents, purged } = batch;
+    const { headerDocuments, contents, purged, purgesRemoved } = batch;
     const changes: Record<IndexName, IndexChange> = {
-      headerIndex: headerIndex.removal([...headerDocuments.keys()], purged),
+      headerIndex: headerIndex.removal([...headerDocuments.keys()], purged, purgesRemoved),
       contentIndex: batch.clearsContents
         ? contentIndex.clearing()
-        : contentIndex.removal([...contents.keys()], purged),
+        : contentIndex.removal([...contents.keys()], purged, purgesRemoved),
     };
     const names = INDEX_NAMES.filter((name) => !isEmpty(changes[name].writes));
     return {
       names,
       write: () => names.flatMap((name) => writeBlocks(database, name, changes[name].writes)),
+      apply: () => INDEX_NAMES.forEach((name) => changes[name].apply()),
       stage: async () => {
         const publishers = [
           await headerIndex.stage(documentsOf(headerDocuments, documentOfHeader)),
           await contentIndex.stage(documentsOf(contents, documentOfContent)),
         ];
-        return () => {
-          for (const name of INDEX_NAMES) changes[name].apply();
-          for (const publish of publishers) publish();
-        };
+        return () => publishers.forEach((publish) => publish());
       },
     };
   }

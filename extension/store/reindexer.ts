@@ -31,12 +31,7 @@ export class Reindexer {
     private readonly commits: LimitFunction,
   ) {
     this.takeStock();
-    for (const name of INDEX_NAMES) {
-      indexes[name].onLoss = () => {
-        columns.log.record(null);
-        this.takeStock();
-      };
-    }
+    for (const name of INDEX_NAMES) indexes[name].onLoss = () => this.noteLoss();
   }
 
   /** In messages, as if each were indexed in one go. */
@@ -46,6 +41,12 @@ export class Reindexer {
     const documents = INDEX_NAMES.reduce((sum, name) => sum + columns.keysWith(INDEXED_FLAG[name]).size, 1);
     const total = columns.tally.visible;
     return { done: Math.floor(total * Math.max(0, 1 - this.left / documents)), total };
+  }
+
+  /** An index has come to lack documents. Searches that are under way start again. */
+  noteLoss(): void {
+    this.columns.log.record(null);
+    this.takeStock();
   }
 
   /** It must not be waited for within a read. */

@@ -77,6 +77,12 @@ export class Account {
     });
   }
 
+  /** Waits until nothing that the policy withholds is left on the disk. Reads and further changes go on meanwhile. */
+  async purge(): Promise<void> {
+    await finishPolicyChange(this.cache);
+    await this.cache.purge();
+  }
+
   /** Waits until the indexes hold all of the stored mail. */
   async indexed(): Promise<void> {
     await finishPolicyChange(this.cache);

@@ -37,7 +37,9 @@ function choose(rising: Candidate[], aim: MergeAim, shape: IndexShape): Candidat
 /** As many of the first segments as one merge takes, and at least one. */
 function fitting(rising: Candidate[], shape: IndexShape): Candidate[] {
   let bytes = 0;
-  return rising.filter(({ liveBytes }, i) => (bytes += liveBytes) <= shape.mergeBytes || i === 0);
+  return rising.filter(
+    ({ liveBytes }, i) => ((bytes += liveBytes) <= shape.mergeBytes && i < shape.mergeFactor) || i === 0,
+  );
 }
 
 /** Tiers grow by the merge factor, so a document is rewritten only a few times. */

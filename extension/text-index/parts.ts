@@ -12,12 +12,19 @@ export class IndexParts {
   tail = new Tail();
   /** Pages that wait to be deleted, by their segment's id. */
   readonly unused = new Map<number, PageCounts>();
+  /** The ids of those that were found damaged, which the disk may still list as whole. */
+  readonly damaged = new Set<number>();
   /** By key: the terms in the document's new text. */
   lengths = new Uint16Array();
   nextId = 0;
 
   get all(): IndexPart[] {
     return [...this.segments, ...this.sealed, this.tail];
+  }
+
+  /** Each change that is written retires these too, or after a stop they would answer for mail that has changed. */
+  get stillDamaged(): PageCounts[] {
+    return [...this.damaged].flatMap((id) => this.unused.get(id) ?? []);
   }
 
   setLength(key: number, length: number): void {

@@ -15,7 +15,7 @@ export interface IndexShape {
   /** The tail becomes a segment when it reaches either size, and when sync is idle. */
   tailTerms: number;
   tailDocuments: number;
-  /** So many segments of a similar size are merged. */
+  /** So many segments of a similar size are merged, and no merge takes more, which bounds its memory. */
   mergeFactor: number;
   /** Smaller segments count as this large. */
   floorBytes: number;

@@ -4,7 +4,7 @@ import { TimeSlice } from '../../shared/time-slice.ts';
 import { MemoryTable } from '../../test/block-table.ts';
 import { Field, type IndexDocument } from './documents.ts';
 import { KeySet } from './key-set.ts';
-import type { MergeAim } from './merge-policy.ts';
+import { chooseMerge, type MergeAim } from './merge-policy.ts';
 import type { Pattern } from './pattern.ts';
 import { DEFAULT_SHAPE, type IndexShape } from './shape.ts';
 import { LostPageError } from './table.ts';
@@ -169,6 +169,30 @@ describe('TextIndex', () => {
     expect(stored()).not.toMatch(/aardvark|zymurgy/);
   });
 
+  it('purges, when asked, the terms of documents that were removed earlier', async () => {
+    const { table, index } = await indexOf([body(0, 'aardvark'), body(1, 'plain')]);
+    table.commit(index.removal([0]));
+    table.commit(index.removal([], [], true));
+    await index.upkeep.tidy(() => 'purge');
+    expect(Buffer.concat([...table.blocks.values()]).toString()).toMatch(/^(?!.*aardvark).*plain/s);
+  });
+
+  it('takes in a word of millions of letters', async () => {
+    const { index } = await indexOf([body(0, `${'я'.repeat(9e6)} after`)]);
+    expect(await search(index, inBody('after'))).toEqual({ [`0 ${Field.body}`]: 1 });
+  });
+
+  it('merges no more segments at once than the merge factor', async () => {
+    const segments = Array.from({ length: 40 }, (_, key) => ({
+      live: KeySet.of([key]),
+      held: KeySet.of([key]),
+      bytes: 9,
+      purges: 1,
+    }));
+    for (const aim of ['busy', 'idle', 'purge'] as const)
+      expect(chooseMerge(segments as any, aim, DEFAULT_SHAPE)).toHaveLength(DEFAULT_SHAPE.mergeFactor);
+  });
+
   it('reads only the pages of a common word that can hold a wanted key', async () => {
     const documents = Array.from({ length: 3000 }, (_, key) => body(key, 'common'));
     const { table, index } = await indexOf(documents, { ...DEFAULT_SHAPE, pageBytes: 100 });
@@ -192,6 +216,8 @@ describe('TextIndex', () => {
     expect(damaged.has(0)).toBe(true);
     await expect(search(damaged, inBody('word'))).rejects.toThrow(LostPageError);
     expect(damaged.has(0)).toBe(false);
+    await store(table, damaged, [body(0, 'other')]);
+    expect((await TextIndex.open(table)).has(0)).toBe(false);
     table.blocks.get(0)![0] = 1;
     const foreign = await TextIndex.open(table);
     expect(foreign.has(0)).toBe(false);

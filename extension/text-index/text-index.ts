@@ -94,10 +94,15 @@ export class TextIndex {
     };
   }
 
-  /** Every segment that holds terms of the `purged` keys is marked to be rewritten. */
-  removal(keys: number[], purged: number[] = []): IndexChange {
+  /**
+   * Every segment that holds terms of the `purged` keys is marked to be rewritten, and with `purgesRemoved`,
+   * every one that holds terms of any document that was removed earlier.
+   */
+  removal(keys: number[], purged: number[] = [], purgesRemoved = false): IndexChange {
     const { parts } = this;
-    const marked = parts.all.filter(({ held }) => purged.some((key) => held.has(key)));
+    const marked = parts.all.filter(
+      ({ held, live }) => purged.some((key) => held.has(key)) || (purgesRemoved && held.size > live.size),
+    );
     const touched = parts.all.filter(
       (part) => marked.includes(part) || keys.some((key) => part.live.has(key)),
     );
@@ -109,7 +114,7 @@ export class TextIndex {
         return { segment, live };
       });
     const emptied = left.filter(({ live }) => live.isEmpty).map(({ segment }) => segment);
-    const writes = retirementOf(emptied);
+    const writes = retirementOf([...emptied, ...parts.stillDamaged]);
     for (const { segment, live } of left.filter(({ segment }) => !emptied.includes(segment))) {
       const mustPurge = marked.includes(segment) || segment.purges > 0;
       writes.puts.push([removalsKey(segment.id), encodeRemovals(segment, live, mustPurge)]);
@@ -162,6 +167,7 @@ export class TextIndex {
   private lose(segment: Segment): void {
     if (!this.parts.segments.includes(segment)) return;
     this.parts.retire([segment]);
+    this.parts.damaged.add(segment.id);
     this.onLoss();
   }
 }

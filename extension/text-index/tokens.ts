@@ -5,6 +5,9 @@ import { hash53 } from '../../shared/ids.ts';
 /** A longer term is cut here and ends in a hash of the whole, so a prefix can be no longer. */
 export const MAX_TERM_LENGTH = 64;
 
+/** Letters without a break are taken so many at a time, since a regular expression fails on millions. */
+const MAX_RUN_LENGTH = 200_000;
+
 export interface TokenSink {
   term(term: string): void;
   /** The term is this part of the text, in lower case: ASCII letters and digits, and not too many. */
@@ -112,8 +115,10 @@ export function tokenize(text: string, sink: TokenSink): void {
       at += codePoint > 0xffff ? 2 : 1;
       continue;
     }
-    if (widest > UPPER) tokenizeRun(text.slice(start, at), sink);
-    else if (at - start <= MAX_TERM_LENGTH) sink.plainWord(text, start, at);
+    if (widest > UPPER) {
+      for (let from = start; from < at; from += MAX_RUN_LENGTH)
+        tokenizeRun(text.slice(from, Math.min(at, from + MAX_RUN_LENGTH)), sink);
+    } else if (at - start <= MAX_TERM_LENGTH) sink.plainWord(text, start, at);
     else sink.term(boundedTerm(text.slice(start, at).toLowerCase()));
     const sign = signAfterWord(text, at, codePoint);
     if (sign !== '') sink.term(sign);

@@ -132,7 +132,10 @@ export class IndexUpkeep {
       segment.live.intersect(liveIn(sources));
       segment.purges = Number(mustPurge());
       const { id, live, purges } = segment;
-      const writes = retirementOf(parts.segments.filter((each) => sources.includes(each)));
+      const writes = retirementOf([
+        ...parts.segments.filter((each) => sources.includes(each)),
+        ...parts.stillDamaged,
+      ]);
       if (!live.isEmpty) {
         writes.puts.push([directoryKey(id), encodeDirectory(segment, parts.lengths)]);
         writes.puts.push([removalsKey(id), encodeRemovals(segment, live, purges > 0)]);

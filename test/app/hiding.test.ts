@@ -80,6 +80,20 @@ describe.each(PROVIDERS)('hiding rules in %s', (provider) => {
     },
   );
 
+  it('take the words of mail that was deleted before the rule off the disk too', async () => {
+    const mailbox = mail();
+    const doomed = [...mailbox.messages];
+    const kept = Array.from({ length: 30 }, (_, n) => ({ subject: `Plain ${n}`, text: 'plain' }));
+    for (const each of kept) mailbox.addParsed(each);
+    const rig = await Rig.synced(provider, mailbox);
+    for (const message of doomed) mailbox.remove(message);
+    await rig.catchUp();
+    expect((await rig.call('search_emails')).total).toBe(kept.length);
+    expect(await storedText()).toMatch(SECRETS);
+    await rig.setPolicy({ rules: [DOMAIN] });
+    expect(await storedText()).not.toMatch(SECRETS);
+  });
+
   it('hold in the trash, through a rename, and when another rule goes', async () => {
     const mailbox = mail();
     mailbox.addParsed({ subject: 'qsecret stays', text: 'x', labels: ['Private'] });

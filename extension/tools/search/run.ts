@@ -62,7 +62,9 @@ class SearchRun<View extends HeaderView, Result> {
   /** Gives the answer, or null if `evaluate` has to run first. */
   async look(snapshots: Snapshot<View>[]): Promise<Result | null> {
     const views = snapshots.map(({ view }) => view);
-    const isIndexed = (): boolean => views.every((view) => view.isIndexed());
+    // Holding an account still does not keep a damaged segment from being found, and indexed anew.
+    const isIndexed = (): boolean =>
+      views.every((view) => view.isIndexed() && view.columns.changedSince(view.revision) !== null);
     const evaluation = await this.noteChanges(views);
     if (!isIndexed()) return (this.evaluation = null);
     if (!this.changed?.every(({ isEmpty }) => isEmpty)) {

@@ -149,3 +149,11 @@ it('stops between filters once the call is abandoned', async () => {
   await expect(searcher([cache], [], call.signal).search('ant OR bee OR cow')).rejects.toThrow('Cancelled');
   expect(lookups).toHaveBeenCalledTimes(1);
 });
+
+it("does not take an address that only looks like the person's for theirs", async () => {
+  const cache = await emptyCache('jose@example.com');
+  const from = (email: string) => remoteMessage(email, { from: { name: '', email } });
+  await fillCache(cache, { messages: [from('JOSE@example.com'), from('josé@example.com')] });
+  for (const query of ['from:me', 'is:last_from_me'])
+    expect((await searcher([cache]).search(query)).results).toMatchObject([{ from: 'JOSE@example.com' }]);
+});
