@@ -6,6 +6,7 @@ import type { ColumnsView } from '../store/views.ts';
 import { Field } from '../text-index/documents.ts';
 import { KeySet } from '../text-index/key-set.ts';
 import type { MatchCollector, Pattern } from '../text-index/pattern.ts';
+import { borrow, giveBack } from '../text-index/scratch.ts';
 import type { SearchableIndex } from '../text-index/text-index.ts';
 import { keepInFolders, keepLastFrom, keepRfcId, keepSized } from './column-filters.ts';
 import { foldersLeftOut, foldersNamed } from './folders.ts';
@@ -89,14 +90,19 @@ export class AccountMatches {
     this.bodyless = this.source.contentIndex ? this.alive.copy().subtract(whole) : new KeySet();
     if (!this.isRanked || this.scores.length >= columns.count) return;
     const { scores } = this;
-    this.scores = new Uint32Array(columns.count);
+    this.scores = new Uint32Array(borrow(columns.count * 4));
     this.scores.set(scores);
-    this.impacts = new Uint32Array(columns.count);
+    this.impacts = new Uint32Array(borrow(columns.count * 4));
   }
 
   end(): void {
     this.matching.unite(this.alive);
     this.unsearched.unite(this.bodyless);
+  }
+
+  /** Once the results are no longer used. */
+  release(): void {
+    giveBack(this.scores, this.impacts);
   }
 
   result(query: Query): Matches {

@@ -78,6 +78,11 @@ export class Evaluation {
     for (const account of accounts) account.end();
   }
 
+  /** Once `matches` is no longer used. */
+  release(): void {
+    for (const account of this.accounts) account.release();
+  }
+
   private cheapestFirst(): Query[] {
     const { accounts } = this;
     const columnCost = sum(accounts.map(({ columns }) => columns.count)) / KEYS_TO_A_PAGE;

@@ -1,4 +1,5 @@
 import type { ColumnsView } from '../store/views.ts';
+import { borrow, giveBack } from '../text-index/scratch.ts';
 import type { Matches } from './account-matches.ts';
 import { withRecency } from './ranking.ts';
 
@@ -46,8 +47,8 @@ export function firstHits(
   const { keys } = matches;
   const ranks = ranksOf(columns, matches, ordering);
   /** By thread: its number of matches, and the place in `keys` of its best. */
-  const matchCounts = new Uint32Array(columns.threadCount);
-  const best = new Uint32Array(columns.threadCount);
+  const matchCounts = new Uint32Array(borrow(columns.threadCount * 4));
+  const best = new Uint32Array(borrow(columns.threadCount * 4));
   let threads = 0;
   for (let i = 0; i < keys.length; i++) {
     const key = keys[i] ?? 0;
@@ -95,6 +96,7 @@ export function firstHits(
     hits = trim();
     floor = hits.at(-1)?.rank ?? floor;
   }
+  giveBack(ranks, matchCounts, best);
   return { hits: trim(), threads };
 }
 
@@ -102,8 +104,8 @@ function ranksOf(
   { receivedAt }: ColumnsView,
   { keys, scores }: Matches,
   { sort, now }: Ordering,
-): Float64Array {
-  const ranks = new Float64Array(keys.length);
+): Float64Array<ArrayBuffer> {
+  const ranks = new Float64Array(borrow(keys.length * 8));
   const direction = sort === 'oldest' ? -1 : 1;
   const scored = sort === 'relevance' && scores.length > 0;
   for (let i = 0; i < keys.length; i++) {

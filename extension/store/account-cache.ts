@@ -178,12 +178,13 @@ export class AccountCache {
   private async commit(batch: Batch): Promise<void> {
     const { database, columnStore, columns, stored, state: before } = this;
     const row = batch.cells.size > 0 ? batch.journalRow() : null;
+    const rows = await stored.changeFor(batch, before.count);
     const change = this.indexes.changeFor(batch);
     const writing = database.transaction('rw', [...MAIL_TABLES, ...change.names], () =>
       Promise.all([
         writeState(database.state, batch.state, before),
         row && columnStore.write(row),
-        ...stored.write(batch),
+        ...rows.write(),
         ...change.write(),
       ]),
     );
@@ -191,7 +192,7 @@ export class AccountCache {
     const [staged, written] = await Promise.allSettled([change.stage(), writing]);
     if (written.status === 'rejected') throw written.reason;
     this.state = batch.state;
-    stored.written(batch);
+    rows.apply();
     change.apply();
     if (row) {
       columnStore.written(row);

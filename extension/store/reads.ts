@@ -6,40 +6,49 @@ const SHORTEST_RANGE = 3;
 
 type KeyedTable<Value = unknown> = Table<Value, number>;
 
-interface PendingReads {
-  wanted: Map<KeyedTable, Set<number>>;
-  found: Promise<Map<KeyedTable, Map<number, unknown>>>;
+/** The keys that are wanted of one table, and how their rows are handed over. */
+interface TableRead {
+  keys: Set<number>;
+  promise: Promise<Map<number, unknown>>;
+  resolve: (rows: Map<number, unknown>) => void;
+  reject: (error: unknown) => void;
 }
 
 /** Reads by key. All that is asked for in one turn shares a transaction, since each costs as much as several rows. */
 export class Reads {
-  private pending: PendingReads | null = null;
+  private readonly pending = new Map<KeyedTable, TableRead>();
 
   constructor(private readonly database: AccountDatabase) {}
 
   /** In the order asked; undefined where there is no row. */
   async get<Value>(table: KeyedTable<Value>, keys: number[]): Promise<(Value | undefined)[]> {
     if (keys.length === 0) return [];
-    const { wanted, found } = (this.pending ??= this.start());
-    const all = wanted.get(table as KeyedTable) ?? new Set();
-    for (const key of keys) all.add(key);
-    wanted.set(table as KeyedTable, all);
-    const rows = (await found).get(table as KeyedTable);
-    return keys.map((key) => rows?.get(key) as Value | undefined);
+    const { pending } = this;
+    if (pending.size === 0) queueMicrotask(() => this.start());
+    const read = pending.get(table as KeyedTable) ?? newRead();
+    pending.set(table as KeyedTable, read);
+    for (const key of keys) read.keys.add(key);
+    const rows = await read.promise;
+    return keys.map((key) => rows.get(key) as Value | undefined);
   }
 
-  private start(): PendingReads {
-    const wanted: PendingReads['wanted'] = new Map();
-    const found = Promise.resolve().then(async () => {
-      this.pending = null;
-      const tables = [...wanted.keys()];
-      const rows = await this.database.transaction('r', tables, () =>
-        Promise.all([...wanted].map(([table, keys]) => readKeys(table, keys))),
-      );
-      return new Map(tables.map((table, i) => [table, rows[i] ?? new Map<number, unknown>()]));
+  /** Each table's rows are handed over as they come, to be worked on while the browser reads the next. */
+  private start(): void {
+    const reads = [...this.pending];
+    this.pending.clear();
+    const readAll = (): Promise<unknown> =>
+      Promise.all(reads.map(([table, { keys, resolve }]) => readKeys(table, keys).then(resolve)));
+    const tables = reads.map(([table]) => table);
+    this.database.transaction('r', tables, readAll).catch((error: unknown) => {
+      for (const [, { reject }] of reads) reject(error);
     });
-    return { wanted, found };
   }
+}
+
+function newRead(): TableRead {
+  const read = { keys: new Set<number>() } as TableRead;
+  read.promise = new Promise((resolve, reject) => Object.assign(read, { resolve, reject }));
+  return read;
 }
 
 function readKeys(table: KeyedTable, keys: Set<number>): Promise<Map<number, unknown>> {
@@ -61,7 +70,7 @@ function readKeys(table: KeyedTable, keys: Set<number>): Promise<Map<number, unk
 
 function stretchesOf(keys: Set<number>): number[][] {
   const stretches: number[][] = [];
-  for (const key of new Float64Array(keys).sort()) {
+  for (const key of [...keys].sort((a, b) => a - b)) {
     if (keys.has(key - 1)) stretches.at(-1)?.push(key);
     else stretches.push([key]);
   }

@@ -88,6 +88,8 @@ export class Reindexer {
     const publish = await index.stage(keys.map((key, i) => documents[i] ?? { key, values: [] }));
     publish();
     this.left = Math.max(0, this.left - planned.length);
+    // It only makes later reads quicker, so on a full disk the rows may stay as they are.
+    if (name === 'headerIndex') await this.rows.pack(planned).catch(() => undefined);
   }
 
   private lacking(name: IndexName): KeySet {

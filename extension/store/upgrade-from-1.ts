@@ -1,6 +1,6 @@
 /**
  * Format 1 to format 2. This part converts the state and the columns, in the one transaction of the upgrade: a stop
- * or a full disk leaves format 1 as it was. The rows of mail stay as they are, and `Reindexer` indexes them anew.
+ * or a full disk leaves format 1 as it was. `Reindexer` then indexes the rows of mail anew, and packs the headers.
  */
 import type { Transaction } from 'dexie';
 import {

@@ -1,7 +1,7 @@
 import { ByteReader, joinBytes } from './bytes.ts';
 import type { KeySet } from './key-set.ts';
 import type { Pages } from './pages.ts';
-import { PageReader, PostingsReader, type Run } from './runs.ts';
+import { PageReader, positionsOf, PostingsReader } from './runs.ts';
 import type { SegmentWriter } from './segment-writer.ts';
 import type { Segment } from './segment.ts';
 import type { IndexShape } from './shape.ts';
@@ -14,8 +14,8 @@ class MergeCursor {
   postings = new PostingsReader({ page: new Uint8Array(), start: 0, end: 0, firstKey: 0 });
   /** At the first position of the present document. */
   readonly positions = new ByteReader(new Uint8Array());
-  /** The loaded runs that are yet to come, the next one last. */
-  private runs: Run[] = [];
+  /** The loaded pages that are yet to be read to their end, the present one last. */
+  private readers: PageReader[] = [];
   private nextPage = 0;
 
   constructor(
@@ -33,7 +33,8 @@ class MergeCursor {
         if (this.live.has(postings.key)) return true;
         this.positions.skipNumbers(postings.frequency);
       }
-      const run = this.runs.pop();
+      const run = this.readers.at(-1)?.next();
+      if (!run && this.readers.pop()) continue;
       if (!run) return false;
       if (run.entry !== this.entry) this.entry = run.entry;
       this.postings = new PostingsReader(run);
@@ -46,15 +47,12 @@ class MergeCursor {
     while (this.nextPage < segment.pages) {
       const first = this.nextPage;
       this.nextPage = Math.min(first + this.shape.pagesAtOnce, segment.pages);
-      for (const page of await pages.range(segment, pageKey(id, first), pageKey(id, this.nextPage - 1))) {
-        const reader = new PageReader(page);
-        for (let run = reader.next(); run; run = reader.next()) this.runs.push(run);
-      }
-      const [start, end] = [this.runs[0]?.positionsStart ?? 0, this.runs.at(-1)?.positionsEnd ?? 0];
+      const loaded = await pages.range(segment, pageKey(id, first), pageKey(id, this.nextPage - 1));
+      const [start, end] = positionsOf(loaded);
+      this.readers = loaded.map((page) => new PageReader(page)).reverse();
       const keyAt = (offset: number): number => positionsKey(id, Math.floor(offset / positionPageBytes));
       this.positions.bytes = joinBytes(await pages.range(segment, keyAt(start), keyAt(end - 1)));
       this.positions.at = start % positionPageBytes;
-      this.runs.reverse();
       if (this.next()) return;
     }
     this.entry = '';

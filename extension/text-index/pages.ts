@@ -6,7 +6,7 @@ import { LostPageError, pageKey, positionsKey, type BlockTable } from './table.t
 
 /** The pages that searches used last, of all indexes together. */
 const recent = new LRUCache<string, Uint8Array>({
-  maxSize: 6_000_000,
+  maxSize: 12_000_000,
   sizeCalculation: (page) => page.length,
 });
 let readers = 0;

@@ -3,6 +3,7 @@ import { IntList } from './int-list.ts';
 import { KeySet } from './key-set.ts';
 import type { MatchCollector } from './pattern.ts';
 import { fieldOf, PostingsReader, type Run } from './runs.ts';
+import { borrow, giveBack } from './scratch.ts';
 
 /** A record stands for one field of one document: its key, its field, its starts, and the document's next record. */
 const [KEY, FIELD, FROM, TO, NEXT, RECORD_LENGTH] = [0, 1, 2, 3, 4, 5];
@@ -50,6 +51,7 @@ export class PhraseStarts {
     return !this.keys.isEmpty;
   }
 
+  /** The last call. */
   report(collector: MatchCollector): void {
     const [records, starts] = [this.records.values, this.starts.values];
     for (let record = 0; record < this.records.length; record += RECORD_LENGTH) {
@@ -58,11 +60,12 @@ export class PhraseStarts {
         if (starts[at + 1] === this.termsMet) count++;
       if (count > 0) collector.add(records[record + KEY] ?? 0, records[record + FIELD] ?? 0, count);
     }
+    giveBack(records, starts, this.recordEnds);
   }
 
   private addRecord(key: number, field: number, count: number, positions: ByteReader, offset: number): void {
     const { starts, records } = this;
-    if (records.length === 0) this.recordEnds = new Int32Array(this.endKey - this.firstKey);
+    if (records.length === 0) this.recordEnds = new Int32Array(borrow((this.endKey - this.firstKey) * 4));
     records.push(key);
     records.push(field);
     records.push(starts.length);

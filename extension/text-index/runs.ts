@@ -67,6 +67,14 @@ export class PageReader {
   }
 }
 
+/** Where the positions of pages that follow one another start and end. */
+export function positionsOf(pages: Uint8Array[]): [start: number, end: number] {
+  const [first = new Uint8Array(), last = first] = [pages[0], pages.at(-1)];
+  let end = 0;
+  for (let reader = new PageReader(last), run; (run = reader.next());) end = run.positionsEnd;
+  return [new PageReader(first).next()?.positionsStart ?? 0, end];
+}
+
 /** Steps through the documents of one run. */
 export class PostingsReader extends ByteReader {
   key: number;

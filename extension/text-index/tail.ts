@@ -3,6 +3,7 @@ import { IntList } from './int-list.ts';
 import { KeySet } from './key-set.ts';
 import { slotsOf, type Lookup, type Slot } from './pattern.ts';
 import { entryOf } from './runs.ts';
+import { borrow, giveBack } from './scratch.ts';
 import type { SegmentWriter } from './segment-writer.ts';
 import type { IndexPart } from './segment.ts';
 import { ASCII_LOWER, TermTable } from './term-table.ts';
@@ -133,10 +134,13 @@ export class Tail implements IndexPart {
       }
       if (writer.wantsStep()) await writer.step();
     }
+    giveBack(places, owners);
   }
 
   /** A counting sort. For each occurrence it gives the key, and the position and field in one. */
-  private sortByTerm(documents: TailDocument[]): Record<'places' | 'owners' | 'ends', Uint32Array> {
+  private sortByTerm(
+    documents: TailDocument[],
+  ): Record<'places' | 'owners' | 'ends', Uint32Array<ArrayBuffer>> {
     const tokens = this.tokens.values;
     const ends = new Uint32Array(this.terms.length + 1);
     for (const { start, end } of documents) {
@@ -148,8 +152,8 @@ export class Tail implements IndexPart {
     // Each term's number now leads to where its occurrences begin, and once they are placed, to where they end.
     for (let number = 1; number < ends.length; number++)
       ends[number] = (ends[number] ?? 0) + (ends[number - 1] ?? 0);
-    const places = new Uint32Array(ends.at(-1) ?? 0);
-    const owners = new Uint32Array(places.length);
+    const places = new Uint32Array(borrow((ends.at(-1) ?? 0) * 4));
+    const owners = new Uint32Array(borrow(places.byteLength));
     for (const { key, start, end } of documents) {
       for (let at = start; at < end; at++) {
         const token = tokens[at] ?? 0;

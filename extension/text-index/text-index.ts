@@ -12,7 +12,7 @@ import { Tail, type TailDocument } from './tail.ts';
 import { IndexUpkeep, retirementOf } from './upkeep.ts';
 
 /** A term with more pages than this in a segment is read when its turn comes, since most may then be skipped. */
-const PREFETCHED_PAGES = 4;
+const PREFETCHED_PAGES = 8;
 const PREFETCHED_TERMS = 4;
 
 /** The side of an index that a search sees. */

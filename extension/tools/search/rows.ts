@@ -50,16 +50,17 @@ export async function contentRows(
   snippetOf: (parts: BodyPart[]) => string,
 ): Promise<ContentSearchRow[]> {
   if (view.mode !== 'full') return headerRows(view, hits);
-  const [rows, contents] = await Promise.all([
-    headerRows(view, hits),
-    view.contents(hits.map(({ key }) => key)),
-  ]);
+  // The snippets are cut while the headers are still being read.
+  const contentsAndSnippets = view
+    .contents(hits.map(({ key }) => key))
+    .then((found) => found.map((content) => content && { ...content, snippet: snippetOf(content.parts) }));
+  const [contents, rows] = await Promise.all([contentsAndSnippets, headerRows(view, hits)]);
   return rows.map((row, i): ContentSearchRow => {
     const content = contents[i];
     if (!content) return row;
     const attachments = attachmentList(view, content.key, content.attachments).filter(
       ({ inline }) => !inline,
     );
-    return { ...row, snippet: snippetOf(content.parts), attachments: unlessEmpty(attachments) };
+    return { ...row, snippet: content.snippet, attachments: unlessEmpty(attachments) };
   });
 }

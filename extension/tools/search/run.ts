@@ -72,7 +72,10 @@ class SearchRun<View extends HeaderView, Result> {
       if (!isQuick && this.rounds < MOST_ROUNDS) return null;
       await this.evaluate();
     }
-    return isIndexed() ? this.plan.answer(snapshots, evaluation) : (this.evaluation = null);
+    if (!isIndexed()) return (this.evaluation = null);
+    const result = await this.plan.answer(snapshots, evaluation);
+    evaluation.release();
+    return result;
   }
 
   async evaluate(): Promise<void> {
