@@ -6,6 +6,7 @@ import type { Notmuch } from './notmuch.ts';
 import { unstemmed, type BenchQuery } from './queries.ts';
 
 const EMPTY_CALLS = 50;
+const KINDS = 10;
 
 export interface SearchOutcome {
   ms: number;
@@ -58,12 +59,12 @@ export async function measureSearches(
 ): Promise<SearchTiming[]> {
   const timings: SearchTiming[] = [];
   const notmuchMs: number[] = [];
-  for (const query of queries) {
-    timings.push({
-      query,
-      mailsill: await timeSearch(chain.client, { query: query.mailsill }),
-      fts5: fts5 && (await timeSearch(fts5, query.fts5)),
-    });
+  for (const [n, query] of queries.entries()) {
+    const askFts5 = async () => fts5 && timeSearch(fts5, query.fts5);
+    // Whichever comes first after notmuch finds the processor's caches cold, so that place changes with each round.
+    const before = Math.floor(n / KINDS) % 2 === 1 ? await askFts5() : undefined;
+    const mailsill = await timeSearch(chain.client, { query: query.mailsill });
+    timings.push({ query, mailsill, fts5: before ?? (await askFts5()) });
     if (notmuch) notmuchMs.push(await notmuch.time('search', '--format=json', '--limit=25', query.notmuch));
   }
   if (!notmuch) return timings;
