@@ -1,71 +1,78 @@
-import type { Table } from 'dexie';
+import type { DBCoreTable, DBCoreTransaction, Table } from 'dexie';
 import type { AccountDatabase } from './schema.ts';
 
+const TABLES = ['headers', 'contents', 'headerIndex', 'contentIndex'];
 /** So many neighbouring keys are read as a range, which costs about as much as two single reads. */
 const SHORTEST_RANGE = 3;
+/** Dexie's `DBCoreRangeType.Range`, which is a type alone. */
+const BETWEEN = 2;
 
-type KeyedTable<Value = unknown> = Table<Value, number>;
+type RowsByKey = Map<number, unknown>;
 
-/** The keys that are wanted of one table, and how their rows are handed over. */
-interface TableRead {
-  keys: Set<number>;
-  promise: Promise<Map<number, unknown>>;
-  resolve: (rows: Map<number, unknown>) => void;
-  reject: (error: unknown) => void;
-}
-
-/** Reads by key. All that is asked for in one turn shares a transaction, since each costs as much as several rows. */
+/**
+ * Reads by key, through Dexie's lower layer. A transaction costs as much as several rows, so all that is asked for in
+ * one turn shares one, and so does what is asked for as soon as that has been answered.
+ */
 export class Reads {
-  private readonly pending = new Map<KeyedTable, TableRead>();
+  private readonly pending = new Map<string, { keys: Set<number>; rows: Promise<RowsByKey> }>();
+  private transaction: DBCoreTransaction | null = null;
 
   constructor(private readonly database: AccountDatabase) {}
 
   /** In the order asked; undefined where there is no row. */
-  async get<Value>(table: KeyedTable<Value>, keys: number[]): Promise<(Value | undefined)[]> {
+  async get<Value>({ name }: Table<Value, number>, keys: number[]): Promise<(Value | undefined)[]> {
     if (keys.length === 0) return [];
-    const { pending } = this;
-    if (pending.size === 0) queueMicrotask(() => this.start());
-    const read = pending.get(table as KeyedTable) ?? newRead();
-    pending.set(table as KeyedTable, read);
+    let read = this.pending.get(name);
+    if (!read) {
+      const all = new Set<number>();
+      this.pending.set(name, (read = { keys: all, rows: this.readSoon(name, all) }));
+    }
     for (const key of keys) read.keys.add(key);
-    const rows = await read.promise;
+    const rows = await read.rows;
     return keys.map((key) => rows.get(key) as Value | undefined);
   }
 
-  /** Each table's rows are handed over as they come, to be worked on while the browser reads the next. */
-  private start(): void {
-    const reads = [...this.pending];
-    this.pending.clear();
-    const readAll = (): Promise<unknown> =>
-      Promise.all(reads.map(([table, { keys, resolve }]) => readKeys(table, keys).then(resolve)));
-    const tables = reads.map(([table]) => table);
-    this.database.transaction('r', tables, readAll).catch((error: unknown) => {
-      for (const [, { reject }] of reads) reject(error);
-    });
+  private async readSoon(name: string, keys: Set<number>): Promise<RowsByKey> {
+    const { database } = this;
+    await Promise.resolve();
+    this.pending.delete(name);
+    // The browser can close a connection by itself. Any query makes Dexie open it again, unless it was closed here.
+    if (!database.isOpen()) await database.state.count();
+    const table = database.core.table(name);
+    // Only a request can tell whether a transaction is still active. Any other failure is met again.
+    const rows = this.transaction && (await readKeys(table, this.transaction, keys).catch(() => null));
+    return rows ?? readKeys(table, this.begin(), keys);
+  }
+
+  private begin(): DBCoreTransaction {
+    const transaction = this.database.core.transaction(TABLES, 'readonly') as IDBTransaction;
+    transaction.oncomplete = () => {
+      if (this.transaction === transaction) this.transaction = null;
+    };
+    return (this.transaction = transaction);
   }
 }
 
-function newRead(): TableRead {
-  const read = { keys: new Set<number>() } as TableRead;
-  read.promise = new Promise((resolve, reject) => Object.assign(read, { resolve, reject }));
-  return read;
-}
-
-function readKeys(table: KeyedTable, keys: Set<number>): Promise<Map<number, unknown>> {
-  const found = new Map<number, unknown>();
+async function readKeys(table: DBCoreTable, trans: DBCoreTransaction, keys: Set<number>): Promise<RowsByKey> {
+  const found: RowsByKey = new Map();
   const note = (some: number[], rows: unknown[]): void => some.forEach((key, i) => found.set(key, rows[i]));
-  const readEach = (some: number[]): Promise<void> => table.bulkGet(some).then((rows) => note(some, rows));
-  // A range gives no keys, so where it has a gap, its rows have to be asked for singly after all.
-  const readRange = (some: number[]): Promise<void> =>
-    table
-      .where(':id')
-      .between(some[0], some.at(-1), true, true)
-      .toArray()
-      .then((rows) => (rows.length === some.length ? note(some, rows) : readEach(some)));
+  const readEach = async (some: number[]): Promise<void> =>
+    note(some, await table.getMany({ trans, keys: some }));
+  const readRange = async (some: number[]): Promise<void> => {
+    const range = { type: BETWEEN, lower: some[0], upper: some.at(-1) };
+    const { result } = await table.query({
+      trans,
+      values: true,
+      query: { index: table.schema.primaryKey, range },
+    });
+    // A range gives no keys, so where it has a gap, its rows have to be asked for singly after all.
+    return result.length === some.length ? note(some, result) : readEach(some);
+  };
   const stretches = stretchesOf(keys);
   const singles = stretches.filter(({ length }) => length < SHORTEST_RANGE).flat();
   const ranges = stretches.filter(({ length }) => length >= SHORTEST_RANGE);
-  return Promise.all([singles.length > 0 && readEach(singles), ...ranges.map(readRange)]).then(() => found);
+  await Promise.all([singles.length > 0 && readEach(singles), ...ranges.map(readRange)]);
+  return found;
 }
 
 function stretchesOf(keys: Set<number>): number[][] {

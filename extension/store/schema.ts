@@ -59,8 +59,8 @@ export function accountDatabase(address: string): AccountDatabase {
     .version(2)
     .stores({ columns: null, chunks: '', journal: '', extractIndex: '' })
     .upgrade(upgradeFrom1);
-  // It would note each key that is written, for live queries.
-  database.unuse({ stack: 'dbcore', name: 'Observability' });
+  // These two serve live queries as well.
+  for (const name of ['Cache', 'Observability']) database.unuse({ stack: 'dbcore', name });
   return database as AccountDatabase;
 }
 
