@@ -53,6 +53,8 @@ export async function exchange(job: Exchange): Promise<ExchangeOutcome> {
     for (const chunk of chunks) {
       bytes.set(chunk, filled);
       filled += chunk.byteLength;
+      // This frees it at once. Otherwise the browser keeps it until a full garbage collection.
+      if (!job.inTab) chunk.buffer.transfer(0);
     }
     const headers: Record<string, string> = {};
     response.headers.forEach((value, name) => (headers[name] = value));

@@ -30,7 +30,7 @@ export const DEFAULT_SHAPE: IndexShape = {
   pagesAtOnce: 24,
   phraseKeys: 131_072,
   stepBytes: 600_000,
-  tailTerms: 1_900_000,
+  tailTerms: 1_000_000,
   tailDocuments: 5000,
   mergeFactor: 12,
   floorBytes: 200_000,
