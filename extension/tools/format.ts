@@ -19,12 +19,8 @@ export function formatAddresses(addresses: Address[] | null): string[] | null {
 }
 
 export function withoutEmptyLists<Fields extends object>(fields: Fields): WithoutEmptyLists<Fields> {
-  const kept: Partial<Fields> = {};
-  for (const name in fields) {
-    const value = fields[name];
-    if (!Array.isArray(value) || value.length > 0) kept[name] = value;
-  }
-  return kept as WithoutEmptyLists<Fields>;
+  const kept = Object.entries(fields).filter(([, value]) => !Array.isArray(value) || value.length > 0);
+  return Object.fromEntries(kept) as WithoutEmptyLists<Fields>;
 }
 
 export function idsOf({ tag, columns }: HeaderView, key: number): { id: string; thread_id: string } {
