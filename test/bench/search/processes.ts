@@ -25,7 +25,11 @@ function readProc(pid: string, name: string): string {
 function statOf(path: string) {
   const stat = readProc(path, 'stat');
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return { stat, group: Number(fields[2]), seconds: (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND };
+  return {
+    stat,
+    group: Number(fields[2]),
+    seconds: (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND,
+  };
 }
 
 /** The profiler's own thread is never quiet, and is no part of what is measured. */
