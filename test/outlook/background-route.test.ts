@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { expectCacheToEqual } from '../app/model.ts';
+import { expectCacheToEqual } from '../app/compare.ts';
 import { mailboxOf, Rig } from '../app/rig.ts';
 
 it.each([
