@@ -9,8 +9,6 @@ export interface Tag {
   isSkipped: boolean;
   /** It does nothing to the text unless it has a style. */
   isInert: boolean;
-  /** What looks like a tag inside it is text. */
-  holdsRawText: boolean;
 }
 
 const names = (list: string): string[] => list.split(/\s+/);
@@ -21,14 +19,11 @@ const BLOCKS =
   names(`address article aside blockquote center dd details dir div dl dt fieldset figcaption figure
   footer h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol option p pre section summary textarea ul xmp`);
 const SKIPPED = names('iframe noembed noframes script style template title');
-const RAW_TEXT = names('iframe noembed noframes plaintext script style textarea title xmp');
 const MEANINGFUL = names('a br button del img input label s strike sup');
 const COMMON = names('b body em font form html i o:p span strong u wbr');
 
 const TAGS = new Map(
-  [VOID, TABLE_PARTS, BLOCKS, SKIPPED, RAW_TEXT, MEANINGFUL, COMMON]
-    .flat()
-    .map((name) => [name, describe(name)]),
+  [VOID, TABLE_PARTS, BLOCKS, SKIPPED, MEANINGFUL, COMMON].flat().map((name) => [name, describe(name)]),
 );
 const findTag = nameFinder(TAGS);
 
@@ -37,8 +32,7 @@ function describe(name: string): Tag {
   const isBlock = isTablePart || BLOCKS.includes(name);
   const isSkipped = SKIPPED.includes(name);
   const isInert = !isBlock && !isSkipped && !MEANINGFUL.includes(name);
-  const holdsRawText = RAW_TEXT.includes(name);
-  return { name, isVoid: VOID.includes(name), isBlock, isTablePart, isSkipped, isInert, holdsRawText };
+  return { name, isVoid: VOID.includes(name), isBlock, isTablePart, isSkipped, isInert };
 }
 
 export function tagAt(html: string, start: number, end: number): Tag {
@@ -46,15 +40,7 @@ export function tagAt(html: string, start: number, end: number): Tag {
 }
 
 function unknownTag(name: string): Tag {
-  return {
-    name,
-    isVoid: false,
-    isBlock: false,
-    isTablePart: false,
-    isSkipped: false,
-    isInert: true,
-    holdsRawText: false,
-  };
+  return { name, isVoid: false, isBlock: false, isTablePart: false, isSkipped: false, isInert: true };
 }
 
 /** The attributes that can change the text. The others are never copied out of the markup. */

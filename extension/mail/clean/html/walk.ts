@@ -1,6 +1,5 @@
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import { attributeAt, type HtmlAttributes, NO_ATTRIBUTES, type Tag, tagAt } from './elements.ts';
-import { type MarkupListener, readSimpleMarkup } from './simple-markup.ts';
 
 /** Gets balanced elements and whole runs of decoded text. `State` is whatever it keeps for an open element. */
 export interface Visitor<State> {
@@ -22,11 +21,9 @@ interface OpenElement<State> {
  * Closes elements where a browser would. htmlparser2's own Parser shifts and searches its whole stack for
  * each tag, which takes quadratic time on deep markup; here every step takes constant time.
  */
-class Walker<State> implements MarkupListener, TokenizerCallbacks {
+class Walker<State> implements TokenizerCallbacks {
   private readonly stack: OpenElement<State>[] = [];
   private readonly positions = new Map<string, number[]>();
-  /** The markup that the tokenizer's offsets point into. */
-  html = '';
   private run = '';
   private tag = tagAt('html', 0, 4);
   private attributes = NO_ATTRIBUTES;
@@ -34,18 +31,10 @@ class Walker<State> implements MarkupListener, TokenizerCallbacks {
   private value = '';
 
   constructor(
+    private readonly html: string,
     private readonly visitor: Visitor<State>,
     private readonly root: State,
   ) {}
-
-  addText(text: string): void {
-    this.run += text;
-  }
-
-  startTag(tag: Tag, attributes: HtmlAttributes): void {
-    // A break opportunity lies inside a word or address, which must stay one run.
-    if (tag.name !== 'wbr') this.open(tag, attributes);
-  }
 
   ontext(start: number, end: number): void {
     this.run += this.html.slice(start, end);
@@ -80,7 +69,8 @@ class Walker<State> implements MarkupListener, TokenizerCallbacks {
   }
 
   onopentagend(): void {
-    this.startTag(this.tag, this.attributes);
+    // A break opportunity lies inside a word or address, which must stay one run.
+    if (this.tag.name !== 'wbr') this.open(this.tag, this.attributes);
   }
 
   onselfclosingtag(): void {
@@ -89,10 +79,7 @@ class Walker<State> implements MarkupListener, TokenizerCallbacks {
   }
 
   onclosetag(start: number, end: number): void {
-    this.endTag(tagAt(this.html, start, end));
-  }
-
-  endTag(tag: Tag): void {
+    const tag = tagAt(this.html, start, end);
     const { name } = tag;
     if (name === 'br') return this.open(tag, NO_ATTRIBUTES);
     if (name === 'body' || name === 'html') return;
@@ -186,9 +173,7 @@ class Walker<State> implements MarkupListener, TokenizerCallbacks {
 }
 
 export function walk<State>(html: string, visitor: Visitor<State>, root: State): void {
-  const walker = new Walker(visitor, root);
-  walker.html = html.slice(readSimpleMarkup(html, walker));
-  const tokenizer = new Tokenizer({ recognizeSelfClosing: true }, walker);
-  tokenizer.write(walker.html);
+  const tokenizer = new Tokenizer({ recognizeSelfClosing: true }, new Walker(html, visitor, root));
+  tokenizer.write(html);
   tokenizer.end();
 }
