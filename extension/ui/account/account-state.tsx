@@ -24,6 +24,8 @@ const MENDED_IN_WEBMAIL: ProblemKind[] = ['signed_out', 'no_tab', 'locked_out'];
 export function AccountState({ account }: { account: AccountStatus }): VNode {
   const { address, providerName, policy, state, problem, progress } = account;
   const [label, tone] = STATES[state];
+  // The index is rebuilt from the stored mail, so that goes on while the webmail is out of reach.
+  const isMoving = state === 'syncing' || progress?.phase === 'index';
   return (
     <div class="stack tight" data-state={state}>
       <div class="row spread top">
@@ -35,7 +37,7 @@ export function AccountState({ account }: { account: AccountStatus }): VNode {
         </div>
         <Badge tone={tone}>{label}</Badge>
       </div>
-      {progress && state === 'syncing' ? <Progress {...progress} /> : <Totals account={account} />}
+      {progress && isMoving ? <Progress {...progress} /> : <Totals account={account} />}
       {problem && <ProblemNotice account={account} problem={problem} />}
     </div>
   );
