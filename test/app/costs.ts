@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { syntheticMailbox, syntheticRareWord, type Mailbox } from '../webmail/index.ts';
-import { NOW, Rig, type PROVIDERS } from './rig.ts';
+import { MINUTE, NOW, Rig, type PROVIDERS } from './rig.ts';
 import { trafficOf, type Traffic } from './traffic.ts';
 
 type Provider = (typeof PROVIDERS)[number];
@@ -55,6 +55,8 @@ async function costsAt(provider: Provider, size: number) {
   await rig.app.commands.setPace(provider, { gapMs: 0, megabytesPerDay: 1_000_000 });
   await rig.add(mailbox.address);
   await rig.untilCurrent();
+  // Outlook's change feed for a folder is started over several polls, about 2,000 messages at each.
+  await rig.pass((size / 2000) * MINUTE);
   await rig.catchUp();
   // A new start empties the caches, which would hide reads. The start's own reads are not counted.
   await rig.start();
