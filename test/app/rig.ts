@@ -34,6 +34,8 @@ export class Rig {
   attention?: Attention;
   /** False is a browser with no webmail tab. */
   tabsOpen = true;
+  /** How often the background has been stopped. */
+  stops = 0;
   private sessions = new OutlookSessions();
   private profile?: Profile;
 
@@ -83,6 +85,7 @@ export class Rig {
   }
 
   stop() {
+    this.stops++;
     for (const account of this.app?.accounts.all ?? []) {
       account.stop();
       account.cache.close();

@@ -42,7 +42,7 @@ export class Agent {
 
   async call() {
     const { rig, random } = this;
-    const { app } = rig;
+    const { stops } = rig;
     const { tool, args, errors, check } = random.pick([this.search, this.read, this.listFolders])();
     const policies = this.person.policiesFromNow();
     const cancel = new AbortController();
@@ -53,7 +53,7 @@ export class Agent {
     }
     const answer = await asked;
     // A background that the browser has stopped answers nobody.
-    if (rig.app !== app) return;
+    if (rig.stops !== stops) return;
     try {
       if (answer.error) {
         expect([...errors, ...(cancel.signal.aborted ? ['timeout'] : [])]).toContain(answer.error.code);
