@@ -8,7 +8,7 @@ export default defineConfig({
           name: 'unit',
           include: ['{shared,extension,relay,scripts,test}/**/*.test.{ts,tsx}'],
           exclude: ['test/{e2e,long}/**'],
-          setupFiles: ['fake-indexeddb/auto'],
+          setupFiles: ['test/browser-apis.ts'],
           testTimeout: 60_000,
           hookTimeout: 120_000,
         },

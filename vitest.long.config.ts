@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/long/**/*.test.ts'],
-    setupFiles: ['fake-indexeddb/auto'],
+    setupFiles: ['test/browser-apis.ts'],
     testTimeout: 600_000,
     hookTimeout: 900_000,
     maxWorkers: 3,

@@ -1,6 +1,6 @@
 import type { BlockTable, IndexChange } from '../extension/text-index/table.ts';
 
-/** A table for an index, in memory. */
+/** A table for an index, in memory. Like a database, it takes and gives copies. */
 export class MemoryTable implements BlockTable {
   readonly blocks = new Map<number, Uint8Array>();
   /** How many more changes get through before the disk is full. */
@@ -11,12 +11,12 @@ export class MemoryTable implements BlockTable {
 
   async getMany(keys: number[]) {
     this.pagesRead += keys.length;
-    return keys.map((key) => this.blocks.get(key));
+    return keys.map((key) => this.blocks.get(key)?.slice());
   }
 
   async getRange(first: number, last: number) {
     const inRange = [...this.blocks].filter(([key]) => key >= first && key <= last);
-    return inRange.sort(([a], [b]) => a - b).map(([, block]) => block);
+    return inRange.sort(([a], [b]) => a - b).map(([, block]) => block.slice());
   }
 
   async change(prepare: () => IndexChange) {
@@ -28,7 +28,7 @@ export class MemoryTable implements BlockTable {
   commit({ writes, apply }: IndexChange) {
     if (writes.clears) this.blocks.clear();
     for (const key of writes.deletes) this.blocks.delete(key);
-    for (const [key, block] of writes.puts) this.blocks.set(key, block);
+    for (const [key, block] of writes.puts) this.blocks.set(key, block.slice());
     apply();
   }
 }

@@ -1,4 +1,4 @@
-import 'fake-indexeddb/auto';
+import './browser-apis.ts';
 import type { RemoteMessage } from '../extension/mail/model.ts';
 import { admitDetails, admitListing, type Listing } from '../extension/policy/intake.ts';
 import { AccountCache } from '../extension/store/account-cache.ts';

@@ -1,5 +1,3 @@
-// Browsers have it, and Node from 21 on.
-import 'core-js/actual/array-buffer/transfer.js';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { browserHttp } from './browser-http.ts';
 

@@ -1,4 +1,4 @@
-import { ByteReader, joinBytes } from './bytes.ts';
+import { ByteReader, free, joinBytes } from './bytes.ts';
 import type { KeySet } from './key-set.ts';
 import type { Pages } from './pages.ts';
 import { PageReader, positionsOf, PostingsReader } from './runs.ts';
@@ -17,6 +17,7 @@ class MergeCursor {
   /** The loaded pages that are yet to be read to their end, the present one last. */
   private readers: PageReader[] = [];
   private nextPage = 0;
+  private inUse: Uint8Array[] = [];
 
   constructor(
     private readonly segment: Segment,
@@ -45,13 +46,16 @@ class MergeCursor {
     const { segment, pages } = this;
     const { id, positionPageBytes } = segment;
     while (this.nextPage < segment.pages) {
+      free(this.inUse);
       const first = this.nextPage;
       this.nextPage = Math.min(first + this.shape.pagesAtOnce, segment.pages);
       const loaded = await pages.range(segment, pageKey(id, first), pageKey(id, this.nextPage - 1));
       const [start, end] = positionsOf(loaded);
       this.readers = loaded.map((page) => new PageReader(page)).reverse();
       const keyAt = (offset: number): number => positionsKey(id, Math.floor(offset / positionPageBytes));
-      this.positions.bytes = joinBytes(await pages.range(segment, keyAt(start), keyAt(end - 1)));
+      const pieces = await pages.range(segment, keyAt(start), keyAt(end - 1));
+      this.positions.bytes = joinBytes(pieces);
+      this.inUse = [...loaded, ...pieces, this.positions.bytes];
       this.positions.at = start % positionPageBytes;
       if (this.next()) return;
     }

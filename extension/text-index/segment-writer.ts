@@ -1,5 +1,5 @@
 import { TimeSlice } from '../../shared/time-slice.ts';
-import { ByteWriter } from './bytes.ts';
+import { ByteWriter, free } from './bytes.ts';
 import type { KeySet } from './key-set.ts';
 import type { PageCounts, Segment } from './segment.ts';
 import type { IndexShape } from './shape.ts';
@@ -79,8 +79,7 @@ export class SegmentWriter {
       ...this.counts(),
       bytes: this.bytes,
       positionPageBytes: this.shape.positionPageBytes,
-      // A merge's entries are slices of pages, which would stay in memory with them. A clone does not keep them.
-      firstEntries: structuredClone(this.firstEntries),
+      firstEntries: this.firstEntries,
       firstKeys: Uint32Array.from(this.firstKeys),
       held: this.keys,
       live: this.keys.copy(),
@@ -92,7 +91,8 @@ export class SegmentWriter {
     if (this.count === 0) return;
     const { runs, postings, positions, shape } = this;
     if (this.entries === '') {
-      this.firstEntries.push(this.entry);
+      // A merge's entries are slices of pages, which would stay in memory with them. A clone does not keep them.
+      this.firstEntries.push(structuredClone(this.entry));
       this.firstKeys.push(this.firstKey);
       this.pagePositionsStart = this.runPositionsStart;
     }
@@ -141,10 +141,11 @@ export class SegmentWriter {
     return { id: this.id, pages: this.pages, positionPages: this.positionPages };
   }
 
-  private savePages(): Promise<void> {
+  private async savePages(): Promise<void> {
     const { puts } = this;
     this.puts = [];
     this.unsavedBytes = 0;
-    return this.save(puts, this.counts());
+    await this.save(puts, this.counts());
+    free(puts.map(([, page]) => page));
   }
 }

@@ -1,5 +1,5 @@
 // Records what this checkout stores, as test/upgrade/formats/N.json. Run it once for each new format: see docs/storage.md.
-import 'fake-indexeddb/auto';
+import '../browser-apis.ts';
 import { writeFileSync } from 'node:fs';
 import { formatPairingCode, SECRET_BYTES } from '../../shared/link/pairing-code.ts';
 import { Rig } from '../app/rig.ts';
