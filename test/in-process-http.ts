@@ -15,7 +15,7 @@ export function inProcessHttp(webmail: Webmail, hasTab: () => boolean = () => tr
         .catch((error) => {
           throw error instanceof TypeError ? new ProviderError('network', 'No reply came.') : error;
         });
-      if (!reply.headers.location) return { ...reply, url };
+      if (!reply.headers.location) return { ...reply, url, body: new Uint8Array(reply.body) };
       if (!followRedirects) return { status: 0, url, headers: {}, body: new Uint8Array() };
       url = new URL(reply.headers.location, url).href;
       const readable = route === 'tab' ? url.startsWith(`${origin}/`) : !SIGN_IN_HOSTS.test(url);

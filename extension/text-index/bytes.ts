@@ -106,11 +106,3 @@ export function joinBytes(pieces: Uint8Array[]): Uint8Array {
   }
   return whole;
 }
-
-/**
- * Gives back the memory of arrays that nothing will read again. The browser keeps what has come from its database,
- * or has lived for a while, until a full garbage collection, and a merge goes through 20 MB of it in a second.
- */
-export function free(arrays: Uint8Array[]): void {
-  for (const buffer of new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer))) buffer.transfer(0);
-}

@@ -1,4 +1,5 @@
-import { ByteReader, free, joinBytes } from './bytes.ts';
+import { free } from '../../shared/free.ts';
+import { ByteReader, joinBytes } from './bytes.ts';
 import type { KeySet } from './key-set.ts';
 import type { Pages } from './pages.ts';
 import { PageReader, positionsOf, PostingsReader } from './runs.ts';

@@ -1,5 +1,6 @@
+import { free } from '../../shared/free.ts';
 import { TimeSlice } from '../../shared/time-slice.ts';
-import { ByteWriter, free } from './bytes.ts';
+import { ByteWriter } from './bytes.ts';
 import type { KeySet } from './key-set.ts';
 import type { PageCounts, Segment } from './segment.ts';
 import type { IndexShape } from './shape.ts';

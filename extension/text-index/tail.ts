@@ -137,6 +137,11 @@ export class Tail implements IndexPart {
     giveBack(places, owners);
   }
 
+  /** Once the tail has left its index. The next one takes its memory over. */
+  release(): void {
+    giveBack(this.tokens.values);
+  }
+
   /** A counting sort. For each occurrence it gives the key, and the position and field in one. */
   private sortByTerm(
     documents: TailDocument[],

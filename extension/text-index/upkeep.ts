@@ -94,7 +94,10 @@ export class IndexUpkeep {
 
   private writeSealed(): Promise<void> {
     return this.flushes(async () => {
-      for (const tail of this.parts.sealed) await this.rewrite([tail], (writer) => tail.writeTo(writer));
+      for (const tail of this.parts.sealed) {
+        await this.rewrite([tail], (writer) => tail.writeTo(writer));
+        if (!this.parts.sealed.includes(tail)) tail.release();
+      }
     });
   }
 

@@ -23,7 +23,7 @@ export const fill = (mailbox: Mailbox, count: number, fields: (index: number) =>
 export function withJson(reply: HttpReply, change: (json: any) => unknown): HttpReply {
   const json = JSON.parse(Buffer.from(reply.body).toString());
   change(json);
-  return { ...reply, body: Buffer.from(JSON.stringify(json)) };
+  return { ...reply, body: new TextEncoder().encode(JSON.stringify(json)) };
 }
 
 /** The Gmail provider between the stand-in and a cache in memory, with no pace and a clock that stands still. */

@@ -66,12 +66,12 @@ export class Rig extends MapCache {
     if (route === 'tab') this.sessions.observe(url, request.headers ?? {});
     const action = request.headers?.action ?? '';
     const own = this.intercept?.(action, request);
-    if (own) return { status: own.status, url, headers: {}, body: Buffer.from(own.body ?? '') };
+    if (own) return { status: own.status, url, headers: {}, body: new TextEncoder().encode(own.body) };
     const reply = await inProcessHttp(this.webmail)(request);
     if (this.tamper && reply.status === 200) {
       const json = JSON.parse(Buffer.from(reply.body).toString());
       this.tamper(action, json, JSON.parse(request.body ?? '').Body);
-      reply.body = Buffer.from(JSON.stringify(json));
+      reply.body = new TextEncoder().encode(JSON.stringify(json));
     }
     return reply;
   };

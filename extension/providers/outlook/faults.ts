@@ -1,5 +1,6 @@
 /** What Outlook's refusals mean. Their own text can name a mailbox or an id, so only a code is ever passed on. */
 import { z } from 'zod';
+import { free } from '../../../shared/free.ts';
 import { ProviderError, type ProviderFault } from '../errors.ts';
 import type { HttpReply } from '../http.ts';
 import { retryAfterMs } from '../retry-after.ts';
@@ -119,10 +120,11 @@ export const tokenRefused = (): Refusal =>
     'Outlook no longer accepts the sign-in. Reload its tab, and sign in if it asks.',
   );
 
-/** The JSON of a good reply. Anything else is thrown as a Refusal. */
+/** The JSON of a good reply. Anything else is thrown as a Refusal. It uses the reply's body up. */
 export function readReply(action: string, reply: HttpReply): unknown {
   const { status, headers } = reply;
   const text = new TextDecoder().decode(reply.body);
+  free([reply.body]);
   const refuse = (reason: Reason, remark = ''): Refusal =>
     new Refusal(
       reason,

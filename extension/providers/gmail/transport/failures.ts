@@ -1,4 +1,5 @@
 /** Tells Gmail's failures apart. Only a reply that is not mail is searched for words. */
+import { free } from '../../../../shared/free.ts';
 import { ProviderError } from '../../errors.ts';
 import type { HttpReply } from '../../http.ts';
 import { retryAfterMs } from '../../retry-after.ts';
@@ -54,12 +55,14 @@ export function rejectStopSigns(reply: HttpReply, now: number): void {
   }
 }
 
-/** The JSON of a `/sync/` reply that was neither refused nor redirected. */
+/** The JSON of a `/sync/` reply that was neither refused nor redirected. It uses the reply's body up. */
 export function jsonOf(request: string, reply: HttpReply): unknown {
   if (reply.status !== 200) throw new ProviderError('protocol', `${request} reply: HTTP ${reply.status}`);
   const text = textOf(reply).replace(/^\s*\)\]\}'/, '');
   try {
-    return JSON.parse(text);
+    const json: unknown = JSON.parse(text);
+    free([reply.body]);
+    return json;
   } catch {
     if (/^\s*(\[|$)/.test(text)) throw new ProviderError('network', `${request} reply: cut off`);
     // A challenge need not be in English, or in any known form.
