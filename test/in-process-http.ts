@@ -1,3 +1,4 @@
+import './browser-apis.ts';
 import { ProviderError } from '../extension/providers/errors.ts';
 import type { Http } from '../extension/providers/http.ts';
 import type { Webmail } from './webmail/index.ts';
