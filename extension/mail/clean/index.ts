@@ -4,6 +4,8 @@ import { convertHtml } from './html/to-text.ts';
 import { cleanPlainText } from './plain-text.ts';
 import { splitBody } from './quotes/split.ts';
 
+export { compactBody } from './compact.ts';
+export { quotedWords, voicesOf } from './own-words.ts';
 export { renderBody } from './render.ts';
 
 interface BodyWithSubject extends RemoteBody {

@@ -16,7 +16,11 @@ export class Lines {
   private lastLine = -1;
   private lastContent = '';
 
-  constructor(readonly text: string) {
+  /** A `>` marks a quote if at most `markIndent` spaces stand before it. */
+  constructor(
+    readonly text: string,
+    private readonly markIndent = MAX_MARK_INDENT,
+  ) {
     this.hasDirectionMarks = text.search(DIRECTION_MARKS) >= 0;
     let count = 1;
     for (let at = -1; (at = text.indexOf('\n', at + 1)) >= 0;) count++;
@@ -82,7 +86,7 @@ export class Lines {
 
   private hasQuoteMark(line: number): boolean {
     let at = this.offset(line);
-    const limit = at + MAX_MARK_INDENT;
+    const limit = at + this.markIndent;
     while (at < limit && (this.text[at] === ' ' || this.text[at] === '\t')) at++;
     if (this.text[at] !== '>') return false;
     if (this.text.startsWith('>>> ', at) && !this.isQuoted(line - 1) && isBetweenArrows(this.raw(line)))

@@ -22,3 +22,9 @@ export const isBetweenArrows = (line: string): boolean =>
 export const ADDRESS = /[\w.+=-]@[\w-]/;
 
 export const wordsOf = (text: string): string[] => text.split(/\s+/).filter(Boolean);
+
+/** What someone typed at an interpreter or a shell. */
+export const PROMPT = /^>>> |^> (?:[\w.]{1,40}(?:\(| ?(?:=|<-) )|(?:npm|git|sudo|cd|ls|pip|const|let|var) )/;
+
+/** Outlook for Mac marks a quote by indenting it four spaces, and the answers stand at the margin. */
+export const INDENTED_QUOTE = /wrote:\n+ {4}/;

@@ -65,7 +65,8 @@ function headerOpeningAt(lines: Lines, line: number, content: string): Opening |
   return block?.sender ? { ...opening, sender: block.sender } : opening;
 }
 
-function openingAt(lines: Lines, line: number, content: string): Opening | null {
+/** The divider or block of headers that starts on this line, or the attribution that ends on it. */
+export function openingAt(lines: Lines, line: number, content: string): Opening | null {
   const header = headerOpeningAt(lines, line, content);
   if (header) return header;
   const attribution = attributionEndingAt(lines, line);

@@ -1,6 +1,7 @@
 import type { BodyPart } from '../../model.ts';
 import { pointsBelow, saysNothingYet } from './cues.ts';
 import { Lines } from './lines.ts';
+import { PROMPT } from './phrases.ts';
 import { type Layout, type MarkedQuote, type Opening, scan } from './scan.ts';
 import { closesTheMail, signaturesIn } from './signature.ts';
 import { subjectKind } from './subject.ts';
@@ -12,8 +13,6 @@ interface Cut extends Omit<BodyPart, 'text'> {
 }
 
 const MIN_UNATTRIBUTED_LINES = 3;
-/** What someone typed at an interpreter or a shell. */
-const PROMPT = /^>>> |^> (?:[\w.]{1,40}(?:\(| ?(?:=|<-) )|(?:npm|git|sudo|cd|ls|pip|const|let|var) )/;
 
 function filledLines(lines: Lines, { start, end }: MarkedQuote): number {
   let count = 0;
