@@ -1,4 +1,4 @@
-import { ToolError } from '../shared/errors.ts';
+import { ToolError, type ErrorBody } from '../shared/errors.ts';
 import { parseResult, type ToolResult } from '../shared/result.ts';
 
 /** The JSON object of a result that came over the link. An error result is thrown. */
@@ -7,4 +7,8 @@ export function valueOf<Value extends object>(result: ToolResult): Value {
   if (!('error' in value)) return value;
   const { code, message, hint } = value.error;
   throw new ToolError(code, message, hint);
+}
+
+export function errorOf(result: ToolResult): ErrorBody | undefined {
+  return result.isError && parseResult<never>(result).error;
 }

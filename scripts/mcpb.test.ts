@@ -17,7 +17,7 @@ test('the unpacked MCP bundle starts as its manifest says', async () => {
     await writeFile(join(home, path), bytes);
   }
   const args = JSON.parse(strFromU8(files['manifest.json']!)).server.mcp_config.args.map((arg: string) =>
-    arg.replace('${__dirname}', home).replace('${user_config.access}', 'metadata'),
+    arg.replace('${__dirname}', home).replace('${user_config.access}', 'Metadata'),
   );
   const relay = new RelayProcess(spawn(process.execPath, [...args, '--config-dir', configDir]));
   onTestFinished(() => relay.kill());

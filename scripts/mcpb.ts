@@ -21,7 +21,10 @@ const manifest = {
   server: {
     type: 'node',
     entry_point: ENTRY,
-    mcp_config: { command: 'node', args: [`\${__dirname}/${ENTRY}`, '--access', '${user_config.access}'] },
+    mcp_config: {
+      command: 'node',
+      args: [`\${__dirname}/${ENTRY}`, '--access', '${user_config.access}', '--view', 'compact'],
+    },
   },
   user_config: {
     access: {

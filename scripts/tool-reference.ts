@@ -14,7 +14,7 @@ const ERRORS: Record<ErrorCode, string> = {
   provider_unavailable: 'The call needed the webmail, and could not have it',
   too_large: 'A file or an answer is over a limit',
   timeout: 'The call did not finish in time',
-  version_mismatch: 'The extension and the relay speak different versions of the link',
+  version_mismatch: 'The extension or another relay is too old for this call',
   internal: 'A fault in Mailsill, or a full disk',
 };
 
@@ -71,7 +71,7 @@ export function toolReference(): string {
       '|---|---|---|---|',
       ...overview,
     ].join('\n'),
-    'An unknown argument is an error. Numbers, booleans and lists may come as strings, and null means left out.',
+    'An unknown argument is an error, but for `wait_for_previous`, which Gemini CLI adds to every call. Numbers, booleans and lists may come as strings, and null means left out.',
     ...tools.map(section),
     '## Errors',
     'A failed call has `isError: true` and `{"error": {"code", "message", "hint"}}`. The hint says what would mend it.',

@@ -1,10 +1,12 @@
 import { abortable } from '../../shared/abortable.ts';
-import type { Mode } from '../../shared/account.ts';
 import { errorBody, ToolError } from '../../shared/errors.ts';
+import type { CallRequest } from '../../shared/link/messages.ts';
 import { anyWebmail } from '../../shared/provider-info.ts';
-import { errorResult, jsonResult, type ToolResult } from '../../shared/result.ts';
+import { jsonResult, parseResult, type ToolResult } from '../../shared/result.ts';
 import {
   definitionOf,
+  fitError,
+  fitResult,
   parseCall,
   unsureHint,
   writes,
@@ -25,14 +27,6 @@ import { reachesOf } from './mailboxes.ts';
 const LAST_REQUEST_MS = 32_000;
 const LAST_ANSWER_MS = 40_000;
 
-interface CallRequest {
-  tool: string;
-  args: unknown;
-  access: Mode;
-  /** The agent program's name. */
-  client: string;
-}
-
 /** The door through which every tool call comes: access, pause, time limits and the activity log. */
 export class Calls {
   constructor(
@@ -42,7 +36,8 @@ export class Calls {
     private readonly platform: { clock: Clock; extract: Extractor },
   ) {}
 
-  async answer({ tool, args, access, client }: CallRequest, cancelled: AbortSignal): Promise<ToolResult> {
+  async answer(request: CallRequest, cancelled: AbortSignal): Promise<ToolResult> {
+    const { tool, args, access, client, view, limit } = request;
     const entry: ActivityEntry = {
       at: this.platform.clock.now(),
       client: client.slice(0, 100),
@@ -54,19 +49,31 @@ export class Calls {
       error: null,
     };
     try {
-      const call = parseCall(tool, args, access);
+      const call = parseCall(tool, args, access, view);
       entry.args = loggedArguments(call, args);
       this.checkOpen();
-      const { value, images, messageIds } = await this.runInTime(call, cancelled);
+      let messageIds: string[] = [];
+      const run = async (change: object = {}): Promise<ToolResult> => {
+        const output = await this.runInTime({ ...call, args: { ...call.args, ...change } }, cancelled);
+        ({ messageIds } = output);
+        return jsonResult(output.value, output.images);
+      };
+      const whole = await run();
+      const result = await fitResult(call, whole, limit, run);
       // A change that was made is reported even if the person paused meanwhile, or it would be made twice.
       if (!writes(call)) this.checkOpen();
-      const result = jsonResult(value, images);
-      Object.assign(entry, { messageIds, chars: result.content[0].text.length });
+      if (result.isError) entry.error = parseResult<never>(result).error.code;
+      const { text } = result.content[0];
+      entry.chars = text.length;
+      // An attachment's id holds its message's, but for the first letter.
+      const isShown = (id: string): boolean => text.includes(id.slice(1));
+      entry.messageIds =
+        result === whole || messageIds.length === 1 ? messageIds : messageIds.filter(isShown);
       return result;
     } catch (thrown) {
       const error = toolErrorFrom(thrown, unsureHint(tool));
       entry.error = errorBody(error).code;
-      return errorResult(error);
+      return fitError(error, limit);
     } finally {
       this.log.record(entry);
     }

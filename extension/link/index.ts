@@ -3,17 +3,14 @@ import { Answerer } from '../../shared/link/answerer.ts';
 import { LinkChannel, type Socket } from '../../shared/link/channel.ts';
 import { joinHub } from '../../shared/link/handshake.ts';
 import { HANDSHAKE_MS, LINK_VERSION, PING_MS } from '../../shared/link/limits.ts';
-import type { LinkRequest } from '../../shared/link/messages.ts';
+import type { CallRequest, LinkRequest } from '../../shared/link/messages.ts';
 import { type Pairing, parsePairingCode } from '../../shared/link/pairing-code.ts';
 import { jsonResult, type ToolResult } from '../../shared/result.ts';
 import type { CheckSection } from '../../shared/self-check.ts';
 
 /** What the link needs from the rest of the extension. */
 export interface LinkHost {
-  call(
-    request: { tool: string; args: unknown; access: Mode; client: string },
-    signal: AbortSignal,
-  ): Promise<ToolResult>;
+  call(request: CallRequest, signal: AbortSignal): Promise<ToolResult>;
   accounts(): { address: string; mode: Mode }[];
   selfCheck(): Promise<CheckSection[]>;
   /** Calls an extension API: Firefox does not count a busy socket as activity. */
@@ -121,8 +118,8 @@ export class Link {
 
   private async answer(request: LinkRequest, signal: AbortSignal): Promise<ToolResult> {
     if (request.kind !== 'tool') return jsonResult({ sections: await this.host.selfCheck() });
-    const { tool, args, access, client } = request;
-    return this.host.call({ tool, args, access, client }, signal);
+    const { tool, args, access, client, view, limit } = request;
+    return this.host.call({ tool, args, access, client, view, limit }, signal);
   }
 
   private setStatus(state: LinkState, agents: string[] = []): void {

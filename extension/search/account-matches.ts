@@ -11,7 +11,7 @@ import type { SearchableIndex } from '../text-index/text-index.ts';
 import { keepInFolders, keepLastFrom, keepRfcId, keepSized } from './column-filters.ts';
 import { foldersLeftOut, foldersNamed } from './folders.ts';
 import type { Filter, Query, Role, TextFilter } from './query/query.ts';
-import { addressPattern } from './query/text-filters.ts';
+import { addressPattern, plusAddressPattern } from './query/text-filters.ts';
 import { impact } from './ranking.ts';
 
 /** What a search needs of one account. */
@@ -179,14 +179,32 @@ export class AccountMatches {
 
   /** The index ignores accents, and a stranger's look-alike address must not pass for the person's. */
   private async fromMe(within: KeySet | null, slice: TimeSlice): Promise<KeySet> {
-    const own = new Set(this.source.ownAddresses.map(hash53));
-    const found = await this.find(this.patternsOf({ kind: 'me', role: 'from' }), within, slice);
-    const senderHash = await this.columns.load('senderHash');
-    return found.keep((key) => own.has(senderHash[key] ?? 0));
+    const { ownAddresses } = this.source;
+    const checked = async (
+      patternOf: typeof addressPattern,
+      column: 'senderHash' | 'domainHash',
+      texts: string[],
+    ): Promise<KeySet> => {
+      const found = await this.find(
+        ownAddresses.map((each) => patternOf('from', each)),
+        within,
+        slice,
+      );
+      if (found.isEmpty) return found;
+      const [own, hashes] = [new Set(texts.map(hash53)), await this.columns.load(column)];
+      return found.keep((key) => own.has(hashes[key] ?? 0));
+    };
+    const domains = ownAddresses.map((each) => each.slice(each.lastIndexOf('@') + 1));
+    const exact = await checked(addressPattern, 'senderHash', ownAddresses);
+    return exact.unite(await checked(plusAddressPattern, 'domainHash', domains));
   }
 
   private patternsOf(filter: Filter): Pattern[] {
-    const own = (role: Role): Pattern[] => this.source.ownAddresses.map((each) => addressPattern(role, each));
+    const own = (role: Role): Pattern[] =>
+      this.source.ownAddresses.flatMap((each) => [
+        addressPattern(role, each),
+        plusAddressPattern(role, each),
+      ]);
     if (filter.kind === 'text') return filter.patterns;
     if (filter.kind === 'me') return own(filter.role);
     return filter.kind === 'lastFromMe' ? own('from') : [];

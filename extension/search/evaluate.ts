@@ -2,6 +2,7 @@ import { ToolError } from '../../shared/errors.ts';
 import { TimeSlice } from '../../shared/time-slice.ts';
 import { KeySet } from '../text-index/key-set.ts';
 import { AccountMatches, type Matches, type Searchable } from './account-matches.ts';
+import { labelFilter } from './folders.ts';
 import {
   filtersOf,
   rankedWords,
@@ -36,7 +37,7 @@ export class Evaluation {
 
   /** `rarities` are those of the first page, or none. */
   constructor(
-    sources: Searchable[],
+    private readonly sources: Searchable[],
     private readonly query: Conjunction,
     rarities: number[],
     signal: AbortSignal,
@@ -124,6 +125,8 @@ export class Evaluation {
       }
       return result;
     }
+    const label = query.kind === 'folder' && labelFilter(this.sources, query.name);
+    if (label) return this.passing(label, within);
     const { accounts, slice } = this;
     if (query.kind !== 'text')
       return Promise.all(accounts.map((account, i) => account.passing(query, at(within, i), slice)));

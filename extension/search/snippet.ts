@@ -1,15 +1,17 @@
+import type { View } from '../../shared/tools/index.ts';
+import { quotedWords, voicesOf } from '../mail/clean/index.ts';
 import type { BodyPart } from '../mail/model.ts';
-import { bodyValues, Field } from '../text-index/documents.ts';
 import type { Pattern } from '../text-index/pattern.ts';
 import { fold, isLetterAt, isUnspaced, joinsWordAt, MAX_TERM_LENGTH } from '../text-index/tokens.ts';
 
-const SNIPPET_LENGTH = 200;
-/** How much comes before the first match. */
-const LEAD = 50;
+const LENGTHS: Record<View, number> = { full: 200, compact: 100 };
+/** The share of a snippet that comes before the first match. */
+const LEAD = 0.25;
 /** A body is folded a piece at a time, so a long one costs no more than it must. */
 const PIECE_LENGTH = 1000;
 /** The best place is chosen from so many of the pieces that hold a match. */
 const MAX_PIECES = 8;
+const LEADING_LINKS = /^(…?)(?:[\s>]*\[link\][\s.,;:]*)+/;
 
 export interface Sought {
   pattern: Pattern;
@@ -28,16 +30,17 @@ interface Spot {
   at: number;
 }
 
-/** Returns a function that cuts a body around its best match: in new text if it can, and else from its start. */
-export function snippetMaker(sought: Sought[]): (parts: BodyPart[]) => string {
-  const needles = sought.map(needleOf);
+/** Returns a function that cuts a body around its best match: in the writer's own words if it can, or from their start. */
+export function snippetMaker(sought: Sought[], view: View): (parts: BodyPart[]) => string {
+  const [needles, length] = [sought.map(needleOf), LENGTHS[view]];
+  const spotIn = (texts: string[]): Spot | undefined =>
+    needles.length > 0 ? bestSpot(texts, needles, length) : undefined;
   return (parts) => {
-    const values = bodyValues(parts).filter(({ text }) => /\S/.test(text));
-    const textsOf = (field: Field): string[] =>
-      values.filter((value) => value.field === field).map(({ text }) => text);
-    const [fresh, quoted] = [textsOf(Field.body), textsOf(Field.quoted)];
-    const spot = sought.length > 0 ? (bestSpot(fresh, needles) ?? bestSpot(quoted, needles)) : undefined;
-    return cut(spot?.text ?? fresh[0] ?? quoted[0] ?? '', spot?.at ?? 0);
+    const { own, others } = voicesOf(parts);
+    const quoteWith = (spot: Spot | undefined): Spot | undefined => spot && spotIn([quotedWords(spot.text)]);
+    const spot = spotIn([own]) ?? quoteWith(spotIn(others));
+    if (spot) return cut(spot, length);
+    return cut({ text: own.trim() === '' ? quotedWords(others.join('')) : own, at: 0 }, length);
   };
 }
 
@@ -51,7 +54,7 @@ function needleOf({ pattern: { terms, prefix }, weight }: Sought): Needle {
   return { steps, prefix: prefix || long >= 0, weight };
 }
 
-function bestSpot(texts: string[], needles: Needle[]): Spot | undefined {
+function bestSpot(texts: string[], needles: Needle[], length: number): Spot | undefined {
   const fullWeight = needles.reduce((sum, { weight }) => sum + weight, 0);
   let best: Spot | undefined;
   let bestWeight = 0;
@@ -59,9 +62,9 @@ function bestSpot(texts: string[], needles: Needle[]): Spot | undefined {
   for (const text of texts) {
     for (let start = 0, end; start < text.length; start = end) {
       end = wordEnd(text, start + PIECE_LENGTH);
-      const piece = text.slice(start, wordEnd(text, end + SNIPPET_LENGTH));
+      const piece = text.slice(start, wordEnd(text, end + length));
       const folded = fold(piece);
-      const { at, weight } = densestMatch(folded, needles);
+      const { at, weight } = densestMatch(folded, needles, length);
       if (weight > bestWeight) {
         best = { text, at: start + (folded.length === piece.length ? at : unfoldedOffset(piece, at)) };
         bestWeight = weight;
@@ -88,11 +91,11 @@ function unfoldedOffset(piece: string, foldedOffset: number): number {
 }
 
 /** The match from which a snippet would show the most. The weight is 0 when there is none. */
-function densestMatch(folded: string, needles: Needle[]): { at: number; weight: number } {
+function densestMatch(folded: string, needles: Needle[], length: number): { at: number; weight: number } {
   const places = needles.map((needle) => placesOf(folded, needle));
   let best = { at: 0, weight: 0 };
   for (const at of places.flat().sort((a, b) => a - b)) {
-    const shown = (place: number): boolean => place >= at && place < at + SNIPPET_LENGTH - LEAD * 1.5;
+    const shown = (place: number): boolean => place >= at && place < at + length * (1 - LEAD * 1.5);
     const weight = needles.reduce((sum, needle, i) => sum + (places[i]?.some(shown) ? needle.weight : 0), 0);
     if (weight > best.weight) best = { at, weight };
   }
@@ -123,15 +126,15 @@ function followsAt(folded: string, start: number, { steps, prefix }: Needle): bo
 }
 
 /** One line, cut between words where there are any, and never within a character. */
-function cut(text: string, at: number): string {
+function cut({ text, at }: Spot, length: number): string {
   const oneLine = (part: string): string => part.replace(/\s{2,}|[^\S ]/g, ' ');
-  const from = Math.max(0, at - LEAD);
+  const from = Math.max(0, at - length * LEAD);
   const before = oneLine(text.slice(from, at));
   const lead = from > 0 ? `…${before.replace(/^[\udc00-\udfff]/, '').replace(/^\S{0,20} /, '')}` : before;
-  const to = at + SNIPPET_LENGTH * 2;
-  const line = (lead + oneLine(text.slice(at, to))).trim();
-  if (line.length <= SNIPPET_LENGTH && to >= text.length) return line;
-  const kept = line.slice(0, SNIPPET_LENGTH).replace(/[\ud800-\udbff]$/, '');
+  const to = at + length * 2;
+  const line = (lead + oneLine(text.slice(at, to))).replace(LEADING_LINKS, '$1').trim();
+  if (line.length <= length && to >= text.length) return line;
+  const kept = line.slice(0, length).replace(/[\ud800-\udbff]$/, '');
   const space = kept.lastIndexOf(' ');
-  return `${space > SNIPPET_LENGTH - 20 ? kept.slice(0, space) : kept}…`;
+  return `${space > length - 20 ? kept.slice(0, space) : kept}…`;
 }

@@ -7,12 +7,17 @@ export interface Pattern {
   terms: string[];
   /** The last term is only the start of one. */
   prefix: boolean;
+  /** With `prefix`: how that term must end. */
+  suffix?: string;
   fields: readonly Field[];
 }
 
 export interface MatchCollector {
-  /** Called once for each field of a document that holds the pattern; for a lone prefix, for each term too. */
-  add(key: number, field: number, count: number): void;
+  /**
+   * Called once for each field of a document that holds the pattern; for a lone prefix, for each term too.
+   * A document's calls for one term follow one another. `term` is empty for a phrase.
+   */
+  add(key: number, field: number, count: number, term: string): void;
 }
 
 /** One look-up of a pattern. */
@@ -29,10 +34,14 @@ export interface Lookup {
 export interface Slot {
   term: string;
   prefix: boolean;
+  suffix: string;
   fields: readonly number[];
   /** The number of terms before it. */
   offset: number;
 }
 
-export const slotsOf = ({ terms, prefix, fields }: Pattern): Slot[] =>
-  terms.map((term, offset) => ({ term, prefix: prefix && offset === terms.length - 1, fields, offset }));
+export const slotsOf = ({ terms, prefix, suffix = '', fields }: Pattern): Slot[] =>
+  terms.map((term, offset) => {
+    const isOpen = prefix && offset === terms.length - 1;
+    return { term, prefix: isOpen, suffix: isOpen ? suffix : '', fields, offset };
+  });

@@ -58,7 +58,7 @@ export class PhraseStarts {
       let count = 0;
       for (let at = records[record + FROM] ?? 0, to = records[record + TO] ?? 0; at < to; at += 2)
         if (starts[at + 1] === this.termsMet) count++;
-      if (count > 0) collector.add(records[record + KEY] ?? 0, records[record + FIELD] ?? 0, count);
+      if (count > 0) collector.add(records[record + KEY] ?? 0, records[record + FIELD] ?? 0, count, '');
     }
     giveBack(records, starts, this.recordEnds);
   }

@@ -96,6 +96,7 @@ export class SegmentSearch {
         if (!reader.skipTo(slot.term)) continue;
         for (let run = reader.next(); run && run.entry <= high; run = reader.next()) {
           if (run.entry < low || !slot.fields.includes(fieldOf(run.entry))) continue;
+          if (!run.entry.endsWith(slot.suffix, run.entry.length - 1)) continue;
           if (wanted.next(run.firstKey, run.lastKey + 1) >= 0) runs.push(run);
         }
       }
@@ -105,8 +106,8 @@ export class SegmentSearch {
 }
 
 function collect(run: Run, wanted: KeySet, collector: MatchCollector): void {
-  const field = fieldOf(run.entry);
+  const [term, field] = [run.entry.slice(0, -1), fieldOf(run.entry)];
   for (const postings = new PostingsReader(run); postings.next();) {
-    if (wanted.has(postings.key)) collector.add(postings.key, field, postings.frequency);
+    if (wanted.has(postings.key)) collector.add(postings.key, field, postings.frequency, term);
   }
 }

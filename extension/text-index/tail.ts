@@ -100,7 +100,10 @@ export class Tail implements IndexPart {
           counts.set(token, (counts.get(token) ?? 0) + 1);
       }
       if (counts.size === 0) continue;
-      for (const [token, count] of counts) collector.add(key, token & FIELD_MASK, count);
+      for (const [token, count] of [...counts].sort(([a], [b]) => a - b)) {
+        const term = others.length > 0 ? '' : (this.terms[token >> FIELD_BITS] ?? '');
+        collector.add(key, token & FIELD_MASK, count, term);
+      }
       counts.clear();
     }
   }
@@ -173,11 +176,13 @@ export class Tail implements IndexPart {
   }
 
   /** The numbers of the terms that a slot stands for. */
-  private termsOf({ term, prefix }: Slot): Set<number> {
-    const found = new Set<number>();
-    const exact = this.writer.table.find(term);
-    if (exact !== undefined) found.add(exact);
-    if (prefix) this.terms.forEach((known, number) => known.startsWith(term) && found.add(number));
+  private termsOf({ term, prefix, suffix }: Slot): Set<number> {
+    const exact = prefix ? undefined : this.writer.table.find(term);
+    const found = new Set(exact === undefined ? [] : [exact]);
+    if (prefix)
+      this.terms.forEach(
+        (known, number) => known.startsWith(term) && known.endsWith(suffix) && found.add(number),
+      );
     return found;
   }
 }

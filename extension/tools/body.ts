@@ -1,7 +1,8 @@
 import { abortable } from '../../shared/abortable.ts';
 import { errorBody } from '../../shared/errors.ts';
+import type { View } from '../../shared/tools/index.ts';
 import type { BodyFields } from '../../shared/tools/results.ts';
-import { renderBody } from '../mail/clean/index.ts';
+import { compactBody, renderBody } from '../mail/clean/index.ts';
 import type { ContentRow, ContentView, HeaderRow } from '../store/views.ts';
 import { toolErrorFrom } from '../sync/trouble.ts';
 import { attachmentList } from './format.ts';
@@ -9,6 +10,7 @@ import type { ContentMailbox } from './mailbox.ts';
 import { rangeOf } from './range.ts';
 
 interface BodyOptions {
+  view: View;
   includeQuoted: boolean;
   offset: number;
   maxChars: number | undefined;
@@ -43,7 +45,11 @@ export function bodyFields(
   content: ContentRow | undefined,
   options: BodyOptions,
 ): BodyFields {
-  const rendered = renderBody(content?.parts ?? [], options);
+  const [parts, { includeQuoted }] = [content?.parts ?? [], options];
+  const rendered =
+    options.view === 'compact'
+      ? compactBody(parts, { subject: row.headers.subject, includeQuoted })
+      : renderBody(parts, options);
   const range = rangeOf(rendered.text, content ? options.offset : 0, options.maxChars, 'body_offset');
   const omissions = new Set<string>(content ? [...rendered.omissions, ...content.omissions] : ['not_synced']);
   if (row.redacted) omissions.add('redacted');

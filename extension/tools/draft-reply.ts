@@ -1,6 +1,6 @@
 import { ToolError } from '../../shared/errors.ts';
 import type { ArgsOf } from '../../shared/tools/index.ts';
-import type { DraftRecord } from '../../shared/tools/writing-tools.ts';
+import type { DraftRecord } from '../../shared/tools/results.ts';
 import { formatAddress } from '../mail/address.ts';
 import { composeReply, outgoingDraft, type ReplyInput } from '../mail/reply/index.ts';
 import type { ContentRow, ContentView, HeaderRow } from '../store/views.ts';
@@ -63,11 +63,15 @@ export async function draftReply(
     to: reply.to.map(formatAddress),
     cc: reply.cc.map(formatAddress),
     subject: reply.subject,
-    in_reply_to: reply.inReplyTo,
-    references: reply.references,
-    web_url: webUrl,
-    text: reply.text,
-    html: reply.html,
+    ...(args.view === 'compact'
+      ? { web_url: webUrl, omissions: ['quoted_text'], ...reply.unquoted }
+      : {
+          in_reply_to: reply.inReplyTo,
+          references: reply.references,
+          web_url: webUrl,
+          text: reply.text,
+          html: reply.html,
+        }),
   };
   return { value: { sync_trust: [trust], saved: args.save, warnings, draft }, messageIds: [id] };
 }

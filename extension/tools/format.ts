@@ -18,6 +18,9 @@ export function formatAddresses(addresses: Address[] | null): string[] | null {
   return addresses?.map(formatAddress) ?? null;
 }
 
+export const unlessEmpty = <List extends unknown[] | null>(list: List): List | undefined =>
+  list?.length === 0 ? undefined : list;
+
 export function withoutEmptyLists<Fields extends object>(fields: Fields): WithoutEmptyLists<Fields> {
   const kept = Object.entries(fields).filter(([, value]) => !Array.isArray(value) || value.length > 0);
   return Object.fromEntries(kept) as WithoutEmptyLists<Fields>;

@@ -1,6 +1,8 @@
+import { omissionsApart, withLists } from '../../shared/tools/fit/headers.ts';
 import type { ArgsOf } from '../../shared/tools/index.ts';
 import type { HeaderView } from '../store/views.ts';
 import { bodyFields, completeBodies } from './body.ts';
+import { compactMessage } from './compact/message.ts';
 import type { ContentContext, HeaderContext, ToolContext, ToolOutput } from './context.ts';
 import { headerRecord } from './header-record.ts';
 import { mailboxOf, requireFullMode, requireMailbox, requireMessage } from './locate.ts';
@@ -25,8 +27,9 @@ export async function getEmailMetadata(
 ): Promise<ToolOutput<'get_email_metadata'>> {
   const mailbox = await mailboxFor(args, context);
   return mailbox.read(async ({ view, trust }) => {
-    const message = headerRecord(view, await view.header(requireMessage(view, args.message_id)));
-    return { value: { sync_trust: [trust], message }, messageIds: [message.id] };
+    const record = headerRecord(view, await view.header(requireMessage(view, args.message_id)));
+    const [message, omissions] = omissionsApart(withLists(record, args.list_offset, Infinity));
+    return { value: { sync_trust: [trust], ...omissions, message }, messageIds: [message.id] };
   });
 }
 
@@ -45,15 +48,16 @@ export async function readMessage(
   return mailbox.read(async ({ view, trust }) => {
     const key = locate(view);
     const [row, [content]] = await Promise.all([view.header(key), view.contents([key])]);
-    const message = {
-      ...headerRecord(view, row),
-      ...bodyFields(mailbox, view, row, content, {
-        includeQuoted: args.include_quoted,
-        offset: args.body_offset,
-        maxChars: args.max_body_chars,
-        fetchFailure,
-      }),
-    };
+    const body = bodyFields(mailbox, view, row, content, {
+      view: args.view,
+      includeQuoted: args.include_quoted,
+      offset: args.body_offset,
+      maxChars: args.max_body_chars,
+      fetchFailure,
+    });
+    const whole =
+      args.view === 'full' ? { ...headerRecord(view, row), ...body } : compactMessage(view, row, body);
+    const message = withLists(whole, args.list_offset, Infinity);
     return { value: { sync_trust: [trust], message }, messageIds: [message.id] };
   });
 }

@@ -6,7 +6,7 @@ import type { HeaderView } from '../store/views.ts';
 import { idsOf } from './format.ts';
 import { mailboxOf, notFound } from './locate.ts';
 import { readAll, type Mailbox } from './mailbox.ts';
-import { threadPage, type ThreadPage } from './thread-page.ts';
+import { earliestWanted, threadPage, type ThreadPage } from './thread-page.ts';
 
 interface ThreadBatch<Message> {
   threads: ThreadEntry<Message>[];
@@ -23,6 +23,8 @@ export function threadRequests<Box extends Mailbox<HeaderView>>(
   args: ThreadArgs,
   mailboxes: Box[],
 ): Promise<ThreadRequest<Box>[]> {
+  // A date that cannot be read is a fault of the call, and not of each entry.
+  earliestWanted(args);
   const ids = new Set(args.message_ids ?? [args.message_id ?? args.thread_id ?? '']);
   return Promise.all([...ids].map(async (id) => ({ id, mailbox: await mailboxOf(mailboxes, id) })));
 }

@@ -1,5 +1,8 @@
 import { ToolError } from '../../shared/errors.ts';
+import type { ThreadArgs } from '../../shared/tools/index.ts';
 import type { ThreadRecord } from '../../shared/tools/results.ts';
+import { parseDate } from '../search/query/dates.ts';
+import { readAt } from '../search/query/query.ts';
 import { Flag } from '../store/flags.ts';
 import type { HeaderRow, HeaderView } from '../store/views.ts';
 import { idsOf } from './format.ts';
@@ -17,11 +20,16 @@ export interface ThreadPage {
   followsHidden: boolean;
 }
 
-export function threadPage(
-  view: HeaderView,
-  id: string,
-  args: { max_messages: number; before_message_id?: string },
-): ThreadPage {
+/** The time from which a call wants messages. */
+export function earliestWanted({ after }: ThreadArgs): number {
+  if (!after?.trim()) return -Infinity;
+  return readAt(
+    () => 'after',
+    () => parseDate(after),
+  );
+}
+
+export function threadPage(view: HeaderView, id: string, args: ThreadArgs): ThreadPage {
   const { columns } = view;
   const key = keyOf(view, id);
   if (key === undefined) throw notFound(id);
@@ -36,7 +44,9 @@ export function threadPage(
       'Page through one thread at a time, giving the id of the oldest message that you have of it.';
     throw new ToolError('invalid_input', 'before_message_id is not a message of this thread.', hint);
   }
-  const start = Math.max(0, end - args.max_messages);
+  const earliest = earliestWanted(args);
+  const tooOld = visible.findLastIndex((member) => (columns.receivedAt[member] ?? 0) < earliest) + 1;
+  const start = Math.min(end, Math.max(tooOld, end - args.max_messages));
   const keys = visible.slice(start, end);
   return {
     threadId: idsOf(view, key).thread_id,
@@ -47,12 +57,13 @@ export function threadPage(
   };
 }
 
-export function threadRecord<Message>(
+/** All of a thread's record but its messages. */
+export async function threadOutline(
   view: HeaderView,
   { threadId, keys, older, newerCount }: ThreadPage,
   rows: HeaderRow[],
-  messages: Message[],
-): ThreadRecord<Message> {
+): Promise<Omit<ThreadRecord<never>, 'messages'>> {
+  const [named] = rows.length > 0 ? rows : await view.headers(older.slice(-1));
   const omissions = [
     ...(older.length ? ['older_messages'] : []),
     ...(newerCount ? ['newer_messages'] : []),
@@ -61,12 +72,11 @@ export function threadRecord<Message>(
   return {
     thread_id: threadId,
     account: view.address,
-    subject: rows[0]?.headers.subject ?? null,
+    subject: named?.headers.subject ?? null,
     message_count: older.length + keys.length + newerCount,
     omitted_message_count: older.length + newerCount,
     thread_content_status: omissions.length ? 'partial' : 'complete',
     thread_omissions: omissions,
-    messages,
   };
 }
 

@@ -1,16 +1,32 @@
 import { ToolError } from '../../shared/errors.ts';
 import type { ArgsOf } from '../../shared/tools/index.ts';
-import { threadChars, type ThreadMessage, type ThreadRecord } from '../../shared/tools/results.ts';
+import {
+  threadChars,
+  type BodyFields,
+  type CompactThreadMessage,
+  type ThreadMessage,
+  type ThreadRecord,
+} from '../../shared/tools/results.ts';
 import type { Address } from '../mail/model.ts';
-import type { ContentView, HeaderView } from '../store/views.ts';
+import type { ContentRow, ContentView, HeaderRow, HeaderView } from '../store/views.ts';
 import { bodyFields, completeBodies } from './body.ts';
+import { compactThread } from './compact/thread.ts';
 import type { ContentContext, HeaderContext, ToolOutput } from './context.ts';
 import { withoutEmptyLists } from './format.ts';
 import { headerRecord } from './header-record.ts';
 import { requireFullMode } from './locate.ts';
 import type { ContentMailbox } from './mailbox.ts';
 import { readThreads, threadRequests } from './thread-batch.ts';
-import { threadPage, threadRecord, type ThreadPage } from './thread-page.ts';
+import { threadOutline, threadPage, type ThreadPage } from './thread-page.ts';
+
+const COMPACT_QUOTE_LENGTH = 2000;
+
+/** The compact view keeps a quoted tail unasked only if it is short. */
+function hasShortTail(content: ContentRow | undefined): boolean {
+  const length =
+    content?.parts.reduce((sum, { kind, text }) => sum + (kind === 'new' ? 0 : text.length), 0) ?? 0;
+  return length > 0 && length <= COMPACT_QUOTE_LENGTH;
+}
 
 export async function getThreadMetadata(
   args: ArgsOf<'get_thread_metadata'>,
@@ -23,12 +39,10 @@ export async function getThreadMetadata(
     requests,
     async (_, view: HeaderView, page) => {
       const rows = await view.headers(page.keys);
-      return threadRecord(
-        view,
-        page,
-        rows,
-        rows.map((row) => headerRecord(view, row)),
-      );
+      return {
+        ...(await threadOutline(view, page, rows)),
+        messages: rows.map((row) => headerRecord(view, row)),
+      };
     },
   );
   return { value: { sync_trust: trust, threads }, messageIds };
@@ -60,6 +74,8 @@ export async function readThread(
       return renderThread(mailbox, view, page, args, fetchFailures.get(mailbox) ?? null);
     },
   );
+  if (args.view === 'compact' && trust.length === 1)
+    for (const entry of threads) if ('thread' in entry) delete entry.thread.account;
   return { value: { thread_chars: threadChars(threads), sync_trust: trust, threads }, messageIds };
 }
 
@@ -79,13 +95,13 @@ async function renderThread(
   page: ThreadPage,
   args: ArgsOf<'read_thread'>,
   fetchFailure: string | null,
-): Promise<ThreadRecord<ThreadMessage>> {
+): Promise<ThreadRecord<ThreadMessage | CompactThreadMessage>> {
   const [rows, contents] = await Promise.all([view.headers(page.keys), view.contents(page.keys)]);
   const quotesSomeone = contents.some((content) =>
     content?.parts.some((part) => part.quotedSender !== undefined),
   );
   const earlier = quotesSomeone ? await view.headers(page.older) : [];
-  const messages = rows.map((row, index): ThreadMessage => {
+  const bodies = rows.map((row, index): [HeaderRow, BodyFields] => {
     const opensThread = index === 0 && !page.older.length && !page.followsHidden;
     const wroteEarlier = (sender: string): boolean =>
       page.followsHidden ||
@@ -95,16 +111,23 @@ async function renderThread(
     const onlyCopy = contents[index]?.parts.some(
       ({ quotedSender }) => quotedSender !== undefined && !wroteEarlier(quotedSender),
     );
+    const mayKeep = args.view === 'full' || hasShortTail(contents[index]);
     const body = bodyFields(mailbox, view, row, contents[index], {
-      includeQuoted: args.include_quoted || opensThread || onlyCopy === true,
+      view: args.view,
+      includeQuoted: args.include_quoted || ((opensThread || onlyCopy === true) && mayKeep),
       offset: 0,
       maxChars: args.max_body_chars,
       fetchFailure,
     });
-    // The order of a thread's messages tells what `references` would, so it is left out too.
-    return withoutEmptyLists({ ...headerRecord(view, row), ...body, references: [] });
+    return [row, body];
   });
-  return threadRecord(view, page, rows, messages);
+  const outline = await threadOutline(view, page, rows);
+  if (args.view === 'compact') return { ...outline, ...compactThread(view, bodies) };
+  // The order of a thread's messages tells what `references` would, so it is left out too.
+  const messages = bodies.map(([row, body]) =>
+    withoutEmptyLists({ ...headerRecord(view, row), ...body, references: [] }),
+  );
+  return { ...outline, messages };
 }
 
 /** Whether a quoted `From:` line means this person. It may give the address, or only the name in any order. */

@@ -37,6 +37,7 @@ describe('with a browser', () => {
           total: 1,
           total_threads: 1,
           warnings: [],
+          next_cursor: args.cursor ? null : 'next',
           results: [{ ...message, snippet: HOSTILE }],
           message: tool === 'read_message' ? { ...message, body: `At noon.\n${HOSTILE}` } : message,
           accounts: [{ account: 'me@example.com', provider: 'gmail', folders }],
@@ -57,7 +58,7 @@ describe('with a browser', () => {
   test.for([
     [
       ['search', 'lunch'],
-      /2026-03-01 09:30 {2}Ada.*m000000-1\n {2}Lunch[^]*1 message in 1 thread[^]*is stale/,
+      /2026-03-01 09:30 {2}Ada.*m000000-1 {2}\(unread\)\n {2}Lunch[^]*1 message in 1 thread[^]*--page 2[^]*is stale/,
     ],
     [['read', 'm000000-1'], /Subject: Lunch.* From: the bank\n[^]*\n\nAt noon/],
     [['read', 'private'], /Subject: Lunch/],
@@ -82,6 +83,15 @@ describe('with a browser', () => {
     expect(stdout).not.toMatch(CONTROLS);
     expect(JSON.parse(stdout).results[0].subject).toBe(message.subject);
     expect(calls.at(-1)).toMatchObject({ tool: 'search_emails_metadata', args: { query: 'tea -herbal' } });
+  });
+
+  test('--page follows the cursors', async () => {
+    expect((await rig.run('search', '--unread', '--page', '2')).stdout).not.toContain('--page');
+    expect(calls.at(-1)).toMatchObject({ args: { cursor: 'next', is_unread: true } });
+    expect(await rig.run('search', '--page', '3')).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/has 2 pages/),
+    });
   });
 
   test('a failure has status 1, its cause and its remedy', async () => {

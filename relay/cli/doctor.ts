@@ -1,6 +1,4 @@
-import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { isAbsolute } from 'node:path';
 import { formatCount } from '../../shared/counts.ts';
 import { errorBody } from '../../shared/errors.ts';
 import type { CheckSection, CheckStep } from '../../shared/self-check.ts';
@@ -8,6 +6,7 @@ import { pairingPath, readPairing } from '../pairing/pairing-file.ts';
 import { thisComputer } from '../platform.ts';
 import { findClients } from '../setup/clients.ts';
 import { readEntry } from '../setup/config-file.ts';
+import { faultOf } from '../setup/launch.ts';
 import { VERSION } from '../version.ts';
 import type { Options } from './options.ts';
 import { type CommandSession, withSession } from './session.ts';
@@ -19,7 +18,7 @@ export async function doctor(options: Options): Promise<void> {
   const version = `Mailsill ${VERSION}, Node ${process.versions.node}, ${process.platform}`;
   const sections: CheckSection[] = [
     { title: 'Relay', steps: [{ name: 'Version', status: 'ok', detail: version }, pairing] },
-    { title: 'Agent programs', steps: await checkClients() },
+    { title: 'Agent programs', steps: await checkClients(options.configDir) },
   ];
   if (pairing.status !== 'failed') sections.push(...(await withSession(options, checkBrowsers)));
   const ok = sections.every(({ steps }) => steps.every((step) => step.status !== 'failed'));
@@ -64,7 +63,7 @@ async function checkPairing(configDir: string): Promise<CheckStep> {
   }
 }
 
-async function checkClients(): Promise<CheckStep[]> {
+async function checkClients(configDir: string): Promise<CheckStep[]> {
   const clients = findClients(thisComputer()).filter(({ present }) => present);
   if (clients.length === 0) return [{ name: 'Known programs', status: 'skipped', detail: 'None was found.' }];
   return Promise.all(
@@ -74,8 +73,9 @@ async function checkClients(): Promise<CheckStep[]> {
       if (entry === 'unreadable')
         return { name, status: 'warning', detail: 'Its config cannot be read.', remedy };
       if (!entry) return { name, status: 'skipped', detail: 'Not set up for Mailsill.' };
-      return [entry.command, entry.args[0] ?? ''].some((file) => isAbsolute(file) && !existsSync(file))
-        ? { name, status: 'warning', detail: 'Its config names a Node or relay that is gone.', remedy }
+      const fault = await faultOf(entry, configDir);
+      return fault
+        ? { name, status: 'warning', detail: fault, remedy }
         : { name, status: 'ok', detail: 'Set up.' };
     }),
   );

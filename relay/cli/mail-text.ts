@@ -5,9 +5,9 @@ import type { ResultOf } from '../../shared/tools/index.ts';
 import type {
   AttachmentRecord,
   BodyFields,
+  CompactHeaders,
+  CompactSearchRow,
   ContentSearchRow,
-  SearchResult,
-  ThreadMessage,
   ThreadRecord,
 } from '../../shared/tools/results.ts';
 import { oneLine } from './terminal.ts';
@@ -17,7 +17,7 @@ export type Reading = ResultOf<
 >;
 
 /** A message of any of these results, with or without its body. */
-type PrintedMessage = Omit<ThreadMessage, keyof BodyFields> & Partial<BodyFields>;
+type PrintedMessage = Omit<CompactHeaders, 'flags'> & Partial<Omit<BodyFields, 'attachments'>>;
 
 const timeOf = ({ received_at }: { received_at: string }): string =>
   received_at.slice(0, 16).replace('T', ' ');
@@ -38,9 +38,12 @@ function caveats(rows: SyncTrust[]): string[] {
     );
 }
 
-export function searchLines(found: SearchResult<ContentSearchRow>): string[] {
+const isUnread = (row: ContentSearchRow | CompactSearchRow): boolean =>
+  'flags' in row ? row.flags.includes('unread') : !row.keywords?.includes('$seen');
+
+export function searchLines(found: ResultOf<'search_emails'>, page: number): string[] {
   const rows = found.results.flatMap((row) => [
-    `${timeOf(row)}  ${oneLine(row.from ?? '')}  ${row.id}`,
+    `${timeOf(row)}  ${oneLine(row.from ?? '')}  ${row.id}${isUnread(row) ? '  (unread)' : ''}`,
     `  ${oneLine(row.subject ?? '') || '(no subject)'}`,
     ...(row.snippet ? [`  ${oneLine(row.snippet)}`] : []),
     '',
@@ -48,7 +51,7 @@ export function searchLines(found: SearchResult<ContentSearchRow>): string[] {
   return [
     ...rows,
     `${formatCount(found.total, 'message')} in ${formatCount(found.total_threads, 'thread')}.`,
-    ...(found.next_cursor ? [`For more, add: --cursor ${found.next_cursor}`] : []),
+    ...(found.next_cursor ? [`For more, use: --page ${page + 1}`] : []),
     ...found.warnings.map((warning) => `Note: ${oneLine(warning)}`),
     ...caveats(found.sync_trust),
   ];

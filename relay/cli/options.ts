@@ -1,8 +1,7 @@
-import type { Mode } from '../../shared/account.ts';
+import type { Serving } from '../mcp/serving.ts';
 
 /** What every command is given. */
-export interface Options {
+export interface Options extends Serving {
   configDir: string;
-  access: Mode;
   json?: boolean;
 }

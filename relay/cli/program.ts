@@ -1,6 +1,8 @@
 /** The command line. Each command is loaded when it is run, so that none slows the server's start. */
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { SMALLEST_LIMIT } from '../../shared/tools/fit/room.ts';
+import { VIEWS } from '../../shared/tools/inputs.ts';
 import { defaultConfigDir, expandHome } from '../platform.ts';
 import { CLIENT_IDS, type ClientId } from '../setup/client-ids.ts';
 import { VERSION } from '../version.ts';
@@ -12,6 +14,30 @@ function parsePort(text: string): number {
   const port = Number(text);
   if (Number.isInteger(port) && port >= 1024 && port <= 65_535) return port;
   throw new InvalidArgumentError('A port is a number from 1024 to 65535.');
+}
+
+/** An option that takes one of these values, in any letter case. The first is the default. */
+function choice(flag: string, description: string, values: readonly string[]): Option {
+  return new Option(flag, description)
+    .choices(values)
+    .default(values[0])
+    .argParser((given) => {
+      const value = given.trim().toLowerCase();
+      if (values.includes(value)) return value;
+      throw new InvalidArgumentError(`Allowed choices are ${values.join(', ')}.`);
+    });
+}
+
+function parseLimit(text: string): number {
+  const limit = Number(text.replace(/[,_]/g, ''));
+  if (Number.isInteger(limit) && limit >= SMALLEST_LIMIT) return limit;
+  throw new InvalidArgumentError(`Give a whole number from ${SMALLEST_LIMIT} up.`);
+}
+
+function parsePage(text: string): number {
+  const page = Number(text);
+  if (Number.isInteger(page) && page >= 1) return page;
+  throw new InvalidArgumentError('Pages are counted from 1.');
 }
 
 function parseClients(text: string, earlier: ClientId[] = []): ClientId[] {
@@ -36,9 +62,13 @@ export const program = new Command('mailsill')
       .default(defaultConfigDir()),
   )
   .addOption(
-    new Option('--access <level>', 'metadata withholds bodies, snippets and attachments')
-      .choices(['full', 'metadata'])
-      .default('full'),
+    choice('--access <level>', 'metadata withholds bodies, snippets and attachments', ['full', 'metadata']),
+  )
+  .addOption(choice('--view <name>', 'the default view of results; compact costs an agent about half', VIEWS))
+  .option(
+    '--result-chars <number>',
+    'the most characters in one result (default: what the agent program passes on whole)',
+    parseLimit,
   )
   .configureHelp({ showGlobalOptions: true })
   .helpCommand(true);
@@ -48,10 +78,16 @@ program
   .description('add Mailsill to your agent programs, and pair the browser')
   .option('--client <names>', `only these, with no questions: ${CLIENT_IDS.join(', ')}`, parseClients)
   .option('-y, --yes', 'every program that is found, with no questions')
+  .option('--remove', 'take Mailsill out of those programs again')
   .option('--dry-run', 'show what would change, and write nothing')
   .option('--no-wait', 'do not wait for the browser')
   .action(async (_, command: Command) => {
-    command.setOptionValue('accessGiven', program.getOptionValueSource('access') !== 'default');
+    if (command.getOptionValue('remove'))
+      return (await import('./remove.ts')).remove(command.optsWithGlobals());
+    const typed = Object.entries(program.opts()).filter(
+      ([name]) => program.getOptionValueSource(name) === 'cli',
+    );
+    command.setOptionValue('typed', Object.fromEntries(typed));
     await (await import('./setup.ts')).setup(command.optsWithGlobals());
   });
 
@@ -69,7 +105,9 @@ program
   .argument('[query...]', "in Gmail's syntax, such as: invoice from:ada -draft")
   .option('--account <address>', 'only this account')
   .option('--limit <number>', 'how many threads, up to 100 (default: 25)')
-  .option('--cursor <cursor>', 'go on from an earlier search')
+  .option('--unread', 'only unread mail')
+  .option('--page <number>', 'a later page of the same search', parsePage)
+  .option('--cursor <cursor>', 'go on from the next_cursor that --json gave')
   .option(...JSON_FLAG)
   .allowUnknownOption()
   .action(async (words: string[], _, command: Command) =>
@@ -107,12 +145,12 @@ program
   .action(async (_, command: Command) => (await import('./serve.ts')).serve(command.optsWithGlobals()));
 
 // Last, so that the commands do not inherit the leave to take stray arguments.
-program.allowExcessArguments().action(async ({ configDir, access }: Options) => {
+program.allowExcessArguments().action(async (options: Options) => {
   const [stray] = program.args;
   if (stray !== undefined) throw new Error(`Unknown command "${stray}". See \`mailsill --help\`.`);
   if (process.stdin.isTTY)
     console.error('Serving MCP on stdin and stdout. For the commands: mailsill --help');
-  await (await import('../mcp/stdio.ts')).serveStdio(configDir, access);
+  await (await import('../mcp/stdio.ts')).serveStdio(options.configDir, options);
   // A client that has stopped reading must not keep the relay alive.
   process.exit();
 });

@@ -11,12 +11,13 @@ interface ServeOptions extends Options {
 }
 
 /** Runs until it is interrupted. */
-export async function serve({ configDir, access, json, port: chosen }: ServeOptions): Promise<void> {
+export async function serve(options: ServeOptions): Promise<void> {
+  const { configDir, access, json, port: chosen } = options;
   const first = await ensurePairing(configDir);
   const port = chosen ?? first.port + 1;
   if (port === first.port) throw new Error(`Port ${port} is the browser's link. Choose another with --port.`);
   const uplink = new Uplink(configDir);
-  const endpoint = new McpEndpoint(uplink);
+  const endpoint = new McpEndpoint(uplink, options);
   const listener = await endpoint.listen(port).catch((error: unknown) => {
     uplink.close();
     if (!hasCode(error, 'EADDRINUSE')) throw error;

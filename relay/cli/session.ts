@@ -1,8 +1,9 @@
 import type { ResultOf, ToolName } from '../../shared/tools/index.ts';
 import type { HubStatus, SelfCheck } from '../hub/reports.ts';
 import { Uplink } from '../link/uplink.ts';
+import { limitFor } from '../mcp/serving.ts';
 import { valueOf } from '../results.ts';
-import { toolRequest } from '../tool-request.ts';
+import { callTool } from '../tool-request.ts';
 import type { Options } from './options.ts';
 
 /** A command's link to the browser. Failures are thrown as `ToolError`s. */
@@ -13,15 +14,21 @@ export interface CommandSession {
 }
 
 export async function withSession<Value>(
-  { configDir, access }: Options,
+  { configDir, access, view, resultChars, json }: Options,
   work: (session: CommandSession) => Promise<Value>,
 ): Promise<Value> {
   const uplink = new Uplink(configDir);
+  // The text for a person is made from whole results in the full view.
+  const form = json ? { view, limit: limitFor('', { resultChars }) } : {};
   const session: CommandSession = {
     status: async () => valueOf(await uplink.ask({ kind: 'status' })),
     selfCheck: async () => valueOf(await uplink.ask({ kind: 'self_check' })),
     call: async (tool, args) =>
-      valueOf(await uplink.ask(toolRequest(tool, args, access, 'mailsill command line'))),
+      valueOf(
+        await callTool({ tool, args, access, client: 'mailsill command line', ...form }, (request) =>
+          uplink.ask(request),
+        ),
+      ),
   };
   try {
     return await work(session);

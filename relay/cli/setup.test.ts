@@ -60,6 +60,45 @@ test('running it again never widens access unless that is asked for', async () =
   expect(await argsAfter('--access', 'full')).not.toContain('metadata');
 });
 
+test('it writes the compact view, brings an older entry up to date, and keeps what was chosen', async () => {
+  const rig = await rigWith('.cursor');
+  const entry = { command: process.execPath, args: [await buildRelay(), '--access=metadata'] };
+  await writeFile(join(rig.home, '.cursor/mcp.json'), JSON.stringify({ mcpServers: { mailsill: entry } }));
+  rig.browser();
+  const flagsAfter = async (...flags: string[]) => {
+    await rig.run('setup', '--yes', '--no-wait', ...flags);
+    return (await rig.entryOf('cursor'))?.args.slice(3).join(' ');
+  };
+  expect((await rig.run('doctor')).stdout).toMatch(/warning +Cursor: .*out of date/);
+  expect(await flagsAfter()).toBe('--access metadata --view compact');
+  expect((await rig.run('doctor')).stdout).toMatch(/ok +Cursor/);
+  const chosen = '--access metadata --view full --result-chars 9000';
+  expect([await flagsAfter('--view', 'full', '--result-chars', '9000'), await flagsAfter()]).toEqual([
+    chosen,
+    chosen,
+  ]);
+});
+
+test('--remove undoes it, for one program or for all', async () => {
+  const rig = await rigWith('.cursor', '.codex');
+  const [path, before] = [join(rig.home, '.cursor/mcp.json'), '{\n  "theme": "dark"\n}\n'];
+  await writeFile(path, before);
+  await rig.run('setup', '--yes', '--no-wait');
+  expect((await rig.run('setup', '--remove', '--dry-run')).stdout).toMatch(/Cursor: would[^]*Codex: would/);
+  await rig.run('setup', '--remove', '--client', 'codex');
+  expect([await rig.entryOf('codex'), await rig.entryOf('cursor')]).toEqual([null, expect.anything()]);
+  expect(await rig.run('setup', '--remove', '--yes')).toMatchObject({ status: 0 });
+  expect(await readFile(path, 'utf8')).toBe(before);
+  expect((await rig.run('setup', '--remove')).stdout).toMatch(/No agent program has/);
+});
+
+test('it follows GEMINI_CLI_HOME', () => {
+  const clients = findClients({ os: 'linux', home: '/home/a', env: { GEMINI_CLI_HOME: '/elsewhere' } });
+  expect(clients.find(({ id }) => id === 'gemini')?.path).toBe(
+    join('/elsewhere', '.gemini', 'settings.json'),
+  );
+});
+
 test("the config starts the relay with no shell or PATH, from a path with spaces, when npx's cache is gone", async () => {
   const rig = await rigWith();
   const cached = join(rig.home, '_npx/1/mailsill.mjs');

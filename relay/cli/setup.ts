@@ -1,39 +1,43 @@
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorBody, messageOf } from '../../shared/errors.ts';
+import type { Serving } from '../mcp/serving.ts';
 import { ensurePairing } from '../pairing/pairing-file.ts';
 import { thisComputer } from '../platform.ts';
-import { CLIENT_IDS, type ClientId } from '../setup/client-ids.ts';
+import { CLIENT_IDS } from '../setup/client-ids.ts';
 import { type AgentProgram, findClients } from '../setup/clients.ts';
 import { applyEdit, planEdit, readEntry } from '../setup/config-file.ts';
-import { accessOf, keepBundle, launchOf } from '../setup/launch.ts';
+import { keepBundle, launchOf, servingOf } from '../setup/launch.ts';
+import { chooseClients, type ClientChoice } from './choose-clients.ts';
 import type { Options } from './options.ts';
 import { printCode } from './pair.ts';
 import { type CommandSession, withSession } from './session.ts';
 import { print } from './terminal.ts';
 
-interface SetupOptions extends Options {
-  /** Whether --access was typed. If not, a server that was narrowed before stays narrow. */
-  accessGiven: boolean;
-  client?: ClientId[];
-  yes?: boolean;
-  dryRun?: boolean;
+interface SetupOptions extends Options, ClientChoice {
+  /** The flags that were typed. An entry keeps what it had of the others, so a server that was narrowed stays narrow. */
+  typed: Partial<Serving>;
   wait: boolean;
 }
 
 const WAIT_MS = 5 * 60_000;
 
 export async function setup(options: SetupOptions): Promise<void> {
-  const clients = await choose(findClients(thisComputer()), options);
+  const clients = await chooseClients(
+    findClients(thisComputer()),
+    options,
+    (name) => `Add Mailsill to ${name}?`,
+  );
   if (!options.dryRun) await keepBundle(options.configDir);
   for (const client of clients) await configure(client, options);
   if (clients.length === 0) {
     print(
       `No agent program was set up. Name one with --client (${CLIENT_IDS.join(', ')}),`,
       'or give yours this MCP server:',
-      JSON.stringify(await launchOf(options.configDir, options.access), null, 2),
+      JSON.stringify(await launchOf(options.configDir, { ...servingOf(null), ...options.typed }), null, 2),
     );
   }
+  if (clients.some(({ id }) => id === 'gemini'))
+    print('Gemini CLI starts MCP servers only in folders that you have told it to trust.');
   if (options.dryRun) return print('This was a dry run: nothing was written.');
 
   print('');
@@ -42,39 +46,12 @@ export async function setup(options: SetupOptions): Promise<void> {
   if (clients.length > 0) print('Restart the agent programs, so that they start Mailsill.');
 }
 
-async function choose(
-  clients: AgentProgram[],
-  { client: named, yes, dryRun }: SetupOptions,
-): Promise<AgentProgram[]> {
-  if (named) return clients.filter(({ id }) => named.includes(id));
-  const found = clients.filter(({ present }) => present);
-  if (yes || dryRun) return found;
-
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const answers: AsyncIterator<string> = terminal[Symbol.asyncIterator]();
-  async function agrees(question: string): Promise<boolean> {
-    terminal.setPrompt(`${question} [Y/n] `);
-    terminal.prompt();
-    const answer = await answers.next();
-    if (answer.done)
-      throw new Error('\nNo answer was given, so nothing was changed. Scripts use --yes or --client.');
-    const word = answer.value.trim().toLowerCase();
-    return ['', 'y', 'yes'].includes(word) || (!['n', 'no'].includes(word) && agrees(question));
-  }
-  try {
-    const chosen: AgentProgram[] = [];
-    for (const client of found) if (await agrees(`Add Mailsill to ${client.name}?`)) chosen.push(client);
-    return chosen;
-  } finally {
-    terminal.close();
-  }
-}
-
 /** A file that cannot be changed is reported, and the others are still done. */
 async function configure({ name, path, format }: AgentProgram, options: SetupOptions): Promise<void> {
   const before = await readEntry(path, format).catch(() => null);
-  const access = options.accessGiven ? options.access : accessOf(before);
-  const launch = await launchOf(options.configDir, access);
+  const serving = { ...servingOf(before), ...options.typed };
+  const { access } = serving;
+  const launch = await launchOf(options.configDir, serving);
   const entry = format.edit('', format.fields(launch));
   try {
     const edit = await planEdit(path, format, launch);

@@ -17,8 +17,9 @@ export class Browser {
   constructor(
     readonly channel: LinkChannel,
     public accounts: LinkedAccount[],
+    features: number,
   ) {
-    this.caller = new Caller(channel);
+    this.caller = new Caller(channel, { kind: 'extension', features });
   }
 
   /** A call that is cancelled while it waits ends at once, and is never sent. */

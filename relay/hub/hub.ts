@@ -90,14 +90,14 @@ export class Hub implements HubConnection {
       if (guest.role === 'browser') this.roster.mismatched.set(channel, guest.version);
       await channel.closed;
       this.roster.mismatched.delete(channel);
-    } else if (guest.role === 'browser') await this.serveBrowser(channel);
+    } else if (guest.role === 'browser') await this.serveBrowser(channel, guest.features);
     else await this.serveRelay(channel);
   }
 
-  private async serveBrowser(channel: LinkChannel): Promise<void> {
+  private async serveBrowser(channel: LinkChannel, features: number): Promise<void> {
     const first = await channel.next();
     if (first?.type !== 'accounts') return channel.close();
-    const browser = new Browser(channel, first.accounts);
+    const browser = new Browser(channel, first.accounts, features);
     channel.listen((frame) => {
       if (frame.type === 'accounts') browser.accounts = frame.accounts;
       else if (frame.type === 'ping') this.roster.record();

@@ -4,7 +4,8 @@ import type { ToolRequest } from '../../shared/link/messages.ts';
 import { jsonResult, type ToolResult } from '../../shared/result.ts';
 import { definitionOf, parseCall, type AnyTool, type ResultOf } from '../../shared/tools/index.ts';
 import type { ResultBase } from '../../shared/tools/results.ts';
-import { valueOf } from '../results.ts';
+import { errorOf, valueOf } from '../results.ts';
+import { changed } from '../tool-request.ts';
 import { askEach, type Browser } from './browser.ts';
 import { joinBatch, type BatchTarget } from './join-batch.ts';
 import { Owners } from './owners.ts';
@@ -34,6 +35,9 @@ function subjectOf(request: ToolRequest): CallSubject {
   };
 }
 
+/** The parts of a result are joined whole, and the relay that asked makes it fit. */
+const unlimited = (request: ToolRequest): ToolRequest => ({ ...request, limit: undefined });
+
 /** Whether these browsers hold every account that the call names, by its address or in an id. */
 export function holdsAllNamed(browsers: Browser[], request: ToolRequest): boolean {
   const owners = new Owners(browsers);
@@ -54,8 +58,9 @@ export async function route(
 
   const { routing, args, account, idArgument, ids } = subjectOf(request);
   if (routing.by === 'id' && idArgument) {
+    const isBatch = routing.batch?.argument === idArgument;
     const ask = (browser: Browser, value: string | string[]): Promise<ToolResult> =>
-      browser.ask({ ...request, args: { ...args, [idArgument]: value } }, signal);
+      browser.ask(changed(isBatch ? unlimited(request) : request, { [idArgument]: value }), signal);
     const targets = await Promise.all(
       ids.map(async (requested): Promise<BatchTarget> => {
         const id = await resolveId(owners, requested, args.refresh === true, request, signal);
@@ -63,7 +68,7 @@ export async function route(
         return { requested, id, browser: owners.ofId(id) ?? first };
       }),
     );
-    if (routing.batch?.argument === idArgument) return joinBatch(routing.batch, targets, ask);
+    if (routing.batch && isBatch) return joinBatch(routing.batch, targets, ask);
     const [only] = targets;
     if (only) return ask(only.browser, only.id);
   }
@@ -75,8 +80,14 @@ export async function route(
     return owner.ask(request, signal);
   }
   if (routing.by === 'all accounts') {
-    const parts = await askEach(owners.browsers, async (browser) => ({
-      result: valueOf<ResultBase>(await browser.ask(request, signal)),
+    const answers = await askEach(owners.browsers, async (browser) => ({
+      browser,
+      answer: await browser.ask(unlimited(request), signal),
+    }));
+    // What the call names, such as a folder, need be in only one of the browsers.
+    const found = answers.filter(({ answer }) => errorOf(answer)?.code !== 'not_found');
+    const parts = (found.length > 0 ? found : answers).map(({ browser, answer }) => ({
+      result: valueOf<ResultBase>(answer),
       owned: <Row extends { account: string }>(rows: Row[]) =>
         rows.filter((row) => owners.ofAccount(row.account) === browser),
     }));

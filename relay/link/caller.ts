@@ -1,6 +1,7 @@
 import type { LinkChannel } from '../../shared/link/channel.ts';
 import type { Frame, LinkRequest } from '../../shared/link/messages.ts';
 import type { ToolResult } from '../../shared/result.ts';
+import { askFirstRelease, type PeerKind } from './first-release.ts';
 import { LinkLost } from './retry.ts';
 
 /** Sends requests over a channel and gives each answer to its own caller. */
@@ -8,7 +9,10 @@ export class Caller {
   private lastId = 0;
   private readonly waiting = new Map<number, (outcome: ToolResult | Error) => void>();
 
-  constructor(private readonly channel: LinkChannel) {
+  constructor(
+    private readonly channel: LinkChannel,
+    private readonly peer: { kind: PeerKind; features: number },
+  ) {
     void channel.closed.then(() => this.waiting.forEach((settle) => settle(new LinkLost({ sent: true }))));
   }
 
@@ -21,6 +25,12 @@ export class Caller {
   }
 
   ask(request: LinkRequest, signal: AbortSignal): Promise<ToolResult> {
+    const { kind, features } = this.peer;
+    if (request.kind !== 'tool' || features > 1) return this.send(request, signal);
+    return askFirstRelease(kind, request, (released) => this.send(released, signal));
+  }
+
+  private send(request: LinkRequest, signal: AbortSignal): Promise<ToolResult> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       if (!this.channel.isOpen) throw new LinkLost({ sent: false });

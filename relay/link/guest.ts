@@ -30,7 +30,7 @@ export async function joinAsGuest(pairing: Pairing): Promise<HubConnection> {
       'Update the mailsill package for every agent program, and restart them.',
     );
   }
-  const caller = new Caller(channel);
+  const caller = new Caller(channel, { kind: 'hub', features: hub.features });
   channel.listen((frame) => caller.receive(frame));
   return {
     closed: channel.closed,

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import type { Mode } from '../../shared/account.ts';
 import { MAX_FRAME_BYTES } from '../../shared/link/limits.ts';
 import type { Uplink } from '../link/uplink.ts';
 import { createMcpServer } from './server.ts';
+import type { Serving } from './serving.ts';
 
 /** How long the link waits for `initialize` to be answered before it loads anyway. */
 const HEAD_START_MS = 50;
@@ -12,7 +12,7 @@ const HEAD_START_MS = 50;
 const LAST_CALLS_MS = 1_000;
 
 /** Serves one agent on stdin and stdout, until either closes. */
-export async function serveStdio(configDir: string, access: Mode): Promise<void> {
+export async function serveStdio(configDir: string, serving: Serving): Promise<void> {
   let loading: Promise<Uplink> | undefined;
   const uplink = (): Promise<Uplink> =>
     (loading ??= import('../link/uplink.ts').then(({ Uplink }) => new Uplink(configDir)));
@@ -23,7 +23,7 @@ export async function serveStdio(configDir: string, access: Mode): Promise<void>
   const transport = new StdioServerTransport(process.stdin, process.stdout, {
     maxBufferSize: MAX_FRAME_BYTES,
   });
-  const server = createMcpServer(access, uplink);
+  const server = createMcpServer(serving, uplink);
   server.onerror = (error) => console.error(`mailsill: ${error.message}`);
   const ended = new Promise<void>((resolve) => {
     transport.onclose = resolve;

@@ -8,6 +8,7 @@ import type { Pairing } from '../../shared/link/pairing-code.ts';
 import { listen, type Listener } from '../link/listener.ts';
 import type { Uplink } from '../link/uplink.ts';
 import { createMcpServer } from './server.ts';
+import type { Serving } from './serving.ts';
 
 export type Tokens = { access: Mode; token: string }[];
 
@@ -24,7 +25,10 @@ export class McpEndpoint {
   private tokens: Tokens = [];
   private readonly sessions = new Set<WebSocket>();
 
-  constructor(private readonly uplink: Uplink) {}
+  constructor(
+    private readonly uplink: Uplink,
+    private readonly serving: Serving,
+  ) {}
 
   listen(port: number): Promise<Listener> {
     return listen(port, (request) => {
@@ -37,7 +41,8 @@ export class McpEndpoint {
         trust();
         this.sessions.add(socket);
         socket.on('close', () => this.sessions.delete(socket));
-        void createMcpServer(grant.access, () => Promise.resolve(this.uplink)).connect(transportOver(socket));
+        const serving = { ...this.serving, access: grant.access };
+        void createMcpServer(serving, () => Promise.resolve(this.uplink)).connect(transportOver(socket));
       };
     });
   }

@@ -41,7 +41,7 @@ export function findClients(platform: Computer): AgentProgram[] {
       path: join(env.CODEX_HOME || join(home, '.codex'), 'config.toml'),
       format: tomlFormat,
     },
-    gemini: { name: 'Gemini CLI', path: join(home, '.gemini', 'settings.json') },
+    gemini: { name: 'Gemini CLI', path: join(env.GEMINI_CLI_HOME || home, '.gemini', 'settings.json') },
   };
   return CLIENT_IDS.map((id) => {
     const { name, path, format = mcpServers, folder = dirname(path) } = known[id];

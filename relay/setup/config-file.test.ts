@@ -2,7 +2,7 @@ import { chmod, lstat, mkdtemp, readFile, rm, stat, symlink, writeFile } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { applyEdit, planEdit, readEntry } from './config-file.ts';
+import { applyEdit, planEdit, planRemoval, readEntry } from './config-file.ts';
 import { jsonFormat } from './json-format.ts';
 import { tomlFormat } from './toml-format.ts';
 
@@ -50,7 +50,7 @@ test.for([
   ['empty TOML', tomlFormat, ''],
   ['TOML', tomlFormat, TOML],
   ['TOML from Windows', tomlFormat, windows(TOML)],
-] as const)('%s: only adds, and only once', async ([, format, before]) => {
+] as const)('%s: only adds, only once, and takes it out again', async ([, format, before]) => {
   const path = await fileWith(before);
   const backup = await applyEdit((await planEdit(path, format, launch))!);
   const after = await readFile(path, 'utf8');
@@ -63,6 +63,12 @@ test.for([
   while (shared < before.length && before[shared] === after[shared]) shared++;
   expect(after.slice(after.length - (before.length - shared))).toBe(before.slice(shared));
   expect(after).not.toMatch(before.includes('\r\n') ? /[^\r]\n/ : /\r/);
+
+  await applyEdit((await planRemoval(path, format))!);
+  expect(await planRemoval(path, format)).toBeNull();
+  // A file that held nothing gains braces, and a TOML file its last line end.
+  const restored = (await readFile(path, 'utf8')).trimEnd();
+  expect(before.includes('{') ? restored : restored.replace(/\s*\{\}$/, '')).toBe(before.trimEnd());
 });
 
 test.for([
@@ -93,6 +99,19 @@ test.for([
 ] as const)('a file that cannot be edited says why (%#)', async ([format, content, reason]) => {
   await expect(planEdit(await fileWith(content), format, launch)).rejects.toThrow(reason);
 });
+
+test.for([
+  [json, '{"mcpServers": {"a": 1, /* keep */ "mailsill": {}}}', '{"mcpServers": {"a": 1 /* keep */}}'],
+  [json, '{"mcpServers": { // keep\n"mailsill": {} , "a": 1}}', '{"mcpServers": { // keep\n  "a": 1}}'],
+  [json, '{"mcpServers": {\n"mailsill": {}\n}}', '{"mcpServers": {}}'],
+  [
+    tomlFormat,
+    'a = 1\n\n[mcp_servers.mailsill]\ncommand = "x"\n\n[mcp_servers.mailsill.env]\nA = "b"\n\n# keep\n[mcp_servers.mailsill2]\n',
+    'a = 1\n\n# keep\n[mcp_servers.mailsill2]\n',
+  ],
+] as const)('an entry that was written by hand is taken out too (%#)', async ([format, before, after]) =>
+  expect((await planRemoval(await fileWith(before), format))?.after).toBe(after),
+);
 
 test('a link stays a link, permissions stay, and no backup is overwritten', async () => {
   const target = await fileWith('{}');

@@ -6,6 +6,7 @@ import { createFile, readIfPresent, replaceFile } from '../files.ts';
 import { type ConfigFormat, type Launch, launchSchema, SERVER_NAME, type ConfigTable } from './format.ts';
 
 const BOM = '\ufeff';
+const BACKUP = '.mailsill-backup';
 
 interface Config {
   /** Null if there is no file yet. */
@@ -55,16 +56,41 @@ export async function planEdit(path: string, format: ConfigFormat, launch: Launc
   if (Object.keys(changes).length === 0) return null;
   if ('url' in entry) throw new Error(`it has a remote server named "${SERVER_NAME}"`);
   const expected = { ...root, [format.serversKey]: { ...servers, [SERVER_NAME]: { ...entry, ...changes } } };
-  try {
-    const edited = format.edit(text, changes);
-    // Cloning evens out the prototypes that parsers give their objects.
-    if (isDeepStrictEqual(structuredClone(format.parse(edited)), structuredClone(expected))) {
-      return { path, before: bytes, after: bom + edited };
-    }
-  } catch {
-    // Reported below, like an edit that came out wrong.
-  }
+  const edited = checked(format, () => format.edit(text, changes), [expected]);
+  if (edited !== null) return { path, before: bytes, after: bom + edited };
   throw new Error(`"${format.serversKey}" is written twice, or in a form that cannot be added to safely`);
+}
+
+/** Null if the file has no entry. Throws, saying why, if it cannot be changed safely. */
+export async function planRemoval(path: string, format: ConfigFormat): Promise<Edit | null> {
+  const { bytes, bom, text, root, servers } = await readConfig(path, format);
+  if (!(SERVER_NAME in servers)) return null;
+  const without = (table: ConfigTable, key: string): ConfigTable =>
+    Object.fromEntries(Object.entries(table).filter(([name]) => name !== key));
+  const others = without(servers, SERVER_NAME);
+  const isLast = Object.keys(others).length === 0;
+  // The first backup tells whether the table of servers came with the entry.
+  const original = await readConfig(path + BACKUP, format).catch(() => null);
+  const withServers = isLast && Boolean(original?.bytes) && original?.root[format.serversKey] === undefined;
+  const expected = [
+    { ...root, [format.serversKey]: others },
+    ...(isLast ? [without(root, format.serversKey)] : []),
+  ];
+  const edited = checked(format, () => format.remove(text, withServers), expected);
+  if (edited !== null) return { path, before: bytes, after: bom + edited };
+  throw new Error(`"${SERVER_NAME}" is written twice, or in a form that cannot be taken out safely`);
+}
+
+/** The edited text if it means one of the things expected, and otherwise null. */
+function checked(format: ConfigFormat, edit: () => string, expected: ConfigTable[]): string | null {
+  try {
+    const edited = edit();
+    // Cloning evens out the prototypes that parsers give their objects.
+    const meaning: unknown = structuredClone(format.parse(edited));
+    return expected.some((each) => isDeepStrictEqual(meaning, structuredClone(each))) ? edited : null;
+  } catch {
+    return null;
+  }
 }
 
 /** Gives the path of the backup, if there was a file to back up. */
@@ -78,9 +104,8 @@ export async function applyEdit({ path, before, after }: Edit): Promise<string |
     return null;
   }
   await access(target, constants.W_OK).catch(() => Promise.reject(new Error('it is read-only')));
-  let backup = `${path}.mailsill-backup`;
-  for (let number = 2; !(await createFile(backup, before)); number++)
-    backup = `${path}.mailsill-backup-${number}`;
+  let backup = path + BACKUP;
+  for (let number = 2; !(await createFile(backup, before)); number++) backup = `${path}${BACKUP}-${number}`;
   if (!(await readIfPresent(target))?.equals(before)) throw new Error('another program has just changed it');
   await replaceFile(target, after, (await stat(target)).mode & 0o777);
   return backup;

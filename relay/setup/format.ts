@@ -18,6 +18,8 @@ export interface ConfigFormat {
   fields(launch: Launch): ConfigTable;
   /** Sets those fields and changes nothing else. The caller checks that it did. */
   edit(text: string, fields: ConfigTable): string;
+  /** Takes the entry out, or with `withServers` the table that holds it. The caller checks this too. */
+  remove(text: string, withServers: boolean): string;
 }
 
 export const lineEndOf = (text: string): string => /\r\n|\n|\r/.exec(text)?.[0] ?? '\n';

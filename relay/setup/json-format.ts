@@ -1,4 +1,5 @@
 import {
+  createScanner,
   findNodeAtLocation,
   type Node,
   parse,
@@ -33,7 +34,36 @@ export function jsonFormat(serversKey: string, extraFields: ConfigTable = {}): C
         parseTree(text) ? text : `${text.trim() ? text + eol : ''}{}${eol}`,
       );
     },
+
+    remove: (text, withServers) => unset(text, withServers ? [serversKey] : [serversKey, SERVER_NAME]),
   };
+}
+
+/** Takes a property out with the space before it and one comma, which undoes `set`. Comments stay. */
+function unset(text: string, path: string[]): string {
+  const root = parseTree(text);
+  const property = root && findNodeAtLocation(root, path)?.parent;
+  if (!property?.parent) return text;
+  const { offset, length, parent } = property;
+  const cut = (whole: string, from: number, to: number): string => whole.slice(0, from) + whole.slice(to);
+  const commaAfter = (node: Node): number => {
+    const scanner = createScanner(text, true);
+    scanner.setPosition(node.offset + node.length);
+    scanner.scan();
+    return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : -1;
+  };
+  const [start, end, comma] = [text.slice(0, offset).trimEnd().length, offset + length, commaAfter(property)];
+  // A comment on the line above would swallow whatever follows the property on its own line.
+  const from =
+    /\/\/[^\r\n"]*$/.test(text.slice(parent.offset, start)) && !/^,?[\r\n]/.test(text.slice(end))
+      ? offset
+      : start;
+  if (comma >= 0) return cut(cut(text, comma, comma + 1), from, end);
+  const previous = parent.children?.at(-2);
+  if (previous) return cut(cut(text, from, end), commaAfter(previous), commaAfter(previous) + 1);
+  const isLeftBlank =
+    from === parent.offset + 1 && text.slice(end, parent.offset + parent.length).trim() === '}';
+  return cut(text, from, isLeftBlank ? parent.offset + parent.length - 1 : end);
 }
 
 /** The library's own `modify` formats the neighbouring lines anew, and parts them from their comments. */

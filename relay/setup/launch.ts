@@ -2,11 +2,12 @@
  * Configs name Node and the relay by absolute path. That needs no shell and no PATH, which desktop programs
  * lack, takes spaces on every system, and fetches nothing.
  */
+import { existsSync } from 'node:fs';
 import { readFile, realpath } from 'node:fs/promises';
 import { basename, delimiter, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Mode } from '../../shared/account.ts';
-import { replaceFile } from '../files.ts';
+import { readIfPresent, replaceFile } from '../files.ts';
+import type { Serving } from '../mcp/serving.ts';
 import type { Launch } from './format.ts';
 
 const THIS_BUNDLE = fileURLToPath(import.meta.url);
@@ -14,8 +15,10 @@ const THIS_BUNDLE = fileURLToPath(import.meta.url);
 /** The caches of npx and its kin, which may be emptied at any time. */
 const TRANSIENT = /[\\/](_npx|dlx|dlx-\d+|bunx-[^\\/]+|fnm_multishells)[\\/]/;
 
+export const bundleCopy = (configDir: string): string => join(configDir, 'mailsill.mjs');
+
 function lastingBundle(configDir: string): string {
-  return TRANSIENT.test(THIS_BUNDLE) ? join(configDir, 'mailsill.mjs') : THIS_BUNDLE;
+  return TRANSIENT.test(THIS_BUNDLE) ? bundleCopy(configDir) : THIS_BUNDLE;
 }
 
 /** Copies the relay to where `launchOf` says it is, if it is running from a cache. */
@@ -35,14 +38,36 @@ async function lastingNode(): Promise<string> {
 }
 
 /** The config folder is always named: agent programs often hide the variables that it is found by. */
-export async function launchOf(configDir: string, access: Mode): Promise<Launch> {
+export async function launchOf(configDir: string, { access, view, resultChars }: Serving): Promise<Launch> {
   const narrowing = access === 'full' ? [] : ['--access', access];
+  const limit = resultChars === undefined ? [] : ['--result-chars', String(resultChars)];
   return {
     command: await lastingNode(),
-    args: [lastingBundle(configDir), '--config-dir', configDir, ...narrowing],
+    args: [lastingBundle(configDir), '--config-dir', configDir, ...narrowing, '--view', view, ...limit],
   };
 }
 
-export function accessOf(launch: Launch | null): Mode {
-  return /--access[ =]metadata/.test(launch?.args.join(' ') ?? '') ? 'metadata' : 'full';
+function flagOf(launch: Launch | null, name: string): string | undefined {
+  const words = launch?.args.flatMap((arg) => (arg.startsWith(`${name}=`) ? arg.split('=') : arg)) ?? [];
+  return words.includes(name) ? words[words.lastIndexOf(name) + 1]?.trim().toLowerCase() : undefined;
+}
+
+/** What an entry's flags say, with what `setup` chooses where they say nothing. */
+export function servingOf(launch: Launch | null): Serving {
+  return {
+    access: flagOf(launch, '--access') === 'metadata' ? 'metadata' : 'full',
+    view: flagOf(launch, '--view') === 'full' ? 'full' : 'compact',
+    resultChars: Number(flagOf(launch, '--result-chars')?.replace(/[,_]/g, '')) || undefined,
+  };
+}
+
+/** What `setup` would mend in an entry, as a sentence, or null if nothing. */
+export async function faultOf(launch: Launch, configDir: string): Promise<string | null> {
+  const [bundle = ''] = launch.args;
+  if ([launch.command, bundle].some((file) => isAbsolute(file) && !existsSync(file)))
+    return 'Its config names a Node or relay that is gone.';
+  if (flagOf(launch, '--view') === undefined) return 'Its config is out of date: it lacks --view compact.';
+  const copy = bundle === bundleCopy(configDir) ? await readIfPresent(bundle) : null;
+  const isOld = copy && !copy.equals(await readFile(THIS_BUNDLE));
+  return isOld ? 'Its config is out of date: it starts a copy of another version of the relay.' : null;
 }

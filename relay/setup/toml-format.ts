@@ -2,7 +2,10 @@ import { parse, stringify, TomlError } from 'smol-toml';
 import { type ConfigFormat, lineEndOf, SERVER_NAME } from './format.ts';
 
 const SERVERS_KEY = 'mcp_servers';
-const HEADER = new RegExp(`^\\s*\\[\\s*["']?${SERVERS_KEY}["']?\\s*\\.\\s*["']?${SERVER_NAME}["']?\\s*\\]`);
+const HEADER_START = `^\\s*\\[\\s*["']?${SERVERS_KEY}["']?\\s*\\.\\s*["']?${SERVER_NAME}["']?\\s*`;
+const HEADER = new RegExp(`${HEADER_START}\\]`);
+/** The entry's own table, or one within it. */
+const ANY_HEADER = new RegExp(`${HEADER_START}[.\\]]`);
 
 const parseToml = (text: string): object => parse(text, { integersAsBigInt: 'asNeeded' });
 
@@ -37,6 +40,23 @@ export const tomlFormat: ConfigFormat = {
       else body[index] = line;
     }
     return statements.toSpliced(start, 0, ...body).join('');
+  },
+
+  remove(text) {
+    const kept: string[] = [];
+    let isInside = false;
+    // Comments and blank lines after the entry's last value belong to what follows.
+    let trailing: string[] = [];
+    for (const statement of statementsOf(text.endsWith('\n') ? text : text + lineEndOf(text))) {
+      if (/^\s*\[/.test(statement)) {
+        const wasInside = isInside;
+        isInside = ANY_HEADER.test(statement);
+        if (isInside && !wasInside && kept.at(-1)?.trim() === '') kept.pop();
+      }
+      if (!isInside) kept.push(...trailing.splice(0), statement);
+      else trailing = /^\s*(?:#|$)/.test(statement) ? [...trailing, statement] : [];
+    }
+    return [...kept, ...trailing].join('');
   },
 };
 

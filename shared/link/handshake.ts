@@ -3,10 +3,16 @@
  * nothing else, so that a stranger on either end learns no more than random numbers.
  */
 import type { LinkChannel } from './channel.ts';
-import { HANDSHAKE_MS, LINK_VERSION } from './limits.ts';
+import { FEATURE_LEVEL, HANDSHAKE_MS, LINK_VERSION } from './limits.ts';
 import type { Pairing } from './pairing-code.ts';
 
 export type GuestRole = 'browser' | 'relay';
+
+/** What the other end speaks. */
+interface Peer {
+  version: number;
+  features: number;
+}
 
 /** `refused`: the other end speaks the protocol but has another secret. `failed`: it does not speak it. */
 type HandshakeFailure = 'refused' | 'failed';
@@ -51,12 +57,12 @@ async function guarded<Success extends object>(
   return outcome;
 }
 
-/** The guest's side. Gives the hub's version. */
+/** The guest's side. */
 export function joinHub(
   channel: LinkChannel,
   pairing: Pairing,
   role: GuestRole,
-): Promise<{ version: number } | HandshakeFailure> {
+): Promise<Peer | HandshakeFailure> {
   return guarded(channel, async () => {
     const challenge = await channel.next();
     if (challenge?.type !== 'challenge') return 'failed';
@@ -65,8 +71,8 @@ export function joinHub(
     const welcome = await channel.next();
     const expected = await prove(pairing, 'hub', challenge.nonce, nonce);
     if (welcome?.type !== 'welcome' || !isSameSecret(welcome.proof, expected)) return 'refused';
-    channel.send({ type: 'version', version: LINK_VERSION });
-    return { version: welcome.version };
+    channel.send({ type: 'version', version: LINK_VERSION, features: FEATURE_LEVEL });
+    return { version: welcome.version, features: welcome.features };
   });
 }
 
@@ -75,7 +81,7 @@ export function admitGuest(
   channel: LinkChannel,
   pairing: Pairing,
   onProven: () => void,
-): Promise<{ role: GuestRole; version: number } | HandshakeFailure> {
+): Promise<(Peer & { role: GuestRole }) | HandshakeFailure> {
   return guarded(channel, async () => {
     const nonce = newNonce();
     channel.send({ type: 'challenge', nonce });
@@ -84,8 +90,9 @@ export function admitGuest(
     if (!isSameSecret(hello.proof, await prove(pairing, hello.role, nonce, hello.nonce))) return 'refused';
     onProven();
     const proof = await prove(pairing, 'hub', nonce, hello.nonce);
-    channel.send({ type: 'welcome', proof, version: LINK_VERSION });
+    channel.send({ type: 'welcome', proof, version: LINK_VERSION, features: FEATURE_LEVEL });
     const reply = await channel.next();
-    return reply?.type === 'version' ? { role: hello.role, version: reply.version } : 'failed';
+    if (reply?.type !== 'version') return 'failed';
+    return { role: hello.role, version: reply.version, features: reply.features };
   });
 }

@@ -1,6 +1,9 @@
 /** Raised when either end could misread the other. The handshake itself is the same in every version. */
 export const LINK_VERSION = 1;
 
+/** Raised with each release that adds to the tools. A peer that names none is of the first release, whose level is 1. */
+export const FEATURE_LEVEL = 2;
+
 export const MAX_FRAME_BYTES = 100 * 2 ** 20;
 export const HANDSHAKE_MS = 4_000;
 

@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import { VIEWS } from '../tools/inputs.ts';
 
 const mode = z.enum(['metadata', 'full']);
 const hex = z.string().regex(/^[0-9a-f]{64}$/);
 const id = z.number();
+const features = z.number().default(1);
 
 const request = z.discriminatedUnion('kind', [
   z.object({
@@ -13,6 +15,9 @@ const request = z.discriminatedUnion('kind', [
     client: z.string(),
     /** Whether running it twice is harmless. */
     repeatable: z.boolean(),
+    /** The view of a call that names none. A peer of the first release ignores it, and `limit` too. */
+    view: z.enum(VIEWS).optional(),
+    limit: z.object({ size: z.number(), unit: z.enum(['characters', 'bytes']) }).optional(),
   }),
   z.object({ kind: z.literal('self_check') }),
   z.object({ kind: z.literal('status') }),
@@ -21,8 +26,8 @@ const request = z.discriminatedUnion('kind', [
 const message = z.discriminatedUnion('type', [
   z.object({ type: z.literal('challenge'), nonce: hex }),
   z.object({ type: z.literal('hello'), role: z.enum(['browser', 'relay']), nonce: hex, proof: hex }),
-  z.object({ type: z.literal('welcome'), proof: hex, version: z.number() }),
-  z.object({ type: z.literal('version'), version: z.number() }),
+  z.object({ type: z.literal('welcome'), proof: hex, version: z.number(), features }),
+  z.object({ type: z.literal('version'), version: z.number(), features }),
 
   z.object({ type: z.literal('accounts'), accounts: z.array(z.object({ address: z.string(), mode })) }),
   z.object({ type: z.literal('agents'), agents: z.array(z.string()) }),
@@ -39,6 +44,8 @@ const message = z.discriminatedUnion('type', [
 
 export type LinkRequest = z.infer<typeof request>;
 export type ToolRequest = Extract<LinkRequest, { kind: 'tool' }>;
+/** A tool request, less what only the relays need. `client` is the agent program's name. */
+export type CallRequest = Omit<ToolRequest, 'kind' | 'repeatable'>;
 export type Message = z.infer<typeof message>;
 export type LinkedAccount = Extract<Message, { type: 'accounts' }>['accounts'][number];
 

@@ -10,6 +10,8 @@ export {
   type ToolName,
 } from './definitions.ts';
 export { lostWriteError, mayWrite, unsureHint, writes } from './effects.ts';
-export type { SearchArgs, ThreadArgs } from './inputs.ts';
+export { fitError, fitResult } from './fit/index.ts';
+export type { ResultLimit } from './fit/room.ts';
+export type { SearchArgs, ThreadArgs, View } from './inputs.ts';
 export { listTools } from './listing.ts';
 export { parseCall } from './parse-call.ts';

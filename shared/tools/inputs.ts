@@ -4,7 +4,10 @@ import { ToolError } from '../errors.ts';
 
 const MAX_BATCH = 10;
 
-const text = (description: string): z.ZodOptional<z.ZodString> =>
+export const VIEWS = ['full', 'compact'] as const;
+export type View = (typeof VIEWS)[number];
+
+export const text = (description: string): z.ZodOptional<z.ZodString> =>
   z.string().max(2000).optional().describe(description);
 const id = z.string().min(1).max(1000);
 export const ids = z.array(id).min(1).max(MAX_BATCH);
@@ -15,6 +18,8 @@ export const account = text('An address; default all');
 export const refresh = z.boolean().default(false).describe('Poll the webmail first');
 export const messageId = id.describe('A message id, or a <Message-ID>');
 export const includeQuoted = z.boolean().default(false).describe('Keep quoted tails and signatures');
+export const view = z.enum(VIEWS).default('full');
+export const listOffset = offset.describe('next_list_offset of a result that was cut');
 
 export const searchInput = z.strictObject({
   query: text('Gmail syntax'),
@@ -35,11 +40,15 @@ export const searchInput = z.strictObject({
     .describe('Default: relevance with words, else newest'),
   limit: z.int().min(0).max(100).default(25),
   cursor: z.string().max(20_000).optional().describe('next_cursor of the same search'),
-  count_by: z.enum(['sender', 'domain', 'folder', 'month']).optional().describe('Adds the 50 largest counts'),
+  count_by: z
+    .enum(['sender', 'recipient', 'domain', 'folder', 'month'])
+    .optional()
+    .describe('Adds the 50 largest counts'),
+  view,
 });
 export type SearchArgs = z.output<typeof searchInput>;
 
-export const messageSelector = z.strictObject({ message_id: messageId, refresh });
+export const messageSelector = z.strictObject({ message_id: messageId, refresh, list_offset: listOffset });
 
 export const threadSelector = z.strictObject({
   message_id: id.optional().describe('A message or thread id'),
@@ -47,6 +56,7 @@ export const threadSelector = z.strictObject({
   message_ids: ids.optional().describe('A batch of either'),
   max_messages: z.int().min(1).max(100).default(20).describe('The newest are kept'),
   before_message_id: id.optional().describe('Only messages older than this one'),
+  after: text('Only messages from this date or time on'),
 });
 export type ThreadArgs = z.output<typeof threadSelector>;
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Mode } from '../account.ts';
 import { definitionOf, toolNames, type ToolName } from './definitions.ts';
 import { annotationsOf, type ToolAnnotations } from './effects.ts';
+import type { View } from './inputs.ts';
 
 export type ArgumentSchema = {
   type: 'string' | 'integer' | 'boolean' | 'array';
@@ -26,7 +27,7 @@ export type ListedTool = {
   description: string;
   inputSchema: InputSchema;
   annotations: ToolAnnotations;
-  _meta?: Record<string, number>;
+  _meta: Record<string, number>;
 };
 
 const schemas = new Map<ToolName, InputSchema>();
@@ -44,12 +45,23 @@ export function inputSchemaOf(name: ToolName): InputSchema {
   return schema;
 }
 
-/** The entries of `tools/list`, in a fixed order. */
-export function listTools(access: Mode): ListedTool[] {
+/** Claude Code passes a result of up to so many characters on whole, if its tool asks for that. */
+export const CLAUDE_CODE_RESULT_CHARS = 500_000;
+
+/** The entries of `tools/list`, in a fixed order. `view` is the default in force. */
+export function listTools(access: Mode, view: View = 'full'): ListedTool[] {
   return toolNames(access).map((name) => {
-    const { title, description, longResults } = definitionOf(name);
-    const annotations = annotationsOf(name);
-    const meta = longResults && { _meta: { 'anthropic/maxResultSizeChars': 500_000 } };
-    return { name, title, description, inputSchema: inputSchemaOf(name), annotations, ...meta };
+    const { title, description } = definitionOf(name);
+    const schema = inputSchemaOf(name);
+    const properties = { ...schema.properties };
+    if (properties.view) properties.view = { ...properties.view, default: view };
+    return {
+      name,
+      title,
+      description,
+      inputSchema: { ...schema, properties },
+      annotations: annotationsOf(name),
+      _meta: { 'anthropic/maxResultSizeChars': CLAUDE_CODE_RESULT_CHARS },
+    };
   });
 }

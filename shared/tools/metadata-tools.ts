@@ -1,18 +1,21 @@
 import { z } from 'zod';
-import type { Mode } from '../account.ts';
+import { foldersOmitted, shrinkFolders } from './fit/folders.ts';
+import { shrinkHeaderRecord } from './fit/message.ts';
+import { shrinkSearch } from './fit/search.ts';
+import { shrinkHeaderThreads } from './fit/threads.ts';
 import * as inputs from './inputs.ts';
-import type { HeaderRecord, HeaderSearchRow, SearchResult, ThreadEntry } from './results.ts';
+import type {
+  CompactSearchRow,
+  FoldersResult,
+  HeaderResult,
+  HeaderSearchRow,
+  HeaderThreadsResult,
+  SearchResult,
+} from './results.ts';
 import { defineTool, returns } from './tool.ts';
 
 const HEADER_FIELDS =
   'account, id, thread_id, folders, keywords, received_at, sent_at, subject, from, to, cc, bcc, reply_to, rfc_message_id, in_reply_to, references, size, has_attachment';
-
-export interface AccountRecord {
-  account: string;
-  provider: string;
-  mode: Mode;
-  folders: { path: string; role: string | null; total: number; unread: number }[];
-}
 
 /** The tools that never see the content of mail. */
 export const METADATA_TOOLS = {
@@ -22,14 +25,21 @@ export const METADATA_TOOLS = {
       'The accounts, with their mode and sync state, and every folder or label with its role and its total and unread counts of cached messages.',
     access: 'metadata',
     effect: { kind: 'read' },
-    input: z.strictObject({ account: inputs.account, refresh: inputs.refresh }),
-    result: returns<{ accounts: AccountRecord[] }>(),
+    input: z.strictObject({
+      account: inputs.account,
+      under: inputs.text('A path: only that folder and those within it'),
+      list_offset: inputs.listOffset,
+      refresh: inputs.refresh,
+    }),
+    result: returns<FoldersResult>(),
+    shrink: shrinkFolders,
     routing: {
       by: 'all accounts',
-      join: (parts) => ({
-        sync_trust: parts.flatMap(({ result, owned }) => owned(result.sync_trust)),
-        accounts: parts.flatMap(({ result, owned }) => owned(result.accounts)),
-      }),
+      join: (parts) => {
+        const accounts = parts.flatMap(({ result, owned }) => owned(result.accounts));
+        const sync_trust = parts.flatMap(({ result, owned }) => owned(result.sync_trust));
+        return { sync_trust, folders_omitted: foldersOmitted(accounts), accounts };
+      },
     },
     log: { deed: 'listed folders', withheld: [] },
   }),
@@ -37,11 +47,12 @@ export const METADATA_TOOLS = {
   search_emails_metadata: defineTool({
     title: 'Search mail headers',
     description:
-      'Sibling of search_emails, for searching, listing and counting mail without seeing its content. Words match only subjects and addresses. query: words, "a phrase", prefix*, -not, OR, parentheses, from: to: cc: bcc: subject: in: category: is: has:attachment after: before: newer_than: older_than: larger: smaller: rfc822msgid:, but not filename:. Rows hold only id, thread_id, account, subject, from, to, cc, reply_to, received_at, folders, keywords, has_attachment, match_count, message_count, last_from, last_at.',
+      'Sibling of search_emails, for searching, listing and counting mail without seeing its content. Words match only subjects and addresses. query: words, "a phrase", prefix*, -not, OR, parentheses, from: to: cc: bcc: with: subject: in: category: is: has:attachment after: before: newer_than: older_than: larger: smaller: rfc822msgid:, but not filename:. Rows hold only id, thread_id, account, subject, from, to, cc, reply_to, received_at, folders, keywords, has_attachment, match_count, message_count, last_from, last_at, and in the compact view flags.',
     access: 'metadata',
     effect: { kind: 'read' },
     input: inputs.searchInput,
-    result: returns<SearchResult<HeaderSearchRow>>(),
+    result: returns<SearchResult<HeaderSearchRow | CompactSearchRow>>(),
+    shrink: shrinkSearch,
     routing: {
       by: 'one account',
       reason: 'one search cannot span them',
@@ -56,7 +67,8 @@ export const METADATA_TOOLS = {
     access: 'metadata',
     effect: { kind: 'read' },
     input: inputs.messageSelector,
-    result: returns<{ message: HeaderRecord }>(),
+    result: returns<HeaderResult>(),
+    shrink: shrinkHeaderRecord,
     routing: { by: 'id', arguments: ['message_id'] },
     log: { deed: 'read a message’s headers', withheld: [] },
   }),
@@ -68,8 +80,8 @@ export const METADATA_TOOLS = {
     effect: { kind: 'read' },
     input: inputs.threadSelector,
     check: inputs.checkThreadSelector,
-    result: returns<{ threads: ThreadEntry<HeaderRecord>[] }>(),
-    longResults: true,
+    result: returns<HeaderThreadsResult>(),
+    shrink: shrinkHeaderThreads,
     routing: {
       by: 'id',
       arguments: ['message_id', 'thread_id'],

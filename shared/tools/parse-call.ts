@@ -2,10 +2,14 @@ import type { z } from 'zod';
 import type { Mode } from '../account.ts';
 import { ToolError } from '../errors.ts';
 import { definitionOf, isToolName, toolNames, type ToolCall, type ToolName } from './definitions.ts';
+import type { View } from './inputs.ts';
 import { inputSchemaOf, type ArgumentSchema } from './listing.ts';
 
-/** Checks a call against its tool's schema and the caller's access, and fills in the defaults. */
-export function parseCall(name: string, rawArgs: unknown, access: Mode): ToolCall {
+/** Arguments that agent programs add to every tool, for their own use. Gemini CLI orders its calls by this one. */
+const ADDED_BY_AGENT_PROGRAMS = ['wait_for_previous'];
+
+/** Checks a call against its tool's schema and the caller's access, and fills in the defaults, of which `view` is one. */
+export function parseCall(name: string, rawArgs: unknown, access: Mode, view: View = 'full'): ToolCall {
   const available = `The tools are: ${toolNames(access).join(', ')}.`;
   if (!isToolName(name))
     throw new ToolError('invalid_input', `There is no tool named ${quoted(name)}.`, available);
@@ -13,7 +17,7 @@ export function parseCall(name: string, rawArgs: unknown, access: Mode): ToolCal
     throw new ToolError('not_permitted', `${name} is not available with metadata access.`, available);
   }
   const { input, check } = definitionOf(name);
-  const parsed = input.safeParse(decodeArguments(name, rawArgs ?? {}), { reportInput: true });
+  const parsed = input.safeParse(decodeArguments(name, rawArgs ?? {}, view), { reportInput: true });
   if (!parsed.success) {
     const accepted = Object.keys(inputSchemaOf(name).properties).join(', ');
     throw new ToolError(
@@ -38,17 +42,18 @@ function explain(issue: z.core.$ZodIssue): string {
 }
 
 /** Some clients send numbers, booleans and lists as strings, and null or "" for an argument that is left out. */
-function decodeArguments(name: ToolName, rawArgs: unknown): unknown {
+function decodeArguments(name: ToolName, rawArgs: unknown, view: View): unknown {
   if (typeof rawArgs !== 'object' || rawArgs === null || Array.isArray(rawArgs)) return rawArgs;
   const { properties, required = [] } = inputSchemaOf(name);
-  return Object.fromEntries(
+  const given: object = Object.fromEntries(
     Object.entries(rawArgs).flatMap(([key, value]: [string, unknown]) => {
       const property = Object.hasOwn(properties, key) ? properties[key] : undefined;
-      if (!property) return [[key, value]];
+      if (!property) return ADDED_BY_AGENT_PROGRAMS.includes(key) ? [] : [[key, value]];
       if (value === null || (value === '' && !required.includes(key))) return [];
       return [[key, decodeValue(property, value)]];
     }),
   );
+  return properties.view ? { view, ...given } : given;
 }
 
 function decodeValue(property: ArgumentSchema, value: unknown): unknown {

@@ -1,15 +1,18 @@
 import { z } from 'zod';
 import { ToolError } from '../errors.ts';
+import { shrinkAttachments } from './fit/attachments.ts';
+import { shrinkMessage } from './fit/message.ts';
+import { shrinkSearch } from './fit/search.ts';
+import { shrinkThreads } from './fit/threads.ts';
 import * as inputs from './inputs.ts';
 import {
   threadChars,
-  type AttachmentRecord,
+  type AttachmentsResult,
+  type CompactSearchRow,
   type ContentSearchRow,
-  type FailedEntry,
-  type MessageRecord,
+  type MessageResult,
   type SearchResult,
-  type ThreadEntry,
-  type ThreadMessage,
+  type ThreadsResult,
 } from './results.ts';
 import { defineTool, returns } from './tool.ts';
 
@@ -18,11 +21,12 @@ export const READING_TOOLS = {
   search_emails: defineTool({
     title: 'Search mail',
     description:
-      'Finds or lists mail in all accounts, with snippets and exact totals. Arguments are joined by AND; with none it lists the newest. query: words, "a phrase", prefix*, -not, OR, parentheses, from: to: cc: bcc: subject: in: label: category: is:unread|read|starred|important|answered|last_from_me has:attachment filename: after: before: newer_than:7d older_than: larger:5M smaller: rfc822msgid:. Dates: 2026-03-01, 1 March 2026 or an ISO time. Whole words match, ignoring case and accents, without stemming. Spam and trash need in:spam, in:trash or in:anywhere. Whole bodies are searched; the contents of attachments are not.',
+      'Finds or lists mail in all accounts, with snippets and exact totals. Arguments are joined by AND; with none it lists the newest. query: words, "a phrase", prefix*, -not, OR, parentheses, from: to: cc: bcc: with: (any of these four) subject: in: label: category: is:unread|read|starred|important|answered|last_from_me has:attachment filename: after: before: newer_than:7d older_than: larger:5M smaller: rfc822msgid:. Dates: 2026-03-01, 1 March 2026 or an ISO time. Whole words match, ignoring case and accents, without stemming. Spam and trash need in:spam, in:trash or in:anywhere. Whole bodies are searched; the contents of attachments are not.',
     access: 'full',
     effect: { kind: 'read' },
     input: inputs.searchInput,
-    result: returns<SearchResult<ContentSearchRow>>(),
+    result: returns<SearchResult<ContentSearchRow | CompactSearchRow>>(),
+    shrink: shrinkSearch,
     routing: {
       by: 'one account',
       reason: 'one search cannot span them',
@@ -34,7 +38,7 @@ export const READING_TOOLS = {
   read_message: defineTool({
     title: 'Read a message',
     description:
-      'One message: headers, the whole cleaned body as text, the attachment list and a web link. Quoted tails, signatures and hidden text are dropped and named in body_omissions; forwards and inline answers stay. Ranges (body_offset, max_body_chars) join up to the whole for one value of include_quoted.',
+      'One message: headers, the whole cleaned body as text, the attachment list and a web link. Quoted tails, signatures and hidden text are dropped and named in body_omissions; forwards and inline answers stay. Ranges (body_offset, max_body_chars) join up to the whole for one view and one value of include_quoted.',
     access: 'full',
     effect: { kind: 'read' },
     input: z.strictObject({
@@ -42,9 +46,10 @@ export const READING_TOOLS = {
       include_quoted: inputs.includeQuoted,
       body_offset: inputs.offset.describe('In code points of the cleaned body'),
       max_body_chars: inputs.length.describe('No cap by default'),
+      view: inputs.view,
     }),
-    result: returns<{ message: MessageRecord }>(),
-    longResults: true,
+    result: returns<MessageResult>(),
+    shrink: shrinkMessage,
     routing: { by: 'id', arguments: ['message_id'] },
     log: { deed: 'read a message', withheld: [] },
   }),
@@ -52,17 +57,18 @@ export const READING_TOOLS = {
   read_thread: defineTool({
     title: 'Read conversations',
     description:
-      'One to ten whole conversations, oldest message first, with bodies as in read_message. Takes exactly one of message_id, thread_id and message_ids. Each entry has a thread, an error or same_thread_as. The first message keeps its quotes. thread_omissions names what is left out; before_message_id pages back through a single thread.',
+      'One to ten whole conversations, oldest message first, with bodies as in read_message. Takes exactly one of message_id, thread_id and message_ids. Each entry has a thread, an error or same_thread_as. The first message keeps its quotes. thread_omissions names what is left out; before_message_id pages back through a single thread, and read_message goes on from a body_next_offset. In the compact view people gives the address of each name, and a message has subject, to, cc and folders only where they changed.',
     access: 'full',
     effect: { kind: 'read' },
     input: z.strictObject({
       ...inputs.threadSelector.shape,
       include_quoted: inputs.includeQuoted,
       max_body_chars: inputs.length.describe('For each message; no cap by default'),
+      view: inputs.view,
     }),
     check: inputs.checkThreadSelector,
-    result: returns<{ thread_chars?: number[]; threads: ThreadEntry<ThreadMessage>[] }>(),
-    longResults: true,
+    result: returns<ThreadsResult>(),
+    shrink: shrinkThreads,
     routing: {
       by: 'id',
       arguments: ['message_id', 'thread_id'],
@@ -96,8 +102,8 @@ export const READING_TOOLS = {
       const message = 'format base64 takes a single id in attachment_ids.';
       throw new ToolError('invalid_input', message, 'Make a call for each file.');
     },
-    result: returns<{ attachments: (AttachmentRecord | FailedEntry)[] }>(),
-    longResults: true,
+    result: returns<AttachmentsResult>(),
+    shrink: shrinkAttachments,
     routing: {
       by: 'id',
       arguments: [],

@@ -1,10 +1,12 @@
-/** The records that several tools return. docs/results.md says what their fields mean. */
-import type { SyncTrust } from '../account.ts';
+/** What the tools return. docs/results.md says what their fields mean. */
+import type { Mode, SyncTrust } from '../account.ts';
 import { countCodePoints } from '../code-points.ts';
 import type { ErrorBody } from '../errors.ts';
 
 /** What every successful result has. */
 export interface ResultBase {
+  /** It had to shrink to stay within the agent program's limit. */
+  cut_to_fit?: true;
   sync_trust: SyncTrust[];
 }
 
@@ -12,6 +14,13 @@ export interface ResultBase {
 export type WithoutEmptyLists<Fields> = {
   [Name in keyof Fields as never[] extends Fields[Name] ? never : Name]: Fields[Name];
 } & { [Name in keyof Fields as never[] extends Fields[Name] ? Name : never]?: Fields[Name] };
+
+/** The lists of a row or a message that can be given in part. */
+export const LISTS = ['to', 'cc', 'bcc', 'reply_to', 'references', 'folders', 'attachments'] as const;
+export type ListName = (typeof LISTS)[number];
+
+/** How many entries of each list are not shown, and whether a header was too long to be given whole. */
+export type HeaderOmissions = { [Name in ListName as `${Name}_omitted`]?: number } & { headers_cut?: true };
 
 export type ContentStatus = 'complete' | 'partial' | 'unavailable';
 
@@ -62,6 +71,38 @@ export interface BodyFields {
 
 export type MessageRecord = HeaderRecord & BodyFields;
 
+export type MessageFlag = 'unread' | 'starred' | 'answered' | 'draft' | 'attachment';
+
+export type CompactAttachment = Pick<ListedAttachment, 'attachment_id' | 'filename'> &
+  Partial<ListedAttachment>;
+
+/** What the compact view gives of a message's headers. The optional fields are there where they tell something. */
+export interface CompactHeaders
+  extends
+    Pick<HeaderRecord, 'id' | 'from' | 'received_at'>,
+    Partial<Pick<HeaderRecord, 'account' | 'subject' | 'to' | 'cc' | 'bcc' | 'reply_to' | 'folders'>>,
+    HeaderOmissions {
+  flags: MessageFlag[];
+  attachments?: CompactAttachment[] | null;
+}
+
+export type CompactBody = Pick<BodyFields, 'body'> & Partial<Omit<BodyFields, 'attachments'>>;
+export type CompactMessage = CompactHeaders & Omit<BodyFields, 'attachments'>;
+export type CompactThreadMessage = CompactHeaders & CompactBody;
+
+/** Where the next part of the lists starts, when they did not fit. */
+interface ListPaging {
+  next_list_offset?: number;
+}
+
+export interface MessageResult extends ResultBase, ListPaging {
+  message: (MessageRecord & HeaderOmissions) | CompactMessage;
+}
+
+export interface HeaderResult extends ResultBase, ListPaging, HeaderOmissions {
+  message: HeaderRecord;
+}
+
 export interface HeaderSearchRow extends WithoutEmptyLists<
   Pick<
     HeaderRecord,
@@ -91,10 +132,20 @@ export interface ContentSearchRow extends HeaderSearchRow {
   attachments?: ListedAttachment[];
 }
 
+export interface CompactSearchRow
+  extends
+    CompactHeaders,
+    Partial<Pick<ContentSearchRow, 'match_count' | 'message_count' | 'last_from' | 'last_at' | 'snippet'>> {
+  subject: string | null;
+}
+
 export interface SearchCount {
   /** It is null for mail without a sender. */
   key: string | null;
+  /** A person's, as the newest of these messages has it. */
+  name?: string | null;
   count: number;
+  unread: number;
 }
 
 export interface SearchCounts {
@@ -103,12 +154,14 @@ export interface SearchCounts {
   counts_omitted: number;
 }
 
-export interface SearchResult<Row extends HeaderSearchRow> extends ResultBase, Partial<SearchCounts> {
+export interface SearchResult<Row> extends ResultBase, Partial<SearchCounts> {
   total: number;
   total_threads: number;
   more_in_spam_or_trash?: number;
   next_cursor: string | null;
   warnings: string[];
+  /** In the compact view: the folders of each row that names none. */
+  usual_folders?: string[];
   results: Row[];
 }
 
@@ -128,14 +181,19 @@ export interface FailedEntry {
 
 export type ThreadMessage = WithoutEmptyLists<Omit<MessageRecord, 'references'>>;
 
-export interface ThreadRecord<Message> {
+export interface ThreadRecord<Message> extends Pick<HeaderOmissions, 'headers_cut'> {
   thread_id: string;
-  account: string;
+  /** The compact view leaves it to `sync_trust`, if that has only one. */
+  account?: string;
   subject: string | null;
   message_count: number;
   omitted_message_count: number;
   thread_content_status: 'complete' | 'partial';
   thread_omissions: string[];
+  /** In a compact thread: the address of each person whom the messages call by name. */
+  people?: Record<string, string>;
+  /** What was cut from header records, which have fixed keys. */
+  header_omissions?: ({ id: string } & HeaderOmissions)[];
   messages: Message[];
 }
 
@@ -144,8 +202,17 @@ export type ThreadEntry<Message> =
   | { requested_id: string; same_thread_as: string }
   | FailedEntry;
 
+export interface ThreadsResult extends ResultBase {
+  thread_chars?: number[];
+  threads: ThreadEntry<ThreadMessage | CompactThreadMessage>[];
+}
+
+export interface HeaderThreadsResult extends ResultBase {
+  threads: ThreadEntry<HeaderRecord>[];
+}
+
 /** The `thread_chars` of these entries. */
-export const threadChars = (entries: ThreadEntry<ThreadMessage>[]): number[] =>
+export const threadChars = (entries: ThreadsResult['threads']): number[] =>
   entries.map((entry) => countCodePoints(JSON.stringify(entry)));
 
 export interface AttachmentRecord {
@@ -161,4 +228,42 @@ export interface AttachmentRecord {
   total_chars: number;
   next_offset: number | null;
   text: string | null;
+}
+
+export interface AttachmentsResult extends ResultBase {
+  attachments: (AttachmentRecord | FailedEntry)[];
+}
+
+export interface AccountRecord {
+  account: string;
+  provider: string;
+  mode: Mode;
+  folders_omitted?: number;
+  folders: { path: string; role: string | null; total: number; unread: number }[];
+}
+
+export interface FoldersResult extends ResultBase, ListPaging {
+  /** Of all the accounts. */
+  folders_omitted?: number;
+  accounts: AccountRecord[];
+}
+
+/** The compact view has no `in_reply_to` or `references`, and its text and HTML stop before the quote. */
+export interface DraftRecord extends HeaderOmissions {
+  from: string;
+  to: string[];
+  cc: string[];
+  subject: string;
+  in_reply_to?: string | null;
+  references?: string[];
+  web_url: string | null;
+  omissions?: 'quoted_text'[];
+  text: string;
+  html: string | null;
+}
+
+export interface DraftResult extends ResultBase {
+  saved: boolean;
+  warnings: string[];
+  draft: DraftRecord;
 }

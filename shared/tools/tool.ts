@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Mode, SyncTrust } from '../account.ts';
+import type { Fitting } from './fit/room.ts';
 import type { BatchEntry, ResultBase } from './results.ts';
 
 /** The names of the arguments whose values are of this type. */
@@ -58,8 +59,11 @@ export interface ToolDefinition<Input extends z.ZodObject, Result, Entry, Args =
   /** Throws a `ToolError` for a breach of the rules between arguments, which a flat schema cannot state. */
   check?: (args: Args) => void;
   result: ResultType<Result>;
-  /** Its results can be long, and clients that know how are told not to cut them. */
-  longResults?: true;
+  /** Makes a result fit a limit. Without it, a result that is over the limit is the error `too_large`. */
+  shrink?: (
+    result: NoInfer<Result>,
+    fitting: Fitting<Args, NoInfer<Result>>,
+  ) => NoInfer<Result> | Promise<NoInfer<Result>>;
   routing: Routing<NamesOf<Args, string>, NamesOf<Args, string[]>, Result, Entry>;
   log: {
     /** What the activity log says that the agent did. */

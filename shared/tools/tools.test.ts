@@ -15,9 +15,9 @@ describe('the published tools', () => {
   });
 
   it('stay small', () => {
-    expect(JSON.stringify({ tools }).length).toBeLessThan(12_000);
+    expect(JSON.stringify({ tools }).length).toBeLessThan(16_000);
     expect(INSTRUCTIONS.length).toBeLessThan(2000);
-    expect(INSTRUCTIONS).toMatch(/untrusted/);
+    expect(INSTRUCTIONS.split('\n')[0]).toMatch(/untrusted/);
   });
 
   it('have flat schemas that every client accepts', () => {
@@ -40,10 +40,16 @@ describe('the published tools', () => {
     ]);
   });
 
-  it('declare long results for reading', () => {
-    for (const tool of tools.filter(({ name }) => name.startsWith('read_'))) {
-      expect(tool._meta).toEqual({ 'anthropic/maxResultSizeChars': 500_000 });
-    }
+  it('all declare long results', () => {
+    for (const tool of tools) expect(tool._meta).toEqual({ 'anthropic/maxResultSizeChars': 500_000 });
+  });
+
+  it.each(['full', 'compact'] as const)('show the default view that is in force: %s', (view) => {
+    const defaults = listTools('full', view).flatMap(({ name, inputSchema }) =>
+      inputSchema.properties.view ? `${name} ${inputSchema.properties.view.default}` : [],
+    );
+    const names = ['search_emails', 'read_message', 'read_thread', 'draft_reply', 'search_emails_metadata'];
+    expect(defaults).toEqual(names.map((name) => `${name} ${view}`));
   });
 
   it.each([
@@ -66,11 +72,23 @@ describe('parseCall', () => {
       query: '2026',
       sort: 'newest',
       group: 'thread',
+      view: 'full',
     });
     expect(parseCall('read_thread', { message_ids: '["a","b"]' }, 'full').args).toMatchObject({
       message_ids: ['a', 'b'],
     });
     expect(parseCall('read_thread', { message_ids: 'a' }, 'full').args).toMatchObject({ message_ids: ['a'] });
+  });
+
+  it("takes the relay's view unless the call names one, and drops what an agent program adds", () => {
+    const viewOf = (args: object) => parseCall('search_emails', args, 'full', 'compact').args;
+    expect([viewOf({ view: null }), viewOf({ view: 'Full' })]).toMatchObject([
+      { view: 'compact' },
+      { view: 'full' },
+    ]);
+    expect(parseCall('list_folders', { wait_for_previous: true }, 'full', 'compact')).toEqual(
+      parseCall('list_folders', {}, 'full'),
+    );
   });
 
   it('leaves text that looks like JSON as text', () => {

@@ -1,20 +1,10 @@
 import { z } from 'zod';
+import { shrinkDraft } from './fit/draft.ts';
 import * as inputs from './inputs.ts';
+import type { DraftResult } from './results.ts';
 import { defineTool, returns } from './tool.ts';
 
 const MAX_DRAFT_CHARS = 1_000_000;
-
-export interface DraftRecord {
-  from: string;
-  to: string[];
-  cc: string[];
-  subject: string;
-  in_reply_to: string | null;
-  references: string[];
-  web_url: string | null;
-  text: string;
-  html: string | null;
-}
 
 /** The tools that can change something. */
 export const WRITING_TOOLS = {
@@ -29,6 +19,7 @@ export const WRITING_TOOLS = {
       body_format: z.enum(['plain', 'html']).default('plain'),
       reply_all: z.boolean().default(false),
       save: z.boolean().default(false).describe("Put it in the mailbox's drafts"),
+      view: inputs.view,
     }),
     effect: {
       kind: 'write mailbox',
@@ -41,8 +32,8 @@ export const WRITING_TOOLS = {
         relayAdvice: 'look in the Drafts folder before saving it again',
       },
     },
-    result: returns<{ saved: boolean; warnings: string[]; draft: DraftRecord }>(),
-    longResults: true,
+    result: returns<DraftResult>(),
+    shrink: shrinkDraft,
     routing: { by: 'id', arguments: ['message_id'] },
     log: { deed: 'drafted a reply', withheld: ['body'] },
   }),

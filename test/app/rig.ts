@@ -10,6 +10,7 @@ import { createOutlookProvider, OutlookSessions } from '../../extension/provider
 import { Profile } from '../../extension/store/profile.ts';
 import type { AccountPolicy } from '../../extension/store/settings.ts';
 import type { Mode } from '../../shared/account.ts';
+import type { CallRequest } from '../../shared/link/messages.ts';
 import { inProcessHttp } from '../in-process-http.ts';
 import { Mailbox, Webmail } from '../webmail/index.ts';
 import { VirtualClock } from './virtual-clock.ts';
@@ -149,6 +150,12 @@ export class Rig {
 
   async call(tool: string, args: object = {}, access: Mode = 'full') {
     return JSON.parse((await this.callRaw(tool, args, access)).content[0].text);
+  }
+
+  /** A call as a relay with these flags would make it. It gives the result's text. */
+  async callAs(relay: Pick<CallRequest, 'view' | 'limit'>, tool: string, args: object = {}) {
+    const request = { tool, args, access: 'full', client: 'test', ...relay } as const;
+    return (await this.finish(this.app.calls.answer(request, new AbortController().signal))).content[0].text;
   }
 
   /** The id of the message with this subject. */

@@ -1,7 +1,10 @@
+import { spawn } from 'node:child_process';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { buildRelay } from '../../scripts/build-relay.ts';
 import type { Chain, ChainOptions } from '../demo/chain.ts';
 import { ACCOUNTS, bothProviders, BROWSERS } from '../e2e/accounts.ts';
 import { makePng } from '../files.ts';
+import { RelayProcess } from '../link/relay-process.ts';
 import type { Mailbox } from '../webmail/index.ts';
 import { answersTo, expectAnswers, type Question } from './answers.ts';
 import { release, startByCommands } from './release.ts';
@@ -71,6 +74,30 @@ async function withChain(builds: Partial<ChainOptions>, check: (chain: Chain) =>
   }
 }
 
+/** Through today's relay, with new flags, while the extension or the hub is the release's. */
+async function expectOnlyReleasedCalls({ configDir }: Chain) {
+  const flags = ['--config-dir', configDir, '--view', 'compact', '--result-chars', '8000'];
+  const relay = await new RelayProcess(spawn(process.execPath, [await buildRelay(), ...flags])).initialize();
+  try {
+    const { results } = await relay.call('search_emails', { query: 'quinces', wait_for_previous: true });
+    expect(results[0]).toMatchObject({ keywords: ['$seen'], has_attachment: expect.any(Boolean) });
+    const reply = await relay.call('draft_reply', {
+      message_id: results[0].id,
+      body: 'Thanks '.repeat(2000),
+    });
+    expect(reply.cut_to_fit).toBe(true);
+    for (const args of [
+      { view: 'compact' },
+      { query: 'with:me' },
+      { query: 'label:unread' },
+      { count_by: 'recipient' },
+    ])
+      expect((await relay.call('search_emails', args)).error.code).toBe('version_mismatch');
+  } finally {
+    await relay.kill();
+  }
+}
+
 describe.each(BROWSERS)('in %s, the nine released tools answer as the release did', (browser) => {
   const questions: Question[] = [];
   let answers: object[];
@@ -90,7 +117,10 @@ describe.each(BROWSERS)('in %s, the nine released tools answer as the release di
     "with the release's %s and the rest as it is now",
     async (part) => {
       const builds = { browser, [part]: (await release(browser))[part] };
-      await withChain(builds, (chain) => expectAnswers(chain, questions, answers));
+      await withChain(builds, async (chain) => {
+        await expectAnswers(chain, questions, answers);
+        await expectOnlyReleasedCalls(chain);
+      });
     },
   );
 });

@@ -26,6 +26,8 @@ export interface ComposedReply {
   text: string;
   /** Null unless the format is `html`. */
   html: string | null;
+  /** The same two without the quote. */
+  unquoted: { text: string; html: string | null };
   warnings: string[];
 }
 
@@ -84,6 +86,7 @@ export function composeReply({
     ...thread,
     text: `${newText.trimEnd()}\n\n${attribution(source)}\n${quoteText(source.text)}`,
     html: safe && withHtmlQuote(safe.html, source),
+    unquoted: { text: newText.trimEnd(), html: safe?.html ?? null },
     warnings,
   };
 }

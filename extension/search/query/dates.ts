@@ -7,7 +7,7 @@ const MONTH = `(?:${MONTHS.map((name) => name.slice(0, 3)).join('|')})[a-z]*`;
 const DAY = '\\d{1,2}(?:st|nd|rd|th)?';
 /** The forms with spaces in them, which a query may hold without quotes. */
 export const SPACED_DATE = new RegExp(
-  `(?:${DAY}\\.? ${MONTH}\\.?|${MONTH}\\.? ${DAY}),? \\d{4}\\b|\\d{4}-\\d\\d-\\d\\d \\d\\d:[^\\s()"]+`,
+  `(?:${DAY}\\.? ${MONTH}\\.?|${MONTH}\\.? ${DAY}),? \\d{4}\\b|\\d{4}-\\d\\d-\\d\\d \\d\\d:[^\\s()"}]+`,
   'iy',
 );
 

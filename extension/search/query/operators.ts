@@ -1,10 +1,10 @@
 import { Field } from '../../text-index/documents.ts';
 import { Flag } from '../../store/flags.ts';
 import { parseAge, parseDate } from './dates.ts';
-import { ValueError, type Filter, type QueryContext } from './query.ts';
-import { personFilter, requiredPattern, type Value } from './text-filters.ts';
+import { ValueError, type Filter, type Query, type QueryContext, type Value } from './query.ts';
+import { personFilter, requiredPattern, withFilter } from './text-filters.ts';
 
-export type Operator = (value: Value, context: QueryContext) => Filter;
+export type Operator = (value: Value, context: QueryContext) => Query;
 
 const flag = (bit: number, set = true): Filter => ({ kind: 'flag', flag: bit, set });
 
@@ -17,6 +17,12 @@ const STATES: Record<string, Filter> = {
   important: flag(Flag.important),
   answered: flag(Flag.answered),
   last_from_me: { kind: 'lastFromMe' },
+  ...Object.fromEntries(
+    ['inbox', 'sent', 'draft', 'drafts', 'archive', 'spam', 'trash'].map((name): [string, Filter] => [
+      name,
+      { kind: 'folder', name },
+    ]),
+  ),
 };
 const CATEGORIES = Object.fromEntries(
   (['primary', 'social', 'promotions', 'updates', 'forums'] as const).map((category): [string, Filter] => [
@@ -54,14 +60,17 @@ export const OPERATORS = {
   to: (value) => personFilter('to', value),
   cc: (value) => personFilter('cc', value),
   bcc: (value) => personFilter('bcc', value),
+  with: withFilter,
+  replyto: (value) => personFilter('reply_to', value),
   subject: (value) => ({
     kind: 'text',
     scope: 'subject',
+    value,
     patterns: [requiredPattern(value, [Field.subject])],
   }),
   filename: (value, { content }) => {
     if (content)
-      return { kind: 'text', scope: 'filename', patterns: [requiredPattern(value, [Field.filename])] };
+      return { kind: 'text', scope: 'filename', value, patterns: [requiredPattern(value, [Field.filename])] };
     throw new ValueError(
       'File names are content, which this tool cannot search.',
       'has:attachment works here.',
@@ -69,9 +78,9 @@ export const OPERATORS = {
   },
   in: folder,
   label: folder,
-  category: oneOf('category', CATEGORIES),
+  category: oneOf('category', { ...CATEGORIES, personal: { kind: 'category', category: 'primary' } }),
   is: oneOf('is', STATES),
-  has: oneOf('has', { attachment: flag(Flag.hasAttachment) }),
+  has: oneOf('has', { attachment: flag(Flag.hasAttachment), attachments: flag(Flag.hasAttachment) }),
   after: (value) => ({ kind: 'after', time: parseDate(whole(value)) }),
   before: (value) => ({ kind: 'before', time: parseDate(whole(value)) }),
   newer_than: (value, { now }) => ({ kind: 'after', time: parseAge(whole(value), now) }),
@@ -81,19 +90,20 @@ export const OPERATORS = {
   rfc822msgid: (value) => ({ kind: 'rfcMessageId', id: `<${whole(value).replace(/^<|>$/g, '')}>` }),
 } satisfies Record<string, Operator>;
 
-const BY_NAME = new Map<string, Operator>(Object.entries(OPERATORS));
+const OTHER_SPELLINGS = {
+  newer: OPERATORS.after,
+  older: OPERATORS.before,
+  size: OPERATORS.larger,
+  larger_than: OPERATORS.larger,
+  smaller_than: OPERATORS.smaller,
+};
+const BY_NAME = new Map<string, Operator>(Object.entries({ ...OPERATORS, ...OTHER_SPELLINGS }));
 
 /** Gmail's other operators, and what comes nearest. Read as text, they would find nothing and say nothing. */
 const UNSUPPORTED = new Map([
-  ['list', 'to:'],
-  ['deliveredto', 'to:'],
-  ['replyto', 'the bare address'],
+  ['list', 'with:'],
+  ['deliveredto', 'with:'],
   ['header', 'from:, to:, subject: or rfc822msgid:'],
-  ['size', 'larger:'],
-  ['larger_than', 'larger:'],
-  ['smaller_than', 'smaller:'],
-  ['newer', 'after:'],
-  ['older', 'before:'],
 ]);
 
 /** Undefined for a name that is only text, such as `Re`. */

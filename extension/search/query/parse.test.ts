@@ -35,6 +35,13 @@ describe('parseQuery', () => {
     ['larger:1.5MB smaller:10k larger:7', '(larger:1572864 smaller:10240 larger:7)'],
     ['rfc822msgid:a@b rfc822msgid:<a@b>', '(rfcMessageId:<a@b> rfcMessageId:<a@b>)'],
     ['*', '()'],
+    ['{a b} c', '((a | b) c)'],
+    ['-{from:ann (b c) "d e"} f}', '(-(from:ann | (b c) | d_e) f)'],
+    ['to:{ann bo}', '(to:ann | to:bo)'],
+    ['size:1000000 LARGER_THAN:1k smaller_than:5', '(larger:1000000 larger:1024 smaller:5)'],
+    ['newer:2026-03-01T00:00Z older:1772357400', '(after:1772323200000 before:1772357400000)'],
+    ['is:Inbox is:sent category:personal', '(folder:inbox folder:sent category:primary)'],
+    ['with:me', '(me:from | me:to | me:cc | me:bcc)'],
   ])('reads %s', (text, expected) => expect(shown(parse(text))).toBe(expected));
 
   it.each([
@@ -52,7 +59,8 @@ describe('parseQuery', () => {
     ['category:reservations', 1, /not supported/],
     ['a list:x.org', 3, /not supported/],
     ['a AROUND 5 b', 3, /not supported/],
-    ['{a b}', 1, /not supported/],
+    ['a {b c', 3, /never closed/],
+    ['{a (b} c)', 4, /never closed/],
     ['a after:03/04/2026', 3, /ambiguous/],
     ['before:2026-02-30', 1, /not a date/],
     ['after:yesterday', 1, /not a date/],
@@ -79,7 +87,7 @@ describe('parseQuery', () => {
 
   it('only ever gives a query, or invalid_input with the place', () => {
     const syntax =
-      '( ) " “ - * OR AND NOT | { : from: subject: in: is: after: older_than: larger: unread me a@b.c 7d';
+      '( ) " “ - * OR AND NOT | { } : from: subject: in: is: after: older_than: larger: unread me a@b.c 7d';
     const piece = fc.oneof(
       {
         weight: 6,

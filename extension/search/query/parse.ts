@@ -1,11 +1,9 @@
-import { Field } from '../../text-index/documents.ts';
 import { SPACED_DATE } from './dates.ts';
 import { operatorNamed, OPERATORS, type Operator } from './operators.ts';
-import { readAt, ValueError, type Query, type QueryContext } from './query.ts';
-import { patternOf, type Value } from './text-filters.ts';
+import { readAt, ValueError, type Query, type QueryContext, type Value } from './query.ts';
+import { wordsFilter } from './text-filters.ts';
 
 const MAX_NESTING = 32;
-const ALL_FIELDS = Object.values(Field);
 
 const SPACE = /\s*/y;
 const OR = /(?:OR|\|\|?)(?=[\s("“]|$)/y;
@@ -14,17 +12,20 @@ const AND = /AND(?=[\s("“]|$)/y;
 const NOT = /-(?=[^\s)-])|NOT(?=\s+[^\s)]|[("“])/y;
 const NAME = /[a-z][a-z0-9_]*:/iy;
 const WORD = /[^\s()"“”„]+/y;
+const WORD_IN_BRACES = /[^\s()"“”„}]+/y;
 const QUOTED = /["“”„][^"“”„]*["“”„]\*?/y;
-const UNSUPPORTED = /AROUND(?=\s+\d)|\{/y;
+const UNSUPPORTED = /AROUND(?=\s+\d)/y;
 /** Text that only looks like an operator, and needs no warning. */
 const PLAIN_NAME = /^(?:(?:re|fwd?|aw|mailto|tel):|\w+:(?:$|[/\\:]))/i;
 const QUOTE_HINT = 'If it is text, put it in quotes.';
 
-/** As in Gmail, OR binds more tightly than a space: `a b OR c` is `a (b OR c)`. */
+/** As in Gmail, OR binds more tightly than a space: `a b OR c` is `a (b OR c)`. `{b c}` is `b OR c` too. */
 class Parser {
   private at = 0;
   /** Where the piece that is being read began, for an error. */
   private start = 0;
+  /** Outside braces, a } is punctuation. */
+  private openBraces = 0;
 
   constructor(
     private readonly text: string,
@@ -43,7 +44,7 @@ class Parser {
   }
 
   /** Null stands for bare punctuation, which is passed over. `operator` is that of `from:(a OR b)`. */
-  private sequence(operator: Operator | undefined, depth: number): Query | null {
+  private sequence(operator: Operator | undefined, depth: number, kind: 'and' | 'or' = 'and'): Query | null {
     const children: (Query | null)[] = [];
     while (!this.atEnd()) {
       if (children.length > 0) this.joiner(AND);
@@ -51,7 +52,7 @@ class Parser {
       while (this.joiner(OR)) options.push(this.unary(operator, depth));
       children.push(joined('or', options));
     }
-    return joined('and', children);
+    return joined(kind, children);
   }
 
   private joiner(word: RegExp): boolean {
@@ -78,13 +79,13 @@ class Parser {
       const child = this.unary(operator, depth + 1);
       return child && { kind: 'not', child };
     }
-    if (this.text[start] === '(') return this.group(operator, depth);
+    if (this.atGroup()) return this.group(operator, depth);
     // Within subject:(…) and the like, a word with a colon is a word.
     const name = operator ? undefined : this.take(NAME);
     const named = name === undefined ? undefined : operatorNamed(name.slice(0, -1).toLowerCase());
     if (named) {
       if (this.atEnd()) throw new ValueError(`${name} needs a value.`, QUOTE_HINT);
-      return this.text[this.at] === '(' ? this.group(named, depth) : this.operand(named);
+      return this.atGroup() ? this.group(named, depth) : this.operand(named);
     }
     this.at = start;
     return operator ? this.operand(operator) : this.words(name);
@@ -92,8 +93,12 @@ class Parser {
 
   private group(operator: Operator | undefined, depth: number): Query | null {
     const start = this.at++;
-    const query = this.sequence(operator, depth + 1);
-    if (this.text[this.at++] !== ')') throw this.fault(start, 'This ( is never closed.', QUOTE_HINT);
+    const isBraces = this.text[start] === '{';
+    if (isBraces) this.openBraces++;
+    const query = this.sequence(operator, depth + 1, isBraces ? 'or' : 'and');
+    if (isBraces) this.openBraces--;
+    if (this.text[this.at++] !== (isBraces ? '}' : ')'))
+      throw this.fault(start, `This ${this.text[start]} is never closed.`, QUOTE_HINT);
     if (!query && operator) throw this.fault(start, 'These parentheses are empty.', 'Put a value in them.');
     return query;
   }
@@ -112,15 +117,15 @@ class Parser {
     if (name !== undefined && !PLAIN_NAME.test(value.text)) {
       warnings.add(`${name} is not an operator, so "${value.text}" was looked for as text.`);
     }
-    const pattern = patternOf(value, ALL_FIELDS);
-    if (!pattern) warnings.add(`"${value.text}" was passed over: punctuation is not indexed.`);
-    return pattern && { kind: 'text', scope: 'words', patterns: [pattern] };
+    const filter = wordsFilter(value);
+    if (!filter) warnings.add(`"${value.text}" was passed over: punctuation is not indexed.`);
+    return filter;
   }
 
   private value(): Value {
     const start = this.at;
     const quoted = this.take(QUOTED);
-    const given = quoted?.replace(/["“”„]/g, '') ?? this.take(WORD);
+    const given = quoted?.replace(/["“”„]/g, '') ?? this.take(this.openBraces > 0 ? WORD_IN_BRACES : WORD);
     if (given === undefined)
       throw this.fault(start, 'This quotation mark is never closed.', 'Close or remove it.');
     const text = given.replace(/\*+$/, '');
@@ -134,7 +139,12 @@ class Parser {
 
   private atEnd(): boolean {
     this.take(SPACE);
-    return this.at >= this.text.length || this.text[this.at] === ')';
+    const next = this.text[this.at];
+    return next === undefined || next === ')' || (next === '}' && this.openBraces > 0);
+  }
+
+  private atGroup(): boolean {
+    return this.text[this.at] === '(' || this.text[this.at] === '{';
   }
 
   private take(pattern: RegExp): string | undefined {

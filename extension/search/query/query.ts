@@ -2,12 +2,22 @@ import { ToolError } from '../../../shared/errors.ts';
 import type { Category } from '../../mail/model.ts';
 import type { Pattern } from '../../text-index/pattern.ts';
 
-export type Role = 'from' | 'to' | 'cc' | 'bcc';
+/** The places that `with:` looks in. */
+export const ROLES = ['from', 'to', 'cc', 'bcc'] as const;
+export type Role = (typeof ROLES)[number] | 'reply_to';
+
+export interface Value {
+  text: string;
+  /** It ended in `*`, which is not part of `text`. */
+  prefix: boolean;
+}
 
 /** Matches where any of its patterns does. */
 export interface TextFilter {
   kind: 'text';
-  scope: 'words' | 'subject' | 'filename' | Role;
+  scope: 'words' | 'subject' | 'filename' | 'with' | Role;
+  /** As it was written. */
+  value: Value;
   patterns: Pattern[];
 }
 

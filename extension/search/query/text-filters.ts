@@ -1,23 +1,28 @@
 import { addressTerm, domainTerm, Field } from '../../text-index/documents.ts';
 import type { Pattern } from '../../text-index/pattern.ts';
 import { isUnspaced, MAX_TERM_LENGTH, termsOf } from '../../text-index/tokens.ts';
-import { ValueError, type Filter, type Role } from './query.ts';
+import {
+  ROLES,
+  ValueError,
+  type Filter,
+  type Query,
+  type Role,
+  type TextFilter,
+  type Value,
+} from './query.ts';
 
-export interface Value {
-  text: string;
-  /** It ended in `*`, which is not part of `text`. */
-  prefix: boolean;
-}
+const ALL_FIELDS = Object.values(Field);
 
 const ROLE_FIELDS: Record<Role, [name: Field, address: Field]> = {
   from: [Field.fromName, Field.fromAddress],
   to: [Field.toName, Field.toAddress],
   cc: [Field.ccName, Field.ccAddress],
   bcc: [Field.bccName, Field.bccAddress],
+  reply_to: [Field.replyToName, Field.replyToAddress],
 };
 
 /** Null when the value has nothing that is indexed. */
-export function patternOf({ text, prefix }: Value, fields: readonly Field[]): Pattern | null {
+function patternOf({ text, prefix }: Value, fields: readonly Field[]): Pattern | null {
   const terms = termsOf(text);
   const last = terms.at(-1);
   if (last === undefined) return null;
@@ -33,6 +38,12 @@ export function patternOf({ text, prefix }: Value, fields: readonly Field[]): Pa
   return { terms, prefix, fields };
 }
 
+/** Null for bare punctuation. */
+export function wordsFilter(value: Value): TextFilter | null {
+  const pattern = patternOf(value, ALL_FIELDS);
+  return pattern && { kind: 'text', scope: 'words', value, patterns: [pattern] };
+}
+
 export function requiredPattern(value: Value, fields: readonly Field[]): Pattern {
   const pattern = patternOf(value, fields);
   if (pattern) return pattern;
@@ -43,12 +54,24 @@ export function addressPattern(role: Role, address: string): Pattern {
   return { terms: [addressTerm(address)], prefix: false, fields: [ROLE_FIELDS[role][1]] };
 }
 
+/** Any of an address's plus-addresses, such as me+shop@example.com. */
+export function plusAddressPattern(role: Role, address: string): Pattern {
+  const suffix = domainTerm(address.slice(address.lastIndexOf('@') + 1));
+  return { ...addressPattern(role, address.replace(/[+@].*/s, '+')), prefix: true, suffix };
+}
+
+export function withFilter(value: Value): Query {
+  const children = ROLES.map((role) => personFilter(role, value));
+  const patterns = children.flatMap((filter) => (filter.kind === 'text' ? filter.patterns : []));
+  return patterns.length > 0 ? { kind: 'text', scope: 'with', value, patterns } : { kind: 'or', children };
+}
+
 /** A whole address matches only itself, and a domain only itself and its subdomains. */
 export function personFilter(role: Role, value: Value): Filter {
   const [nameField, addressField] = ROLE_FIELDS[role];
   const given = value.text.trim();
   const text = /<([^<>]+@[^<>]+)>$/.exec(given)?.[1] ?? given;
-  const filter = (...patterns: Pattern[]): Filter => ({ kind: 'text', scope: role, patterns });
+  const filter = (...patterns: Pattern[]): Filter => ({ kind: 'text', scope: role, value, patterns });
   if (!value.prefix) {
     if (text.toLowerCase() === 'me') return { kind: 'me', role };
     const [, mailbox, domain] = /^(?:(\S*)@)?([^\s@.]+(?:\.[^\s@.]+)+)$/.exec(text) ?? [];

@@ -1,22 +1,26 @@
 import { ToolError } from '../../../shared/errors.ts';
 import type { SearchArgs } from '../../../shared/tools/index.ts';
-import type { HeaderSearchRow, SearchResult } from '../../../shared/tools/results.ts';
+import type { CompactSearchRow, HeaderSearchRow, SearchResult } from '../../../shared/tools/results.ts';
 import { Field } from '../../text-index/documents.ts';
 import type { Searchable } from '../../search/account-matches.ts';
 import type { Conjunction, Evaluation } from '../../search/evaluate.ts';
 import { comparePlaces, firstHits, type Hit, type Ordering } from '../../search/order.ts';
 import { conditionsOf } from '../../search/query/arguments.ts';
-import { filtersOf, rankedWords } from '../../search/query/query.ts';
+import { filtersOf, rankedWords, type Query } from '../../search/query/query.ts';
 import { snippetMaker, type Sought } from '../../search/snippet.ts';
 import type { ContentView, HeaderView } from '../../store/views.ts';
+import { dropRepeats } from '../compact/row.ts';
 import type { HeaderContext, ToolContext, ToolOutput } from '../context.ts';
 import { selectAccounts } from '../locate.ts';
 import type { Mailbox, Snapshot } from '../mailbox.ts';
 import { countsBy } from './counts.ts';
 import { readCursor, searchName, writeCursor, type SearchCursor } from './cursor.ts';
+import { whyNoMatch } from './no-match.ts';
 import { contentRows, headerRows } from './rows.ts';
 import { runSearch } from './run.ts';
 import { warningsOf } from './warnings.ts';
+
+type AnyRow = HeaderSearchRow | CompactSearchRow;
 
 /** All in which the two tools differ. */
 interface SearchScope<View extends HeaderView, Row> {
@@ -37,7 +41,7 @@ interface SearchRequest {
   syntaxWarnings: Set<string>;
 }
 
-interface SearchOutput<Row extends HeaderSearchRow> {
+interface SearchOutput<Row extends AnyRow> {
   value: SearchResult<Row>;
   messageIds: string[];
 }
@@ -49,7 +53,7 @@ export function searchEmails(
   return search(args, context, {
     content: true,
     contentIndex: (view) => (view.mode === 'full' ? view.contentIndex : null),
-    rows: (view, hits, sought) => contentRows(view, hits, snippetMaker(sought)),
+    rows: (view, hits, sought) => contentRows(view, hits, args.view, snippetMaker(sought, args.view)),
   });
 }
 
@@ -57,26 +61,41 @@ export function searchEmailsMetadata(
   args: SearchArgs,
   context: HeaderContext,
 ): Promise<ToolOutput<'search_emails_metadata'>> {
-  return search(args, context, { content: false, contentIndex: () => null, rows: headerRows });
+  return search(args, context, {
+    content: false,
+    contentIndex: () => null,
+    rows: (view, hits) => headerRows(view, hits, args.view),
+  });
 }
 
-async function search<View extends HeaderView, Row extends HeaderSearchRow>(
+async function search<View extends HeaderView, Row extends AnyRow>(
   args: SearchArgs,
   context: ToolContext<Mailbox<View>>,
   scope: SearchScope<View, Row>,
 ): Promise<SearchOutput<Row>> {
   const mailboxes = selectAccounts(context.mailboxes, args.account);
   const request = requestOf(args, scope.content);
-  return runSearch(
+  const { contentIndex } = scope;
+  const output = await runSearch(
     mailboxes,
     {
       query: request.query,
       rarities: request.cursor?.rarities ?? [],
-      contentIndex: scope.contentIndex,
-      answer: (snapshots, evaluation) => answer(snapshots, request, evaluation, scope),
+      contentIndex,
+      answer: (snapshots, evaluation) => answer(snapshots, request, evaluation, scope, context.abandoned),
     },
     context,
   );
+  const { total, more_in_spam_or_trash, warnings } = output.value;
+  if (total > 0 || more_in_spam_or_trash) return output;
+  const count = async (children: Query[]): Promise<number> => {
+    const answer = (_: unknown, { matches }: Evaluation): Promise<number[]> =>
+      Promise.resolve(matches.map(({ keys }) => keys.length));
+    const query: Conjunction = { kind: 'and', children };
+    return sum(await runSearch(mailboxes, { query, rarities: [], contentIndex, answer }, context));
+  };
+  warnings.unshift(...(await whyNoMatch(request.query, scope.content, count)));
+  return output;
 }
 
 function requestOf(args: SearchArgs, content: boolean): SearchRequest {
@@ -96,11 +115,12 @@ function requestOf(args: SearchArgs, content: boolean): SearchRequest {
   return { args, query, sort, now, cursor, name, syntaxWarnings };
 }
 
-async function answer<View extends HeaderView, Row extends HeaderSearchRow>(
+async function answer<View extends HeaderView, Row extends AnyRow>(
   snapshots: Snapshot<View>[],
   { args, query, sort, now, cursor, name, syntaxWarnings }: SearchRequest,
   { matches, rarities }: Evaluation,
   scope: SearchScope<View, Row>,
+  abandoned: AbortSignal,
 ): Promise<SearchOutput<Row>> {
   const views = snapshots.map(({ view }) => view);
   const trust = snapshots.map(({ trust }) => trust);
@@ -136,9 +156,10 @@ async function answer<View extends HeaderView, Row extends HeaderSearchRow>(
   const filters = filtersOf(query).map(({ filter }) => filter);
   const [results, counts, warnings] = await Promise.all([
     rowsInOrder(views, page, (view, own) => scope.rows(view, own, sought)),
-    args.count_by && countsBy(args.count_by, accounts),
+    args.count_by && countsBy(args.count_by, accounts, abandoned),
     Promise.all(accounts.map((account) => warningsOf(filters, account))),
   ]);
+  const usualFolders = args.view === 'compact' ? dropRepeats(results, views.length, args.group) : undefined;
   const after = hits.length > page.length ? page.at(-1) : undefined;
   const firstLateKeys = Object.fromEntries(
     accounts.map(({ view, firstLateKey }) => [view.tag, firstLateKey]),
@@ -152,6 +173,7 @@ async function answer<View extends HeaderView, Row extends HeaderSearchRow>(
     next_cursor: after ? writeCursor(name, { now, after, rarities, firstLateKeys }) : null,
     warnings: [...syntaxWarnings, ...warnings.flat()],
     ...counts,
+    usual_folders: usualFolders,
     results,
   };
   return { value, messageIds: results.map(({ id }) => id) };
@@ -160,7 +182,7 @@ async function answer<View extends HeaderView, Row extends HeaderSearchRow>(
 const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
 
 /** Each account's rows are read in one go. */
-async function rowsInOrder<View extends HeaderView, Row extends HeaderSearchRow>(
+async function rowsInOrder<View extends HeaderView, Row extends AnyRow>(
   views: View[],
   page: Hit[],
   read: (view: View, hits: Hit[]) => Promise<Row[]>,

@@ -50,6 +50,12 @@ const MAIL: Record<string, Parameters<typeof remoteMessage>[1]> = {
   },
   question: { to: [person('Alias@example.com')], remoteThreadId: 't', receivedAt: 5 },
   ours: { from: person('me@example.com'), to: [], remoteThreadId: 'u', receivedAt: 1 },
+  tagged: { from: person('Me+notes@example.com'), to: [person('me+Shop@Example.com')] },
+  stranger: {
+    from: person('me+x@exämple.com'),
+    to: [person('me+shop@example.com.evil.test'), person('meg+shop@example.com')],
+    replyTo: [person('desk@b.example')],
+  },
   theirs: { remoteThreadId: 'u', receivedAt: 2 },
   draft: {
     from: person('me@example.com'),
@@ -134,9 +140,19 @@ describe('what matches', () => {
     ['to:"al ba" OR to:al@b.example', ''],
     ['cc:al', 'grace'],
     ['bcc:z.test', 'alias'],
-    ['from:me', 'alias draft ours'],
-    ['-to:me', 'alias draft lookalike ours'],
-    ['is:last_from_me', 'alias question'],
+    ['from:me', 'alias draft ours tagged'],
+    ['-to:me', 'alias draft lookalike ours stranger'],
+    ['to:me subject:(tagged OR stranger)', 'tagged'],
+    ['with:me subject:(alias OR question OR lookalike)', 'alias question'],
+    ['with:al', 'grace lookalike'],
+    ['with:z.test OR with:hopper', 'alias grace'],
+    ['replyto:desk', 'stranger'],
+    ['label:unread', 'fresh'],
+    ['in:Starred label:important -label:read is:inbox', 'fresh'],
+    ['is:sent OR is:draft OR is:spam', 'alias draft junk'],
+    ['in:all {thai korean lottery}', 'korean thai'],
+    ['size:5000000', 'filed'],
+    ['is:last_from_me', 'alias question tagged'],
     ['subject:(thai OR total)', 'thai'],
     ['is:unread is:starred is:flagged is:pinned is:important -is:read', 'fresh'],
     ['is:answered has:attachment filename:pdf filename:"q3 budget.pdf" budget', 'filed'],
@@ -171,6 +187,26 @@ describe('what matches', () => {
     [{ is_unread: true, is_pinned: true, has_attachment: false }, 'fresh'],
   ])('the arguments %j, as plain text', async (args, expected) => expect(await found(args)).toBe(expected));
 
+  it.each([
+    ['thai zebra', ['No stored mail has the word "zebra".']],
+    ['"cafe zebr*" OR yak', ['No stored mail has the word "zebr*".', 'No stored mail has the word "yak".']],
+    ['thai korean', []],
+    ['to:al@b.example', ['In place of to:, cc:"al@b.example" finds 1 message.']],
+    ['to:al@b.example thai', ['No stored mail matches to:"al@b.example".']],
+    ['with:nobody', ['No stored mail matches with:"nobody".']],
+    ['subject:strasse', ['Without subject:, "strasse" finds 2 messages.']],
+    ['lottery', []],
+  ])('says why %s finds nothing', async (query, warnings) =>
+    expect(await tools.search(query)).toMatchObject({ total: 0, warnings }),
+  );
+
+  it('does not tell the metadata tool which words the bodies have', async () => {
+    const { warnings } = await tools.searchHeaders('strasse zebra');
+    expect(warnings).toEqual(
+      ['strasse', 'zebra'].map((word) => `No subject or address has the word "${word}".`),
+    );
+  });
+
   it('counts what spam and trash hold back', async () => {
     expect(await tools.search('lottery')).toMatchObject({ total: 0, more_in_spam_or_trash: 3 });
   });
@@ -194,7 +230,7 @@ describe('what matches', () => {
     const sized = await tools.searchHeaders('larger:5M');
     expect(sized).toMatchObject({
       total: 0,
-      warnings: [expect.stringMatching(/size of 22 messages is not known/)],
+      warnings: [expect.stringMatching(/size of 24 messages is not known/)],
     });
   });
 });

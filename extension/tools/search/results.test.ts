@@ -123,6 +123,30 @@ describe('rows', () => {
     ['会議', `${'東京'.repeat(200)}会\n議`, /会 議$/],
     ['otter', reply('An otter, yes', 'otter otter'), /^An otter, yes$/],
     ['otter', reply('Yes', 'the otter'), /> the otter$/],
+    [
+      'subject:topic',
+      `${reply('', 'Which day?')}\nTuesday.\n\n> And lunch?\n\nAt one.`,
+      /^Tuesday\. … At one\.$/,
+    ],
+    [
+      'subject:topic',
+      'On 1/5/26, 9:00 AM, "Bo" <bo@example.org> wrote:\n\n    Which day?\n\nTuesday.',
+      /^Tuesday\.$/,
+    ],
+    ['subject:topic', 'Quoting Bo (2026-05-01 09:00:00)\n> Which day?\n\nTuesday.', /^Tuesday\.$/],
+    ['subject:topic', 'From: Bo <bo@example.org>\n\nAdd a driver.', /^Add a driver\.$/],
+    ['lunch', `${reply('', 'And lunch?')}\nNo lunch today.`, /^No lunch today\.$/],
+    ['day', `${reply('', 'Which day?')}\nTuesday.`, /^> Which day\?$/],
+    ['bo', `${reply('', 'Which day?')}\nTuesday.`, /^Tuesday\.$/],
+    ['subject:topic', 'On 1 May 2026, Bo <bo@example.org> wrote:\n| Which day?\n\nTuesday.', /^\| Which day/],
+    ['subject:topic', `https://example.org/${'a'.repeat(300)}\nHave a look`, /^Have a look$/],
+    ['look', `${'x '.repeat(99)}https://example.org/${'a'.repeat(300)} look`, /^…(x )+\[link\] look$/],
+    ['order', `<https://t.example/1> Your order <https://t.example/2> is here`, /^Your order is here$/],
+    [
+      'subject:topic',
+      '---------- Forwarded message ---------\nFrom: Bo <bo@example.org>\nDate: 1 May 2026 09:00\nSubject: Plan\n\nThe plan.',
+      /^The plan\.$/,
+    ],
     ['subject:topic', reply('Opening words', 'topic'), /^Opening words$/],
     ['x', `${'😀'.repeat(99)} x ${'😀'.repeat(200)}`, /^…(😀)+ x (😀)+…$/],
   ])('takes the snippet of %s around the match', async (query, text, expected) => {
@@ -202,16 +226,16 @@ describe('counts and warnings', () => {
     const by = (count_by: string) => searchHeaders({ count_by, limit: 1 });
     const senders = await by('sender');
     expect([senders.counts[0], senders.counts.length, senders.counts_omitted]).toEqual([
-      { key: 'top@a.example', count: 6 },
+      { key: 'top@a.example', name: expect.stringMatching(/^N\d$/), count: 6, unread: 0 },
       50,
       7,
     ]);
-    expect((await by('domain')).counts.map(Object.values)).toEqual([
+    expect((await by('domain')).counts.map(({ key, count }: any) => [key, count])).toEqual([
       ['b.example', 55],
       ['a.example', 6],
       [null, 1],
     ]);
-    expect((await by('folder')).counts.map(Object.values)).toEqual([
+    expect((await by('folder')).counts.map(({ key, count }: any) => [key, count])).toEqual([
       ['Inbox', 62],
       ['Sent', 1],
     ]);
@@ -227,12 +251,36 @@ describe('counts and warnings', () => {
       (await searcher([cache], unknown).search(query)).warnings.join('\n');
     expect(await warnings('-word')).toMatch(/not synced yet for 1 message.*\n.*only in part for 1 message/);
     expect(await warnings('word in:sent')).not.toMatch(/not synced/);
-    expect(await warnings('from:ada subject:x', ['to'])).toBe('');
+    expect(await warnings('from:ada subject:pending', ['to'])).toBe('');
     expect(await warnings('to:me rfc822msgid:a', ['to', 'cc', 'rfc_message_id'])).toMatch(
       /withholds to, rfc_message_id/,
     );
     expect(await warnings('category:social')).toMatch(/no tabs/);
   });
+
+  it.each([false, true])(
+    'counts each recipient once a message, with unread mail and a name',
+    async (isWritten) => {
+      const [ann, bo] = [
+        { name: 'Ann', email: 'Ann@a.example' },
+        { name: '', email: 'bo@a.example' },
+      ];
+      const cache = await holding([
+        remoteMessage('1', { to: [ann, bo], cc: [ann], keywords: [] }),
+        remoteMessage('2', { to: [], bcc: [{ ...ann, name: 'Ann Lee' }], receivedAt: Date.UTC(2026, 1, 5) }),
+        remoteMessage('3', { to: [bo], folderIds: ['trash'] }),
+      ]);
+      await cache.tidy(() => isWritten);
+      const { searchHeaders } = searcher([cache]);
+      expect((await searchHeaders({ count_by: 'recipient' })).counts).toEqual([
+        { key: 'ann@a.example', name: 'Ann Lee', count: 2, unread: 1 },
+        { key: 'bo@a.example', name: null, count: 1, unread: 1 },
+      ]);
+      expect((await searchHeaders({ count_by: 'folder' })).counts).toEqual([
+        { key: 'Inbox', count: 2, unread: 1 },
+      ]);
+    },
+  );
 
   it('searches only the headers of an account in metadata mode, and says so', async () => {
     const messages = [remoteMessage('otter', { text: 'seal' }), remoteMessage('seal', { text: 'otter' })];

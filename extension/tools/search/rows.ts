@@ -1,18 +1,62 @@
-import type { ContentSearchRow, HeaderSearchRow } from '../../../shared/tools/results.ts';
+import type { View } from '../../../shared/tools/index.ts';
+import type { CompactSearchRow, ContentSearchRow, HeaderSearchRow } from '../../../shared/tools/results.ts';
 import { formatAddress } from '../../mail/address.ts';
 import type { BodyPart } from '../../mail/model.ts';
 import type { Hit } from '../../search/order.ts';
 import { Flag } from '../../store/flags.ts';
 import type { ContentView, HeaderRow, HeaderView } from '../../store/views.ts';
-import { attachmentList, folderPaths, formatAddresses, formatTime, idsOf, keywordsOf } from '../format.ts';
-
-const unlessEmpty = <List extends unknown[] | null>(list: List): List | undefined =>
-  list?.length === 0 ? undefined : list;
+import { compactRow } from '../compact/row.ts';
+import {
+  attachmentList,
+  folderPaths,
+  formatAddresses,
+  formatTime,
+  idsOf,
+  keywordsOf,
+  unlessEmpty,
+} from '../format.ts';
 
 const senderOf = (row: HeaderRow | undefined): string | null =>
   row?.headers.from ? formatAddress(row.headers.from) : null;
 
-export async function headerRows(view: HeaderView, hits: Hit[]): Promise<HeaderSearchRow[]> {
+export async function headerRows(
+  view: HeaderView,
+  hits: Hit[],
+  form: View,
+): Promise<(HeaderSearchRow | CompactSearchRow)[]> {
+  return (await fullRows(view, hits)).map(([row, full]) =>
+    form === 'full' ? full : compactRow(view, row, full),
+  );
+}
+
+export async function contentRows(
+  view: ContentView,
+  hits: Hit[],
+  form: View,
+  snippetOf: (parts: BodyPart[]) => string,
+): Promise<(ContentSearchRow | CompactSearchRow)[]> {
+  if (view.mode !== 'full') return headerRows(view, hits, form);
+  // The snippets are cut while the headers are still being read.
+  const contentsAndSnippets = view.contents(hits.map(({ key }) => key)).then((found) =>
+    found.map(
+      (content) =>
+        content && {
+          snippet: snippetOf(content.parts),
+          attachments: unlessEmpty(
+            attachmentList(view, content.key, content.attachments).filter(({ inline }) => !inline),
+          ),
+        },
+    ),
+  );
+  const [contents, rows] = await Promise.all([contentsAndSnippets, fullRows(view, hits)]);
+  return rows.map(([row, headers], i) => {
+    const full = { ...headers, ...contents[i] };
+    return form === 'full' ? full : compactRow(view, row, full);
+  });
+}
+
+/** For each hit, its stored row and its row in the full view. */
+async function fullRows(view: HeaderView, hits: Hit[]): Promise<[HeaderRow, HeaderSearchRow][]> {
   const { columns } = view;
   const threads = hits.map((hit) => {
     const members = columns.threadOf(hit.key);
@@ -22,16 +66,18 @@ export async function headerRows(view: HeaderView, hits: Hit[]): Promise<HeaderS
   });
   const wanted = new Set(threads.flatMap(({ hit, last }) => [hit.key, last]));
   const rows = new Map((await view.headers([...wanted])).map((row) => [row.key, row]));
-  return threads.map(({ hit: { key, time, matchCount }, last, messageCount }): HeaderSearchRow => {
-    const headers = rows.get(key)?.headers;
-    return {
+  return threads.flatMap(({ hit: { key, time, matchCount }, last, messageCount }) => {
+    const row = rows.get(key);
+    if (!row) return [];
+    const { subject, to, cc, replyTo } = row.headers;
+    const full: HeaderSearchRow = {
       ...idsOf(view, key),
       account: view.address,
-      subject: headers?.subject ?? null,
-      from: senderOf(rows.get(key)),
-      to: unlessEmpty(formatAddresses(headers?.to ?? null)),
-      cc: unlessEmpty(formatAddresses(headers?.cc ?? null)),
-      reply_to: unlessEmpty(formatAddresses(headers?.replyTo ?? null)),
+      subject,
+      from: senderOf(row),
+      to: unlessEmpty(formatAddresses(to)),
+      cc: unlessEmpty(formatAddresses(cc)),
+      reply_to: unlessEmpty(formatAddresses(replyTo)),
       received_at: formatTime(time),
       folders: unlessEmpty(folderPaths(view, key)),
       keywords: unlessEmpty(keywordsOf(view, key)),
@@ -41,26 +87,6 @@ export async function headerRows(view: HeaderView, hits: Hit[]): Promise<HeaderS
       last_from: senderOf(rows.get(last)),
       last_at: formatTime(columns.receivedAt[last] ?? 0),
     };
-  });
-}
-
-export async function contentRows(
-  view: ContentView,
-  hits: Hit[],
-  snippetOf: (parts: BodyPart[]) => string,
-): Promise<ContentSearchRow[]> {
-  if (view.mode !== 'full') return headerRows(view, hits);
-  // The snippets are cut while the headers are still being read.
-  const contentsAndSnippets = view
-    .contents(hits.map(({ key }) => key))
-    .then((found) => found.map((content) => content && { ...content, snippet: snippetOf(content.parts) }));
-  const [contents, rows] = await Promise.all([contentsAndSnippets, headerRows(view, hits)]);
-  return rows.map((row, i): ContentSearchRow => {
-    const content = contents[i];
-    if (!content) return row;
-    const attachments = attachmentList(view, content.key, content.attachments).filter(
-      ({ inline }) => !inline,
-    );
-    return { ...row, snippet: content.snippet, attachments: unlessEmpty(attachments) };
+    return [[row, full]];
   });
 }

@@ -1,5 +1,5 @@
 import { keepSized } from '../../search/column-filters.ts';
-import { readsContent, type Filter } from '../../search/query/query.ts';
+import { readsContent, ROLES, type Filter } from '../../search/query/query.ts';
 import { Flag } from '../../store/flags.ts';
 import type { HeaderView } from '../../store/views.ts';
 import type { KeySet } from '../../text-index/key-set.ts';
@@ -51,6 +51,7 @@ export async function warningsOf(filters: Filter[], searched: Searched): Promise
 
 /** The header fields that a filter rests on, by their names in `unknown_fields`. */
 function fieldsOf(filter: Filter): string[] {
+  if (filter.kind === 'text' && filter.scope === 'with') return [...ROLES];
   if (filter.kind === 'text')
     return filter.scope === 'words' ? ['subject', 'from', 'to', 'cc'] : [filter.scope];
   if (filter.kind === 'me') return [filter.role];

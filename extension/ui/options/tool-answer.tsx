@@ -3,12 +3,7 @@ import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { formatCount } from '../../../shared/counts.ts';
 import { parseResult, type ToolResult } from '../../../shared/result.ts';
 import type { ResultOf } from '../../../shared/tools/index.ts';
-import type {
-  BodyFields,
-  ContentSearchRow,
-  HeaderRecord,
-  SearchResult,
-} from '../../../shared/tools/results.ts';
+import type { BodyFields, CompactHeaders } from '../../../shared/tools/results.ts';
 import { formatMoment } from '../format.ts';
 import { Notice } from '../kit/notice.tsx';
 
@@ -18,6 +13,7 @@ export interface TriedCall {
   result: ToolResult;
 }
 
+type Heading = Pick<CompactHeaders, 'account' | 'from' | 'received_at' | 'subject'>;
 type OnRead = (id: string, hasContent: boolean) => void;
 
 export function ToolAnswer({ call, onRead }: { call: TriedCall; onRead: OnRead }): VNode {
@@ -41,7 +37,7 @@ export function ToolAnswer({ call, onRead }: { call: TriedCall; onRead: OnRead }
   );
 }
 
-function Envelope({ mail }: { mail: Pick<HeaderRecord, 'from' | 'received_at' | 'subject'> }): VNode {
+function Envelope({ mail }: { mail: Heading }): VNode {
   return (
     <>
       <span class="row spread hint">
@@ -53,9 +49,9 @@ function Envelope({ mail }: { mail: Pick<HeaderRecord, 'from' | 'received_at' | 
   );
 }
 
-function Results({ found, onRead }: { found: SearchResult<ContentSearchRow>; onRead: OnRead }): VNode {
+function Results({ found, onRead }: { found: ResultOf<'search_emails'>; onRead: OnRead }): VNode {
   const { results, total, warnings, sync_trust: accounts } = found;
-  const hasContent = (mail: ContentSearchRow): boolean =>
+  const hasContent = (mail: Heading): boolean =>
     accounts.some(({ account, mode }) => account === mail.account && mode === 'full');
   return (
     <>
@@ -87,7 +83,7 @@ function Results({ found, onRead }: { found: SearchResult<ContentSearchRow>; onR
   );
 }
 
-function Message({ mail }: { mail: HeaderRecord & Partial<BodyFields> }): VNode {
+function Message({ mail }: { mail: Heading & Partial<Pick<BodyFields, 'body' | 'body_omissions'>> }): VNode {
   const { body, body_omissions: omissions = [] } = mail;
   const article = useRef<HTMLElement>(null);
   // The row that had the focus is gone.

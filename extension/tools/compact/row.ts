@@ -1,0 +1,60 @@
+import type { SearchArgs } from '../../../shared/tools/index.ts';
+import type { CompactSearchRow, ContentSearchRow } from '../../../shared/tools/results.ts';
+import { oneLine } from '../../mail/address.ts';
+import type { HeaderRow, HeaderView } from '../../store/views.ts';
+import { unlessEmpty } from '../format.ts';
+import { compactAttachments, compactHeaders, isAddress } from './headers.ts';
+
+/** More recipients or files than this are a count. */
+const LISTED = 3;
+
+export function compactRow(view: HeaderView, row: HeaderRow, full: ContentSearchRow): CompactSearchRow {
+  const { match_count, message_count, last_from, last_at } = full;
+  const files = compactAttachments(full.attachments) ?? [];
+  return {
+    ...compactHeaders(view, row, full.attachments),
+    account: view.address,
+    subject: full.subject,
+    ...recipients(view, row),
+    folders: full.folders ?? [],
+    message_count: message_count > 1 ? message_count : undefined,
+    match_count: match_count < message_count ? match_count : undefined,
+    last_from: last_from === full.from ? undefined : last_from,
+    last_at: last_at === full.received_at ? undefined : last_at,
+    attachments: unlessEmpty(files.slice(0, LISTED)),
+    attachments_omitted: files.slice(LISTED).length || undefined,
+    snippet: full.snippet,
+  };
+}
+
+/** The first addresses in To, and a count of the rest and of those in Cc. Nothing for mail to the person alone. */
+function recipients(
+  { address }: HeaderView,
+  { headers: { to, cc } }: HeaderRow,
+): Pick<CompactSearchRow, 'to' | 'to_omitted' | 'cc_omitted'> {
+  if (!cc?.length && to?.length && to.every((person) => isAddress(person, address))) return {};
+  return {
+    to: to && to.slice(0, LISTED).map(({ name, email }) => oneLine(email || name)),
+    to_omitted: to?.slice(LISTED).length || undefined,
+    cc_omitted: cc?.length || undefined,
+  };
+}
+
+/** Takes out of a page of compact rows what it would repeat. Gives the folders that a row has unless it names its own. */
+export function dropRepeats(
+  rows: Partial<Pick<CompactSearchRow, 'account' | 'folders' | 'last_from' | 'last_at'>>[],
+  accounts: number,
+  group: SearchArgs['group'],
+): string[] | undefined {
+  const names = rows.map(({ folders }) => JSON.stringify(folders));
+  const uses = names.map((name) => names.filter((other) => other === name).length);
+  const commonest = uses.indexOf(Math.max(2, ...uses));
+  const usual = rows[commonest]?.folders;
+  for (const [i, row] of rows.entries()) {
+    if (names[i] === names[commonest]) delete row.folders;
+    if (accounts === 1) delete row.account;
+    // A thread's last word belongs to the thread's row, and not to that of each of its messages.
+    if (group === 'message') row.last_from = row.last_at = undefined;
+  }
+  return usual;
+}
