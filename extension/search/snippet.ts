@@ -11,6 +11,8 @@ const LEAD = 0.25;
 const PIECE_LENGTH = 1000;
 /** The best place is chosen from so many of the pieces that hold a match. */
 const MAX_PIECES = 8;
+/** So much of a quote on either side of a match is cleared of attributions. */
+const QUOTE_REACH = 3000;
 const LEADING_LINKS = /^(…?)(?:[\s>]*\[link\][\s.,;:]*)+/;
 
 export interface Sought {
@@ -37,11 +39,19 @@ export function snippetMaker(sought: Sought[], view: View): (parts: BodyPart[]) 
     needles.length > 0 ? bestSpot(texts, needles, length) : undefined;
   return (parts) => {
     const { own, others } = voicesOf(parts);
-    const quoteWith = (spot: Spot | undefined): Spot | undefined => spot && spotIn([quotedWords(spot.text)]);
+    const quoteWith = (spot: Spot | undefined): Spot | undefined => spot && spotIn([quotedWordsNear(spot)]);
     const spot = spotIn([own]) ?? quoteWith(spotIn(others));
     if (spot) return cut(spot, length);
-    return cut({ text: own.trim() === '' ? quotedWords(others.join('')) : own, at: 0 }, length);
+    return cut(
+      { text: own.trim() === '' ? quotedWordsNear({ text: others.join(''), at: 0 }) : own, at: 0 },
+      length,
+    );
   };
+}
+
+function quotedWordsNear({ text, at }: Spot): string {
+  const start = at > QUOTE_REACH ? text.lastIndexOf('\n', at - QUOTE_REACH) + 1 : 0;
+  return quotedWords(text.slice(start, at + QUOTE_REACH));
 }
 
 /** Unspaced text goes by single characters, since a line break can part any two. */

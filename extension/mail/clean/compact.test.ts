@@ -62,9 +62,12 @@ describe('links', () => {
     expect(compact(text)).toEqual({ text: expected, omissions: ['links_shortened'] }),
   );
 
-  it.each(['Order <https://example.com/orders/17>', `I typed https://example.com/${path} myself`])(
-    'stay whole in %s',
-    (text) => expect(compact(text)).toEqual({ text, omissions: [] }),
+  it.each([
+    'Order <https://example.com/orders/17>',
+    `Unclosed <https://${'a@'.repeat(100_000)}`,
+    `I typed https://example.com/${path} myself`,
+  ])('stay whole if short, unclosed or bare (%#)', (text) =>
+    expect(compact(text)).toEqual({ text, omissions: [] }),
   );
 });
 

@@ -11,7 +11,8 @@ const QUOTED_LINES = 3;
 const QUOTED_LENGTH = 200;
 const GAP = '> […]';
 /** A shorter target is kept, since its path tends to say something. */
-const LONG_TARGET = /<https?:\/\/(?=[^\s<>]{53})(?:[^\s<>/?#\\]*@)?([^\s<>/?#\\]+)[^\s<>]*>/gi;
+const LONG_TARGET = 60;
+const TARGET = /<(https?:\/\/[^\s<>]*)>/gi;
 
 interface CompactText {
   text: string;
@@ -27,13 +28,18 @@ export function compactBody(
     part.kind === 'new' ? { ...part, text: withShortQuotes(part.text, options.subject ?? '') } : part,
   );
   const rendered = renderBody(short, options);
-  const text = rendered.text.replace(LONG_TARGET, (link, host: string) =>
-    host.length + 4 < link.length ? `<${host}/…>` : link,
-  );
+  const text = rendered.text.replace(TARGET, shortLink);
   const omissions: CompactText['omissions'] = rendered.omissions;
   if (short.some((part, i) => part.text !== parts[i]?.text)) omissions.push('quotes_shortened');
   if (text !== rendered.text) omissions.push('links_shortened');
   return { text, omissions };
+}
+
+/** The host is the one that a browser would go to, whatever the target does to look like another. */
+function shortLink(link: string, target: string): string {
+  if (target.length < LONG_TARGET || !URL.canParse(target)) return link;
+  const short = `<${new URL(target).host}/…>`;
+  return short.length < link.length ? short : link;
 }
 
 function withShortQuotes(text: string, subject: string): string {
