@@ -47,7 +47,13 @@ test.concurrent(
             const client = `agent ${index + firstNumber}`;
             const tool = ['search_emails', 'read_message', 'read_thread'][n % 3] as string;
             const args = { [n % 3 ? 'message_id' : 'query']: `<${n}@${client}>` };
-            t.expect(await relay.call(tool, args)).toEqual({ tool, args, client, access: 'full' });
+            t.expect(await relay.call(tool, args)).toEqual({
+              tool,
+              args,
+              client,
+              access: 'full',
+              view: 'full',
+            });
           }),
         ),
       );

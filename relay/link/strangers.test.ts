@@ -75,7 +75,10 @@ describe.concurrent('the hub', () => {
 
   test('gives a replayed handshake only a nonce', async ({ expect }) => {
     const honest = dial();
-    expect(await joinHub(new LinkChannel(honest.socket), rig.pairing, 'relay')).toEqual({ version: 1 });
+    expect(await joinHub(new LinkChannel(honest.socket), rig.pairing, 'relay')).toEqual({
+      version: 1,
+      features: 2,
+    });
     honest.socket.close();
     expect(honest.sent.join() + honest.received.join()).not.toContain(rig.pairing.secret);
     const replay = dial();

@@ -1,6 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createRig, until } from '../../test/link/rig.ts';
-import { toolRequest } from '../tool-request.ts';
 import { Uplink } from './uplink.ts';
 
 test('calls that the browser never answers are bounded in number, and end within 45 s', async () => {
@@ -10,9 +9,15 @@ test('calls that the browser never answers are bounded in number, and end within
   const signals: AbortSignal[] = [];
   rig.browser({ call: (_, signal) => (signals.push(signal), new Promise(() => {})) });
   await uplink.ask({ kind: 'status' });
-  const call = async () =>
-    JSON.parse((await uplink.ask(toolRequest('list_folders', {}, 'full', 'test'))).content[0].text).error
-      .code;
+  const request = {
+    kind: 'tool',
+    tool: 'list_folders',
+    args: {},
+    access: 'full',
+    client: 'test',
+    repeatable: true,
+  } as const;
+  const call = async () => JSON.parse((await uplink.ask(request)).content[0].text).error.code;
 
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   const calls = Array.from({ length: 2_000 }, call);

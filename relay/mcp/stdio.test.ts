@@ -13,6 +13,7 @@ test('a call reaches the browser as the agent wrote it, and the answer comes bac
   expect(await relay.call('search_emails', args)).toEqual({
     tool: 'search_emails',
     args,
+    view: 'full',
     access: 'full',
     client: 'test-agent',
   });

@@ -16,7 +16,7 @@ describe('a body that the cache lacks', () => {
       const message_id = await rig.idOf('Long');
       expect(await rig.call('search_emails', { query: 'finalword' })).toMatchObject({
         total: 0,
-        warnings: [expect.any(String)],
+        warnings: [expect.stringContaining('"finalword"'), expect.stringContaining('only in part')],
       });
 
       account.signOut();

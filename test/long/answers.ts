@@ -11,7 +11,8 @@ const OPAQUE = ['next_cursor', 'body_hint'];
 function lasting(key: string, value: any) {
   if (PASSING.includes(key) || key === 'hint') return undefined;
   if (OPAQUE.includes(key)) return Boolean(value);
-  if (key === 'warnings') return value.length;
+  // Later releases also say why nothing matched.
+  if (key === 'warnings') return value.filter((text: string) => !/^No |finds \d+ message/.test(text)).length;
   return key === 'error' ? { code: value.code } : value;
 }
 

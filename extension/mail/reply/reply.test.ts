@@ -54,6 +54,7 @@ it('answers the last message of a thread', () => {
     references: ['<a@x>', '<b@x>', '<c@x>'],
     text: 'Yes.\n\nOn Sun, Mar 1, 2026 at 14:30, Ada Byron <ada@example.org> wrote:\n> One\n> \n> Two',
     html: null,
+    unquoted: { text: 'Yes.', html: null },
     warnings: [],
   });
 });

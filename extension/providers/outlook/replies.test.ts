@@ -11,7 +11,7 @@ describe.skipIf(!hasSharedData)('recorded replies', () => {
       status: 200,
       url: '',
       headers: {},
-      body: readFileSync(sharedData(`outlook/owa-${name}.json`)),
+      body: new Uint8Array(readFileSync(sharedData(`outlook/owa-${name}.json`))),
     });
 
   it('reads a new draft', () => {

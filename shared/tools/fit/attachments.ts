@@ -4,7 +4,7 @@ import { SHORTEST_RANGE, startOf } from './body.ts';
 import { headersWithin } from './headers.ts';
 import type { Fitting, Room } from './room.ts';
 
-type Entry = AttachmentRecord | FailedEntry;
+type FileEntry = AttachmentRecord | FailedEntry;
 
 const DESCRIPTION_SIZE = 1500;
 
@@ -14,7 +14,7 @@ export function shrinkAttachments(
 ): AttachmentsResult {
   // A range of base64 can be decoded by itself if its length is a multiple of four.
   const step = args.format === 'base64' ? 4 : 1;
-  const ranged = (entry: Entry, count: number): Entry => {
+  const ranged = (entry: FileEntry, count: number): FileEntry => {
     if ('error' in entry) return entry;
     const described = headersWithin({ ...entry, text: null }, room.part(DESCRIPTION_SIZE));
     const text = entry.text && startOf(entry.text, count);
@@ -27,9 +27,9 @@ export function shrinkAttachments(
       text,
     };
   };
-  const within = (entry: Entry, share: Room): Entry =>
+  const within = (entry: FileEntry, share: Room): FileEntry =>
     ranged(entry, step * share.largest(1, share.size, (steps) => ranged(entry, step * steps)));
   const free = room.part(room.size - room.sizeOf({ ...envelope, attachments: [] }));
-  const least = (entry: Entry): Entry => ranged(entry, SHORTEST_RANGE);
+  const least = (entry: FileEntry): FileEntry => ranged(entry, SHORTEST_RANGE);
   return { ...envelope, attachments: shareOut(attachments, free, { least, within }) };
 }

@@ -15,7 +15,7 @@ import type { Fitting, Room } from './room.ts';
 
 type AnyMessage = ThreadMessage | CompactThreadMessage | HeaderRecord;
 type Thread = ThreadRecord<AnyMessage>;
-type Entry = ThreadEntry<AnyMessage>;
+type AnyThreadEntry = ThreadEntry<AnyMessage>;
 
 /** The headers of a message may take this much, or a quarter of their thread's room if that is more. */
 const USUAL_HEADERS_SIZE = 1500;
@@ -41,8 +41,8 @@ export function shrinkHeaderThreads(
   return { ...envelope, threads: shrinkEntries(threads, room.part(free)) as HeaderThreadsResult['threads'] };
 }
 
-function shrinkEntries(entries: Entry[], room: Room): Entry[] {
-  const least = (entry: Entry): Entry => {
+function shrinkEntries(entries: AnyThreadEntry[], room: Room): AnyThreadEntry[] {
+  const least = (entry: AnyThreadEntry): AnyThreadEntry => {
     if (!('thread' in entry)) return entry;
     const { thread } = entry;
     const messages = newest(thread, 1).map((message) => {
@@ -55,10 +55,13 @@ function shrinkEntries(entries: Entry[], room: Room): Entry[] {
 }
 
 /** Fewer old messages, and if the newest alone is too long, a range of its body. */
-function entryWithin(entry: Entry, room: Room): Entry {
+function entryWithin(entry: AnyThreadEntry, room: Room): AnyThreadEntry {
   if (!('thread' in entry)) return entry;
   const { thread } = entry;
-  const around = (messages: AnyMessage[]): Entry => ({ ...entry, thread: showing(thread, messages, room) });
+  const around = (messages: AnyMessage[]): AnyThreadEntry => ({
+    ...entry,
+    thread: showing(thread, messages, room),
+  });
   const short = { ...thread, messages: thread.messages.map((message) => withShortHeaders(message, room)) };
   const messages = newest(
     short,

@@ -69,7 +69,8 @@ export class Agent {
   /** A call that overlaps a change of policy may answer under either side of it. */
   private expectNothingWithheld(answer: object, policies: AccountPolicy[]) {
     const { world, rig } = this;
-    const text = JSON.stringify(answer);
+    // A warning repeats the agent's own word, to say that no mail has it.
+    const text = JSON.stringify(answer).replaceAll(`has the word \\"${CODE}\\"`, '');
     const messages = [...messagesById(world.mailbox, rig.status.provider)];
     const leaks = policies.map((policy) =>
       [
