@@ -51,7 +51,8 @@ export async function syncWithInterruptions(
       // Outlook's batch is two requests.
       const batchSize =
         Math.max(...batches.map(({ ids }) => ids.length)) * (account === ACCOUNTS.outlook ? 2 : 1);
-      expect(asked.length - new Set(asked).size).toBeLessThanOrEqual(turns * batchSize);
+      // One batch is stored while the next is asked for, so a stop can lose both.
+      expect(asked.length - new Set(asked).size).toBeLessThanOrEqual(turns * 2 * batchSize);
       await expectWhole(chain, account);
     }
   } finally {

@@ -5,12 +5,12 @@ export type Question = [tool: string, args: Record<string, unknown>];
 
 /** These tell of the moment, or change with every field that a later release adds. */
 const PASSING = ['state', 'last_synced_at', 'thread_chars'];
-/** Sentences may be reworded and cursors are opaque, so only their presence counts. */
-const OPAQUE = ['next_cursor', 'body_hint'];
+/** Sentences may be reworded, snippets are better chosen, and cursors are opaque, so only their presence counts. */
+const OPAQUE = ['next_cursor', 'body_hint', 'snippet'];
 
 function lasting(key: string, value: any) {
   if (PASSING.includes(key) || key === 'hint') return undefined;
-  if (OPAQUE.includes(key)) return Boolean(value);
+  if (OPAQUE.includes(key)) return typeof value === 'string';
   // Later releases also say why nothing matched.
   if (key === 'warnings') return value.filter((text: string) => !/^No |finds \d+ message/.test(text)).length;
   return key === 'error' ? { code: value.code } : value;

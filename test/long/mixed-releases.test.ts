@@ -75,7 +75,7 @@ async function withChain(builds: Partial<ChainOptions>, check: (chain: Chain) =>
 }
 
 /** Through today's relay, with new flags, while the extension or the hub is the release's. */
-async function expectOnlyReleasedCalls({ configDir }: Chain) {
+async function expectOnlyReleasedCalls({ configDir }: Chain, older: 'relay' | 'extension') {
   const flags = ['--config-dir', configDir, '--view', 'compact', '--result-chars', '8000'];
   const relay = await new RelayProcess(spawn(process.execPath, [await buildRelay(), ...flags])).initialize();
   try {
@@ -89,7 +89,8 @@ async function expectOnlyReleasedCalls({ configDir }: Chain) {
     for (const args of [
       { view: 'compact' },
       { query: 'with:me' },
-      { query: 'label:unread' },
+      // It could be a folder's name, so it is sent, and only an older extension refuses it.
+      ...(older === 'extension' ? [{ query: 'label:unread' }] : []),
       { count_by: 'recipient' },
     ])
       expect((await relay.call('search_emails', args)).error.code).toBe('version_mismatch');
@@ -119,7 +120,7 @@ describe.each(BROWSERS)('in %s, the nine released tools answer as the release di
       const builds = { browser, [part]: (await release(browser))[part] };
       await withChain(builds, async (chain) => {
         await expectAnswers(chain, questions, answers);
-        await expectOnlyReleasedCalls(chain);
+        await expectOnlyReleasedCalls(chain, part);
       });
     },
   );
