@@ -8,7 +8,7 @@ import { ACCOUNTS } from './accounts.ts';
 
 /**
  * Interrupts the first sync of both accounts `turns` times. The turns in `killAt` kill the browser, and the others
- * stop the background. No interruption may cost more than one batch of bodies.
+ * stop the background. No interruption may cost more than two batches of bodies.
  */
 export async function syncWithInterruptions(
   {

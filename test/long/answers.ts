@@ -5,7 +5,7 @@ export type Question = [tool: string, args: Record<string, unknown>];
 
 /** These tell of the moment, or change with every field that a later release adds. */
 const PASSING = ['state', 'last_synced_at', 'thread_chars'];
-/** Sentences may be reworded, snippets are better chosen, and cursors are opaque, so only their presence counts. */
+/** Sentences may be reworded, snippets cut elsewhere, and cursors are opaque, so only their presence counts. */
 const OPAQUE = ['next_cursor', 'body_hint', 'snippet'];
 
 function lasting(key: string, value: any) {
