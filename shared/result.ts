@@ -1,4 +1,4 @@
-import { errorBody, type ErrorBody } from './errors.ts';
+import { errorBody, ToolError, type ErrorBody } from './errors.ts';
 
 type TextBlock = { type: 'text'; text: string };
 export type ImageBlock = { type: 'image'; data: string; mimeType: string };
@@ -17,4 +17,16 @@ export function errorResult(error: unknown): ToolResult {
 /** The JSON object of a result. It is taken on trust to be the `Value` that its request returns. */
 export function parseResult<Value>({ content }: ToolResult): Value | { error: ErrorBody } {
   return JSON.parse(content[0].text) as Value | { error: ErrorBody };
+}
+
+/** The JSON object of a result. An error result is thrown. */
+export function valueOf<Value extends object>(result: ToolResult): Value {
+  const value = parseResult<Value>(result);
+  if (!('error' in value)) return value;
+  const { code, message, hint } = value.error;
+  throw new ToolError(code, message, hint);
+}
+
+export function errorOf(result: ToolResult): ErrorBody | undefined {
+  return result.isError && parseResult<never>(result).error;
 }

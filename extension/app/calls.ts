@@ -2,7 +2,7 @@ import { abortable } from '../../shared/abortable.ts';
 import { errorBody, ToolError } from '../../shared/errors.ts';
 import type { CallRequest } from '../../shared/link/messages.ts';
 import { anyWebmail } from '../../shared/provider-info.ts';
-import { jsonResult, parseResult, type ToolResult } from '../../shared/result.ts';
+import { errorOf, jsonResult, type ToolResult } from '../../shared/result.ts';
 import {
   definitionOf,
   fitError,
@@ -62,7 +62,7 @@ export class Calls {
       const result = await fitResult(call, whole, limit, run);
       // A change that was made is reported even if the person paused meanwhile, or it would be made twice.
       if (!writes(call)) this.checkOpen();
-      if (result.isError) entry.error = parseResult<never>(result).error.code;
+      entry.error = errorOf(result)?.code ?? null;
       const { text } = result.content[0];
       entry.chars = text.length;
       // An attachment's id holds its message's, but for the first letter.

@@ -37,8 +37,10 @@ export function foldersNamed(folders: readonly Folder[], name: string): Folder[]
 
 /** What a name stands for that no account has a folder of. */
 export function labelFilter(accounts: { folders: readonly Folder[] }[], name: string): Filter | undefined {
-  const isFolder = accounts.some(({ folders }) => foldersNamed(folders, name).length > 0);
-  return isFolder ? undefined : OTHER_LABELS.get(name.toLowerCase());
+  const filter = OTHER_LABELS.get(name.toLowerCase());
+  return filter && accounts.every(({ folders }) => foldersNamed(folders, name).length === 0)
+    ? filter
+    : undefined;
 }
 
 /** The folders of that name, and those within them. Gmail can have `Work/Plans` without `Work`. */

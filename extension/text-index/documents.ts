@@ -80,7 +80,7 @@ export function headerDocument(key: number, headers: Headers): IndexDocument {
 }
 
 /** A body's runs of new and of other text. A signature counts as quoted: it is repeated, and says little. */
-export function bodyValues(parts: BodyPart[]): FieldValue[] {
+function bodyValues(parts: BodyPart[]): FieldValue[] {
   const values: FieldValue[] = [];
   for (const { kind, text } of parts) {
     const field = kind === 'new' ? Field.body : Field.quoted;

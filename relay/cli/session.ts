@@ -1,8 +1,8 @@
+import { valueOf } from '../../shared/result.ts';
 import type { ResultOf, ToolName } from '../../shared/tools/index.ts';
 import type { HubStatus, SelfCheck } from '../hub/reports.ts';
 import { Uplink } from '../link/uplink.ts';
 import { limitFor } from '../mcp/serving.ts';
-import { valueOf } from '../results.ts';
 import { callTool } from '../tool-request.ts';
 import type { Options } from './options.ts';
 

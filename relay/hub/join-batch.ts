@@ -1,9 +1,8 @@
 import { errorBody, ToolError } from '../../shared/errors.ts';
 import { fitInOneResult } from '../../shared/images.ts';
-import { type ImageBlock, jsonResult, type ToolResult } from '../../shared/result.ts';
+import { type ImageBlock, jsonResult, type ToolResult, valueOf } from '../../shared/result.ts';
 import type { BatchEntry, ResultBase } from '../../shared/tools/results.ts';
 import type { BatchRouting } from '../../shared/tools/tool.ts';
-import { valueOf } from '../results.ts';
 import { askEach, type Browser } from './browser.ts';
 
 export interface BatchTarget {

@@ -1,10 +1,9 @@
 import { ToolError } from '../../shared/errors.ts';
 import { parseId } from '../../shared/ids.ts';
 import type { ToolRequest } from '../../shared/link/messages.ts';
-import { jsonResult, type ToolResult } from '../../shared/result.ts';
+import { jsonResult, type ToolResult, errorOf, valueOf } from '../../shared/result.ts';
 import { definitionOf, parseCall, type AnyTool, type ResultOf } from '../../shared/tools/index.ts';
 import type { ResultBase } from '../../shared/tools/results.ts';
-import { errorOf, valueOf } from '../results.ts';
 import { changed } from '../tool-request.ts';
 import { askEach, type Browser } from './browser.ts';
 import { joinBatch, type BatchTarget } from './join-batch.ts';

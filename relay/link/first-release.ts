@@ -1,10 +1,9 @@
 /** Calls to an extension or a hub of the first release, which would refuse or misread what has been added since. */
 import { ToolError } from '../../shared/errors.ts';
 import type { ToolRequest } from '../../shared/link/messages.ts';
-import { errorResult, type ToolResult } from '../../shared/result.ts';
+import { errorResult, type ToolResult, errorOf } from '../../shared/result.ts';
 import { parseCall } from '../../shared/tools/index.ts';
 import { inputSchemaOf } from '../../shared/tools/listing.ts';
-import { errorOf } from '../results.ts';
 
 export type PeerKind = 'extension' | 'hub';
 

@@ -57,7 +57,7 @@ export const READING_TOOLS = {
   read_thread: defineTool({
     title: 'Read conversations',
     description:
-      'One to ten whole conversations, oldest message first, with bodies as in read_message. Takes exactly one of message_id, thread_id and message_ids. Each entry has a thread, an error or same_thread_as. The first message keeps its quotes. thread_omissions names what is left out; before_message_id pages back through a single thread, and read_message goes on from a body_next_offset. In the compact view people gives the address of each name, and a message has subject, to, cc and folders only where they changed.',
+      'One to ten whole conversations, oldest message first, with bodies as in read_message. Takes exactly one of message_id, thread_id and message_ids. Each entry has a thread, an error or same_thread_as. The first message keeps its quotes (in the compact view, only short ones). thread_omissions names what is left out; before_message_id pages back through a single thread, and read_message goes on from a body_next_offset. In the compact view people gives the address of each name, and a message has subject, to, cc and folders only where they changed.',
     access: 'full',
     effect: { kind: 'read' },
     input: z.strictObject({

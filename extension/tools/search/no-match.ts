@@ -2,6 +2,7 @@
 import type { Conjunction } from '../../search/evaluate.ts';
 import { ROLES, type Query, type TextFilter } from '../../search/query/query.ts';
 import { personFilter, wordsFilter } from '../../search/query/text-filters.ts';
+import { messages } from './warnings.ts';
 
 /** A query of more words than this has too many to blame one. */
 const MOST_WORDS = 20;
@@ -9,7 +10,6 @@ const MOST_WORDS = 20;
 /** How many messages meet all of the conditions. */
 type Counter = (conditions: Query[]) => Promise<number>;
 
-const messages = (count: number): string => (count === 1 ? '1 message' : `${count} messages`);
 const written = ({ value: { text, prefix } }: Pick<TextFilter, 'value'>): string =>
   `"${text}${prefix ? '*' : ''}"`;
 

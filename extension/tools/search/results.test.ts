@@ -230,14 +230,14 @@ describe('counts and warnings', () => {
       50,
       7,
     ]);
-    expect((await by('domain')).counts.map(({ key, count }: any) => [key, count])).toEqual([
-      ['b.example', 55],
-      ['a.example', 6],
-      [null, 1],
+    expect((await by('domain')).counts.map(Object.values)).toEqual([
+      ['b.example', 55, 0],
+      ['a.example', 6, 0],
+      [null, 1, 0],
     ]);
-    expect((await by('folder')).counts.map(({ key, count }: any) => [key, count])).toEqual([
-      ['Inbox', 62],
-      ['Sent', 1],
+    expect((await by('folder')).counts.map(Object.values)).toEqual([
+      ['Inbox', 62, 0],
+      ['Sent', 1, 0],
     ]);
   });
 

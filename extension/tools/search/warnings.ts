@@ -13,7 +13,7 @@ interface Searched {
   unsearched: KeySet;
 }
 
-const messages = (count: number): string => (count === 1 ? '1 message' : `${count} messages`);
+export const messages = (count: number): string => (count === 1 ? '1 message' : `${count} messages`);
 
 /** Why one account may hold more matches than were found. */
 export async function warningsOf(filters: Filter[], searched: Searched): Promise<string[]> {

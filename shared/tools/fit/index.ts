@@ -1,5 +1,5 @@
 import { errorBody, ToolError } from '../../errors.ts';
-import { errorResult, jsonResult, parseResult, type ImageBlock, type ToolResult } from '../../result.ts';
+import { errorResult, jsonResult, valueOf, type ImageBlock, type ToolResult } from '../../result.ts';
 import { definitionOf, type ToolCall } from '../definitions.ts';
 import type { ResultBase } from '../results.ts';
 import { abridged } from './body.ts';
@@ -21,11 +21,7 @@ export async function fitResult(
   const [{ text }, ...images] = result.content;
   const room = limit && new Room(limit);
   if (!room || room.holdsText(text)) return result;
-  const marked = (answer: ToolResult): ResultBase => {
-    const value = parseResult<ResultBase>(answer);
-    if ('error' in value) throw new ToolError(value.error.code, value.error.message, value.error.hint);
-    return { cut_to_fit: true, ...value };
-  };
+  const marked = (answer: ToolResult): ResultBase => ({ cut_to_fit: true, ...valueOf<ResultBase>(answer) });
   try {
     const shrunk = await definitionOf(call.tool).shrink?.(marked(result), {
       room,
