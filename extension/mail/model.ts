@@ -38,6 +38,8 @@ export interface Headers {
   /** The provider's own figure in bytes. */
   size: number | null;
   hasAttachment: boolean;
+  /** What the List-Id header has in its angle brackets, in lower case. Absent where there is none, or none is known. */
+  listId?: string;
 }
 
 /** What names a message at its webmail. */

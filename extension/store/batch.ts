@@ -1,6 +1,6 @@
 import { hash53 } from '../../shared/ids.ts';
 import { KEYWORDS, type Keyword } from '../mail/model.ts';
-import { COLUMN_NAMES, type Cells } from './column-format.ts';
+import { COLUMN_NAMES, parentHashOf, type Cells } from './column-format.ts';
 import { tripleOf, type JournalRow } from './column-store.ts';
 import type { Columns, ResidentName } from './columns.ts';
 import { Flag, keywordFlags } from './flags.ts';
@@ -85,8 +85,10 @@ export class Batch {
     cells.senderHash = sender ? hash53(sender) : 0;
     cells.domainHash = sender.includes('@') ? hash53(sender.slice(sender.lastIndexOf('@') + 1)) : 0;
     cells.rfcHash = headers.rfcMessageId ? hash53(headers.rfcMessageId) : 0;
+    cells.parentHash = parentHashOf(headers);
     cells.size = Math.min(headers.size ?? -1, MAX_INT32);
     if (!this.has(key, Flag.bodyStored)) cells.contentSize = -1;
+    if (!this.has(key, Flag.visible)) this.countArrival(key, 'shown');
     this.setFlags(key, Flag.marker | Flag.visible, Flag.visible);
     this.setFlag(key, Flag.hasAttachment, headers.hasAttachment);
     this.headers.set(key, row);
@@ -112,8 +114,11 @@ export class Batch {
       row.parts.reduce((sum, part) => sum + part.text.length, 0) +
       row.attachments.reduce((sum, attachment) => sum + (attachment.size ?? 0), 0);
     this.cellsOf(row.key).contentSize = Math.min(size, MAX_INT32);
+    const isPartial = row.omissions.includes('source_truncated');
+    if (!this.has(row.key, Flag.bodyStored) || this.has(row.key, Flag.bodyPartial) !== isPartial)
+      this.countArrival(row.key, 'filled');
     this.setFlag(row.key, Flag.bodyStored, true);
-    this.setFlag(row.key, Flag.bodyPartial, row.omissions.includes('source_truncated'));
+    this.setFlag(row.key, Flag.bodyPartial, isPartial);
     this.contents.set(row.key, row);
   }
 
@@ -161,6 +166,11 @@ export class Batch {
     // Written even when it is 0, the value of a key that is new, since that too is a thread's number.
     if (key >= this.columns.count || thread !== this.get(key, 'thread')) cells.thread = thread;
     return cells;
+  }
+
+  private countArrival(key: number, name: 'shown' | 'filled'): void {
+    const { arrivals } = this.state;
+    this.state.arrivals = { ...arrivals, [name]: (this.cellsOf(key)[name] = arrivals[name] + 1) };
   }
 
   /** Gives the bits `which` the values that they have in `values`. */

@@ -1,4 +1,6 @@
 /** The columns, and how each is stored. docs/storage.md describes the format. */
+import { hash53 } from '../../shared/ids.ts';
+import type { Headers } from '../mail/model.ts';
 import { ByteReader, ByteWriter } from '../text-index/bytes.ts';
 
 export const CHUNK_LENGTH = 4096;
@@ -27,7 +29,17 @@ export const COLUMNS = {
   size: { id: 9, array: Int32Array, isHash: false },
   /** The stored body's length plus its attachments' sizes, or -1. Not for the metadata tools. */
   contentSize: { id: 10, array: Int32Array, isHash: false },
+  /** Of the Message-ID that the message answers. */
+  parentHash: { id: 11, array: Float64Array, isHash: true },
+  /** The account's `shown` once the message had become visible, and its `filled` once the body had come. */
+  shown: { id: 12, array: Uint32Array, isHash: false },
+  filled: { id: 13, array: Uint32Array, isHash: false },
 } as const;
+
+export function parentHashOf({ inReplyTo, references }: Headers): number {
+  const parent = inReplyTo ?? references?.at(-1);
+  return parent ? hash53(parent) : 0;
+}
 
 export type ColumnName = keyof typeof COLUMNS;
 /** In the order of their ids. */

@@ -17,6 +17,10 @@ export const Flag = {
   bodyPartial: 1 << 10,
   /** Waits for a request for its details: its body, or the rest of its headers. */
   pending: 1 << 11,
+  /** From a newsletter, a list or a robot. Content has no say in it. */
+  bulk: 1 << 12,
+  /** Holds a calendar invitation. It is content, and so not for the metadata tools. */
+  invite: 1 << 13,
 } as const;
 
 const BITS: Record<Keyword, number> = {

@@ -1,4 +1,5 @@
 import type { AccountCache } from './account-cache.ts';
+import { answeredAmong } from './answered.ts';
 import { ownAddresses } from './own-addresses.ts';
 import { isMarker, type MarkerRow } from './records.ts';
 import type { ContentView, HeaderRow, HeaderView } from './views.ts';
@@ -14,12 +15,14 @@ export function headerView(cache: AccountCache): HeaderView {
     mode: state.policy.mode,
     folders: state.folders.filter((folder) => !Object.hasOwn(state.hiddenFolders, folder.id)),
     revision: columns.log.revision,
+    arrivals: { origin: state.arrivals.origin, shown: state.arrivals.shown },
     isIndexed: () => cache.reindexer.isDone,
     headerIndex: cache.indexes.headerIndex,
     headers: (keys) => visibleRows(cache, keys),
     header: async (key) => visible((await cache.rows([key]))[0]),
     countIn: (folderId) => cache.tally.visibleIn(folderId),
     ownAddresses: () => ownAddresses(cache),
+    answered: (keys) => answeredAmong(cache, keys),
   };
 }
 
@@ -27,6 +30,7 @@ export function headerView(cache: AccountCache): HeaderView {
 export function contentView(cache: AccountCache): ContentView {
   return {
     ...headerView(cache),
+    arrivals: cache.state.arrivals,
     contentIndex: cache.indexes.contentIndex,
     contents: (keys) => cache.contents(keys),
   };

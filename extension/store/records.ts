@@ -55,6 +55,16 @@ export function freshSync(now: number): SyncRecord {
   };
 }
 
+/** How much an account's cache has taken in. It names a moment, for `since`. */
+export interface Arrivals {
+  /** When the counting began. It tells this cache from an earlier one of the same account. */
+  origin: number;
+  /** How often a message has become visible. */
+  shown: number;
+  /** How often a body, or the rest of one, has been stored. Not for the metadata tools. */
+  filled: number;
+}
+
 /** What commits with every batch. A field is replaced and never changed in place, or it would not be written. */
 export interface AccountState {
   policy: AccountPolicy;
@@ -70,6 +80,7 @@ export interface AccountState {
   count: number;
   /** The next thread's number. */
   threadCount: number;
+  arrivals: Arrivals;
   sync: SyncRecord;
 }
 

@@ -8,11 +8,13 @@ import {
   chunkKey,
   encodeChunk,
   newColumn,
+  parentHashOf,
   type ColumnArray,
   type ColumnName,
 } from './column-format.ts';
-import type { AccountState } from './records.ts';
+import { isMarker, type AccountState, type MarkerRow } from './records.ts';
 import { writeState } from './state-rows.ts';
+import type { HeaderRow } from './views.ts';
 
 /** A row of `columns` in format 1 was these arrays, end to end, for 128 keys. */
 const OLD_KEYS = 128;
@@ -51,12 +53,27 @@ export async function upgradeFrom1(transaction: Transaction): Promise<void> {
         : put(name, chunk, name === 'receivedAt' ? values.map((time) => Math.round(time) || 0) : values),
     );
     await Promise.all(puts);
+    await put('parentHash', chunk, await parentHashes(transaction, chunk));
   }
   const hashes = Float64Array.from(threads.keys());
   for (let start = 0; start < hashes.length; start += CHUNK_LENGTH)
     await put('threadHash', start / CHUNK_LENGTH, hashes.subarray(start, start + CHUNK_LENGTH));
   await states.delete('state');
-  await writeState(states, { ...state, threadCount: threads.size });
+  const arrivals = { origin: 0, shown: 0, filled: 0 };
+  await writeState(states, { ...state, threadCount: threads.size, arrivals });
+}
+
+async function parentHashes(transaction: Transaction, chunk: number): Promise<ColumnArray> {
+  const [first, hashes] = [chunk * CHUNK_LENGTH, newColumn('parentHash', CHUNK_LENGTH)];
+  const headers = transaction.table<string, number>('headers');
+  for (const text of await headers
+    .where(':id')
+    .between(first, first + CHUNK_LENGTH)
+    .toArray()) {
+    const row = JSON.parse(text) as HeaderRow | MarkerRow;
+    if (!isMarker(row)) hashes[row.key - first] = parentHashOf(row.headers);
+  }
+  return hashes;
 }
 
 function joinOldRows(rows: (Uint8Array | undefined)[]): [ColumnName, ColumnArray][] {

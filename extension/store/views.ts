@@ -1,7 +1,9 @@
 import type { Mode, ProviderKind } from '../../shared/account.ts';
 import type { Address, AttachmentInfo, BodyPart, Folder, Headers, MessageRef } from '../mail/model.ts';
+import type { KeySet } from '../text-index/key-set.ts';
 import type { SearchableIndex } from '../text-index/text-index.ts';
 import type { Columns } from './columns.ts';
+import type { Arrivals } from './records.ts';
 import type { FolderCount } from './tally.ts';
 
 /** A visible message's row. Its folders, keywords and time are in the columns. */
@@ -38,11 +40,14 @@ export interface HeaderView {
   readonly columns: ColumnsView;
   /** Names this moment, for `columns.changedSince`. */
   readonly revision: number;
+  readonly arrivals: Omit<Arrivals, 'filled'>;
   readonly headerIndex: SearchableIndex;
   /** Whether the indexes hold all of the stored mail. */
   isIndexed(): boolean;
   /** The account's address and every sender seen in its Sent folder, in lower case. */
   ownAddresses(): Promise<string[]>;
+  /** Those of the keys that the webmail calls answered, or to which the cache holds a reply of the person's. */
+  answered(keys: KeySet): Promise<KeySet>;
   /** The rows of visible messages, in the order asked. */
   headers(keys: number[]): Promise<HeaderRow[]>;
   header(key: number): Promise<HeaderRow>;
@@ -50,6 +55,7 @@ export interface HeaderView {
 }
 
 export interface ContentView extends HeaderView {
+  readonly arrivals: Arrivals;
   /** Empty in metadata mode. */
   readonly contentIndex: SearchableIndex;
   /** Undefined where no body is stored. */
