@@ -54,7 +54,7 @@ export interface FaultOptions {
   message?: { hex: string };
   /** `failed-id`, `busy`: Outlook's `ResponseCode`. */
   code?: string;
-  /** `refuse-property`: the `FieldURI`. */
+  /** `refuse-property`: the `FieldURI`, or `0x007D` for the transport headers. */
   property?: string;
   /** `short-page`: rows; `truncate-body`: characters. */
   size?: number;

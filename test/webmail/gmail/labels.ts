@@ -13,6 +13,12 @@ export function labelId({ id, role, category }: Folder): string {
   return id % 2 ? `^x_${id}` : `^x_${String(id).padStart(10, '4')}357452883`;
 }
 
+function unsubscribeLabels({ headers = {} }: Message): string[] {
+  const ways = Object.entries(headers).find(([name]) => name.toLowerCase() === 'list-unsubscribe')?.[1];
+  if (!ways) return [];
+  return ['^unsub', '^oc_unsub', ...(ways.includes('mailto:') ? ['^p_mtunsub'] : [])];
+}
+
 /** With some of the internal labels that a client has to ignore. */
 export function labelsOf(message: Message): string[] {
   const labels = [
@@ -21,6 +27,7 @@ export function labelsOf(message: Message): string[] {
     ...(message.unread ? ['^u', '^us'] : ['^o', '^io_lr']),
   ];
   if (message.starred) labels.push('^t', '^ss_sy');
+  labels.push(...unsubscribeLabels(message));
   if (message.answered) labels.push('^io_re');
   labels.push(message.important ? '^io_im' : '^io_unim');
   if (hasRole(message, 'inbox')) {

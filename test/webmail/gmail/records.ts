@@ -15,6 +15,10 @@ const address = (who: Address): unknown[] => (who.name ? [1, who.address, who.na
 const addresses = (list: Address[]): unknown[] | undefined => unlessEmpty(list.map(address));
 const fileName = ({ name }: Attachment): string => name || 'noname';
 
+/** The List-Id header without the list's description. */
+export const listIdOf = ({ listId }: Message): string | undefined =>
+  /<[^<>]*>/.exec(listId ?? '')?.[0] ?? listId;
+
 const listedFiles = (message: Message, ik: string): unknown[] | undefined =>
   unlessEmpty(
     message.attachments.flatMap((file, index) =>
@@ -128,7 +132,7 @@ export function overview(account: GmailAccount, conversation: Conversation): unk
       2: message.date,
       3: labelsOf(message),
       6: message.date,
-      7: message.listId,
+      7: listIdOf(message),
       10: snippetOf(message),
       11: message.inReplyTo,
       12: unlessEmpty(fileRecords(message, account.ik)),

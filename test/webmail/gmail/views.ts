@@ -6,6 +6,7 @@ import type { Message } from '../model/types.ts';
 import { ATTACHMENT_HOST, hexId, type GmailAccount } from './account.ts';
 import { fileUrl, partId, wholeHtml } from './body.ts';
 import { labelsOf } from './labels.ts';
+import { listIdOf } from './records.ts';
 import { sparse } from './wire.ts';
 
 const SOURCE_PAGE_LIMIT = 1_000_000;
@@ -111,7 +112,7 @@ const conversationDetail = (account: GmailAccount, message: Message): unknown[] 
       ),
     ],
     20: message.messageId,
-    22: message.listId,
+    22: listIdOf(message),
   });
 
 /** `view=cv`. Read messages between the first and the last are collapsed. Without `mb=0` it marks the thread read. */

@@ -122,6 +122,10 @@ export class MailCopy implements Mail {
     return this.original.listId;
   }
 
+  get headers(): Record<string, string> | undefined {
+    return this.original.headers;
+  }
+
   get text(): string | undefined {
     return this.original.text && this.reword(this.original.text);
   }

@@ -43,7 +43,7 @@ const addresses = (list: Addresses = []): Address[] =>
 const bracketed = (id: string): string => (id.startsWith('<') ? id : `<${id}>`);
 
 export function mailOf(fields: MailFields): Mail {
-  const { subject = '', text, html, listId, threadKey } = fields;
+  const { subject = '', text, html, listId, headers, threadKey } = fields;
   const date = new Date(fields.date ?? DEFAULT_DATE).getTime();
   if (Number.isNaN(date)) throw new Error(`"${String(fields.date)}" is not a date.`);
   const from = addresses(fields.from ?? 'sender@example.org')[0];
@@ -64,6 +64,7 @@ export function mailOf(fields: MailFields): Mail {
     inReplyTo,
     references: fields.references?.map(bracketed) ?? (inReplyTo ? [inReplyTo] : []),
     listId,
+    headers,
     text,
     html,
     attachments: (fields.attachments ?? []).map((file) => ({
@@ -119,7 +120,7 @@ function filePart({ name, type, content, inline, contentId }: Attachment): strin
   );
 }
 
-function serialise(mail: Mail, extra: Record<string, string | undefined> = {}): Uint8Array {
+function headerLines(mail: Mail, extra: Record<string, string | undefined> = {}): string {
   const headers = {
     'X-GM-THRID': mail.threadKey,
     From: addressLine(mail.from ? [mail.from] : []),
@@ -135,22 +136,36 @@ function serialise(mail: Mail, extra: Record<string, string | undefined> = {}): 
     'List-Id': mail.listId,
     'MIME-Version': '1.0',
     ...extra,
+    ...mail.headers,
   };
+  return Object.entries(headers)
+    .flatMap(([name, value]) => (value ? `${name}: ${value}\r\n` : []))
+    .join('');
+}
+
+function serialise(mail: Mail, extra?: Record<string, string | undefined>): Uint8Array {
   const texts = Object.entries({ plain: mail.text ?? (mail.html ? undefined : ''), html: mail.html }).flatMap(
     ([kind, text]) =>
       text === undefined ? [] : leaf([`Content-Type: text/${kind}; charset=utf-8`], Buffer.from(text)),
   );
-  const lines = Object.entries(headers).flatMap(([name, value]) => (value ? `${name}: ${value}\r\n` : []));
   const body = multipart('mixed', [multipart('alternative', texts), ...mail.attachments.map(filePart)]);
-  return Buffer.from(`${lines.join('')}${body}\r\n`);
+  return Buffer.from(`${headerLines(mail, extra)}${body}\r\n`);
 }
 
 /** The source as delivered; for mail that was added already parsed, one written from its fields. */
 export const rawOf = (mail: Mail): Uint8Array => mail.raw ?? serialise(mail);
 
+/** The source up to its first empty line. */
+export function headerBlockOf(mail: Mail): string {
+  if (!mail.raw) return headerLines(mail);
+  const raw = Buffer.from(mail.raw.buffer, mail.raw.byteOffset, mail.raw.length);
+  const ends = [raw.indexOf('\n\r\n'), raw.indexOf('\n\n')].filter((end) => end >= 0);
+  return raw.toString('utf8', 0, Math.min(raw.length, ...ends) + 1);
+}
+
 /** Builds the RFC 822 bytes of a mail. */
 export function makeMail(fields: MailFields = {}): Uint8Array {
   const labels = fields.labels?.map((label) => (/[,"]/.test(label) ? quote(label) : label)).join(',');
   const header = labels === '' ? 'Archived' : labels && encodeWords(labels);
-  return serialise(mailOf(fields), { 'X-Gmail-Labels': header, ...fields.headers });
+  return serialise(mailOf(fields), { 'X-Gmail-Labels': header });
 }

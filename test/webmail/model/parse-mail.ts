@@ -11,6 +11,7 @@ export interface ParsedMail {
   key: string;
 }
 
+const BULK_HEADERS = ['list-unsubscribe', 'list-post', 'precedence', 'auto-submitted'];
 const UNDATED = Date.UTC(2020, 0, 1);
 /** Zone names that mail carries and `Date.parse` does not know. */
 const ZONES: Record<string, string> = {
@@ -103,6 +104,9 @@ export async function parseMail(input: Uint8Array | string): Promise<ParsedMail>
     inReplyTo: messageIds(email.inReplyTo)[0],
     references: messageIds(email.references),
     listId: header('list-id'),
+    headers: Object.fromEntries(
+      email.headers.filter(({ key }) => BULK_HEADERS.includes(key)).map(({ key, value }) => [key, value]),
+    ),
     text: email.text?.replaceAll('\r\n', '\n'),
     html: email.html?.trim() ? email.html.replaceAll('\r\n', '\n') : undefined,
     attachments: email.attachments.map(attachmentOf),

@@ -26,6 +26,8 @@ export interface Mail {
   inReplyTo?: string;
   references: string[];
   listId?: string;
+  /** Further header lines, such as `List-Unsubscribe`. Of parsed mail, only those that mark lists and robots. */
+  headers?: Record<string, string>;
   text?: string;
   /** Shown in place of `text` when present. */
   html?: string;

@@ -1,15 +1,21 @@
 import { z } from 'zod';
 import { hasRole } from '../model/folders.ts';
-import { rawOf } from '../model/make-mail.ts';
+import { headerBlockOf, rawOf } from '../model/make-mail.ts';
 import { cut, snippetOf } from '../model/text.ts';
 import type { Address, Folder, Message } from '../model/types.ts';
 import { bodyOf } from './body.ts';
 import { categoriesOf } from './folders.ts';
+import { isListed, meetingOf, ZONE_OFFSET_MS } from './meeting.ts';
 import { badRequest, baseShape, property, typed, typeName, type Call } from './protocol.ts';
+
+const extendedProperty = typed('ExtendedPropertyUri', {
+  PropertyTag: z.string().regex(/^0x0{0,2}7d$/i, 'The stand-in knows only the tag of the transport headers'),
+  PropertyType: z.literal('String'),
+});
 
 export const itemShape = typed('ItemResponseShape', {
   BaseShape: baseShape,
-  AdditionalProperties: z.array(property).optional(),
+  AdditionalProperties: z.array(z.discriminatedUnion('__type', [property, extendedProperty])).optional(),
   BodyType: z.enum(['HTML', 'Text', 'Best']).optional(),
   MaximumBodySize: z.int().min(0).optional(),
   IncludeMimeContent: z.boolean().optional(),
@@ -25,7 +31,6 @@ interface Context extends Call {
 type Getter = (message: Message, context: Context) => unknown;
 
 const LISTING_LIMIT = 255;
-const ZONE_OFFSET_MS = 5.5 * 3_600_000;
 /** Exchange counts its own record of an attachment too. */
 const ATTACHMENT_OVERHEAD = 212;
 
@@ -42,8 +47,16 @@ const recipients = (list: Address[]): object[] | undefined =>
   list.length > 0 ? list.map(mailbox) : undefined;
 const sender: Getter = ({ from }, { listing }) =>
   from && { Mailbox: listing ? { Name: from.name || from.address, MailboxType: 'OneOff' } : mailbox(from) };
-const time: Getter = ({ date }, { utc }) =>
-  new Date(utc ? date : date + ZONE_OFFSET_MS).toISOString().slice(0, 19) + (utc ? 'Z' : '+05:30');
+const timeText = (date: number | undefined, { utc }: Context): string | undefined =>
+  date === undefined
+    ? undefined
+    : new Date(utc ? date : date + ZONE_OFFSET_MS).toISOString().slice(0, 19) + (utc ? 'Z' : '+05:30');
+const time: Getter = ({ date }, context) => timeText(date, context);
+/** Mail that was written in this mailbox has passed no transport, and has no such headers. */
+const transportHeaders: Getter = (message) =>
+  hasRole(message, 'sent') || hasRole(message, 'drafts')
+    ? undefined
+    : [{ ExtendedFieldURI: { PropertyTag: '0x7d', PropertyType: 'String' }, Value: headerBlockOf(message) }];
 const body: Getter = (message, context) => bodyOf(message, context.body, context.limit);
 
 export const isMail = (type: string): boolean => type === 'message/rfc822';
@@ -63,12 +76,12 @@ export function attachmentRecord({ account }: Call, message: Message, index: num
   );
 }
 
-function kindOf({ attachments }: Message): [type: string, itemClass: string] {
-  const types = attachments.map(({ type }) => type).join();
+function kindOf(message: Message): [type: string, itemClass: string] {
+  const types = message.attachments.map(({ type }) => type).join();
   if (types.includes('pkcs7-mime')) return ['Message', 'IPM.Note.SMIME'];
   if (types.includes('pkcs7-signature')) return ['Message', 'IPM.Note.SMIME.MultipartSigned'];
-  if (types.includes('text/calendar')) return ['MeetingRequestMessageType', 'IPM.Schedule.Meeting.Request'];
-  return ['Message', 'IPM.Note'];
+  const meeting = meetingOf(message);
+  return meeting ? [meeting.type, meeting.itemClass] : ['Message', 'IPM.Note'];
 }
 
 const PROPERTIES: Record<string, Getter> = {
@@ -95,15 +108,17 @@ const PROPERTIES: Record<string, Getter> = {
   'item:Sensitivity': () => 'Normal',
   'item:IconIndex': ({ answered }) => (answered ? 'MailReplied' : undefined),
   'item:InReplyTo': ({ inReplyTo }) => inReplyTo,
-  'item:HasAttachments': ({ attachments }) => attachments.some(({ inline }) => !inline),
+  'item:HasAttachments': ({ attachments }) => attachments.some((file) => !file.inline && isListed(file)),
   'item:DisplayTo': ({ to }) => to.map(({ name, address }) => name || address).join('; '),
   'item:Preview': (message) => snippetOf(message),
   'item:Body': body,
   'item:UniqueBody': body,
   'item:NormalizedBody': body,
   'item:Attachments': (message, context) =>
-    message.attachments.length > 0
-      ? message.attachments.map((_, index) => attachmentRecord(context, message, index))
+    message.attachments.some(isListed)
+      ? message.attachments.flatMap((file, index) =>
+          isListed(file) ? [attachmentRecord(context, message, index)] : [],
+        )
       : undefined,
   'message:IsRead': ({ unread }) => !unread,
   'message:From': sender,
@@ -114,7 +129,14 @@ const PROPERTIES: Record<string, Getter> = {
   'message:ReplyTo': ({ replyTo }) => recipients(replyTo),
   'message:InternetMessageId': ({ messageId }) => messageId,
   'message:References': ({ references }) => references.join(' ') || undefined,
+  'calendar:Start': (message, context) => timeText(meetingOf(message)?.start, context),
+  'calendar:End': (message, context) => timeText(meetingOf(message)?.end, context),
+  'calendar:IsAllDayEvent': (message) => meetingOf(message)?.isAllDay || undefined,
+  'meetingRequest:MeetingRequestType': (message) => meetingOf(message)?.requestType,
 };
+/** How a fault names the one extended property. */
+const HEADERS_TAG = '0x007D';
+const HEADERS_FIELD = { key: 'ExtendedProperty', get: transportHeaders };
 
 const FIELDS = Object.entries(PROPERTIES).map(([uri, get]) => ({ uri, key: uri.replace(/^\w+:/, ''), get }));
 const SHORT_NAMES: Record<string, string> = {
@@ -128,7 +150,7 @@ const FIELD_BY_NAME = new Map(
   ]),
 );
 const CONTENT = /Body$|^Preview$|^Attachments$/;
-const NOT_LISTED = /Body$|Recipients$|^ReplyTo$|^Attachments$/;
+const NOT_LISTED = /Body$|Recipients$|^ReplyTo$|^Attachments$|^ExtendedProperty$/;
 const IN_DEFAULT_SHAPE =
   /^(Subject|Body|Attachments|Size|DateTimeSent|HasAttachments|From|IsRead|.*Recipients)$/;
 
@@ -156,14 +178,14 @@ export function itemWriter(
     MaximumBodySize,
     IncludeMimeContent,
   } = request.ItemShape;
-  const names = AdditionalProperties.map(({ FieldURI }) => FieldURI).filter(
+  const names = AdditionalProperties.map((each) => ('FieldURI' in each ? each.FieldURI : HEADERS_TAG)).filter(
     (name) => !/^(item:)?ItemId$/.test(name),
   );
   const refused = exchange.fault('refuse-property', (fault) =>
     names.includes(fault.property ?? ''),
   )?.property;
   const named = names.map((name) => {
-    const field = FIELD_BY_NAME.get(name);
+    const field = name === HEADERS_TAG ? HEADERS_FIELD : FIELD_BY_NAME.get(name);
     if (!field || name === refused) throw badRequest(`Unknown item property ${name}`);
     return field;
   });

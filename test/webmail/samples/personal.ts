@@ -105,6 +105,8 @@ export const PERSONAL_MAIL: Sample[] = [
   {
     from: 'The Allotment Letter <letter@news.example.org>',
     subject: 'What to sow in January',
+    listId: 'The Allotment Letter <letter.news.example.org>',
+    headers: { 'List-Unsubscribe': '<mailto:leave@news.example.org>, <https://news.example.org/leave>' },
     date: at('12-17 07:00'),
     labels: ['Inbox', 'Newsletters', 'Unread', 'Category Promotions'],
     text: 'View this mail in your browser.',
