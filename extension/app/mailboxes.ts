@@ -12,7 +12,7 @@ import type { ContentMailbox, Mailbox, MailboxReaches, WritableMailbox } from '.
 
 export function reachesOf(account: Account): MailboxReaches {
   return {
-    headers: () => mailboxWith(account, headerView),
+    headers: () => mailboxWith(account, headerView, false),
     content: () => contentMailbox(account),
     writable: () => writableMailbox(account),
   };
@@ -21,6 +21,7 @@ export function reachesOf(account: Account): MailboxReaches {
 function mailboxWith<View extends HeaderView>(
   account: Account,
   viewOf: (cache: Account['cache']) => View,
+  ofContent: boolean,
 ): Mailbox<View> {
   const { cache, sync } = account;
   return {
@@ -28,7 +29,7 @@ function mailboxWith<View extends HeaderView>(
     tag: cache.tag,
     read: async (work, { messageIds = true } = {}) => {
       if (messageIds) await cache.columns.load('rfcHash');
-      return account.read(() => work({ view: viewOf(cache), trust: trustOf(account) }));
+      return account.read(() => work({ view: viewOf(cache), trust: trustOf(account, ofContent) }));
     },
     indexed: (signal) => indexed(account, signal),
     refresh: (signal) => sync.refresh(signal),
@@ -53,11 +54,12 @@ async function indexed(account: Account, signal: AbortSignal): Promise<void> {
 function contentMailbox(account: Account): ContentMailbox {
   const { cache, connection, onDemand } = account;
   return {
-    ...mailboxWith(account, contentView),
+    ...mailboxWith(account, contentView, true),
     isMasking: () => cache.state.policy.masking,
     webUrl: (row) => connection.source.webUrl(row),
     fetchMissing: (keys, signal) => onDemand.fetchMissing(keys, signal),
     fetchClipped: (keys, signal) => onDemand.fetchClipped(keys, signal),
+    fetchInvites: (keys, signal) => account.invites.readForAgent(keys, signal),
     download: (row, locator, signal) => onDemand.download(row, locator, signal),
     attachmentText: (row, index) => cache.extract(row.key, index),
     storeAttachmentText: (row, index, text) =>
@@ -77,8 +79,11 @@ function writableMailbox(account: Account): WritableMailbox {
   };
 }
 
-function trustOf({ cache, sync }: Account): SyncTrust {
-  const { state, hint, lastSyncedAt, completeSince, bodiesPending, unknownFields } = healthOf(sync);
+function trustOf({ cache, sync }: Account, ofContent: boolean): SyncTrust {
+  const { state, hint, lastSyncedAt, completeSince, bodiesPending, unknownFields } = healthOf(
+    sync,
+    ofContent,
+  );
   const { mode, rules } = cache.state.policy;
   return {
     account: cache.address,

@@ -1,13 +1,11 @@
 import type { Status } from '../control/commands.ts';
 import type { Link, LinkHost } from '../link/index.ts';
-import type { Extractor } from '../tools/context.ts';
 import type { Attention } from './attention.ts';
 import type { Surroundings } from './webmails.ts';
 
 /** Everything that the application takes from the browser. */
 export interface AppPlatform extends Surroundings {
   browserName: string;
-  extract: Extractor;
   createLink(host: LinkHost): Pick<Link, 'status' | 'setPairing' | 'accountsChanged' | 'wake'>;
   keepAlive(): void;
   showAttention(attention: Attention): void;

@@ -1,10 +1,12 @@
 import type { ProviderKind } from '../../shared/account.ts';
+import type { Invite } from '../mail/model.ts';
 import type { Http } from '../providers/http.ts';
 import type { Provider } from '../providers/provider.ts';
 import type { Profile } from '../store/profile.ts';
 import type { Channel } from '../sync/account.ts';
 import type { Clock } from '../sync/clock.ts';
 import { Pacer } from '../sync/pacer.ts';
+import type { Extractor } from '../tools/context.ts';
 import { paceOf } from './pace.ts';
 
 /** The world outside, as the accounts need it. */
@@ -12,6 +14,7 @@ export interface Surroundings {
   providers: Provider[];
   transport: Http;
   clock: Clock;
+  extract: Extractor;
 }
 
 /** A provider, with the paced channel that all its accounts share. */
@@ -23,10 +26,14 @@ export interface Webmail {
 export class Webmails {
   readonly all: Webmail[];
 
-  constructor(profile: Profile, { providers, transport, clock }: Surroundings) {
+  constructor(profile: Profile, { providers, transport, clock, extract }: Surroundings) {
+    const readInvite: Channel['readInvite'] = async (bytes, contentType, signal) => {
+      const read = await extract({ bytes, contentType, filename: '', asInvite: true }, signal);
+      return read.kind === 'text' ? (JSON.parse(read.text) as Invite | null) : 'unreadable';
+    };
     this.all = providers.map((provider) => {
       const pace: Channel['pace'] = () => paceOf(profile.settings, provider);
-      return { provider, channel: { pacer: new Pacer(pace, clock), transport, pace, clock } };
+      return { provider, channel: { pacer: new Pacer(pace, clock), transport, pace, clock, readInvite } };
     });
   }
 

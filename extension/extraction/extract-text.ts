@@ -1,6 +1,7 @@
 import { Unreadable, type Extraction, type FileText, type MailFile } from './extraction.ts';
 import { kindOf, type FileKind } from './file-kind.ts';
 import { readCalendar } from './formats/calendar.ts';
+import { inviteIn } from './formats/invite.ts';
 import { readMail } from './formats/mail.ts';
 import { readPdf } from './formats/pdf.ts';
 import { readHtml, readPlain } from './formats/plain.ts';
@@ -16,6 +17,7 @@ const NOT_READ: Partial<Record<FileKind, string>> = {
 };
 
 async function read(file: MailFile, kind: FileKind, depth: number): Promise<FileText> {
+  if (file.asInvite) return { text: JSON.stringify(inviteIn(readPlain(file).text)), omissions: [] };
   switch (kind) {
     case 'pdf':
       return readPdf(file.bytes);

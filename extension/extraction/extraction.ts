@@ -12,6 +12,8 @@ export interface MailFile {
   contentType: string;
   /** The most that a picture may weigh, before base64. */
   maxImageBytes?: number;
+  /** Asks for the invitation in a calendar file. The text is then the JSON of an `Invite`, or of null. */
+  asInvite?: true;
 }
 
 /** What a reader gives. The names of omissions are listed in docs/attachments.md. */

@@ -23,8 +23,18 @@ export interface Folder {
   category?: Category;
 }
 
+/** What lists and robots add to a mail's headers. A field is absent where there is none, or none is known. */
+export interface ListHeaders {
+  /** What the List-Id header has in its angle brackets, in lower case. */
+  listId?: string;
+  /** The targets of List-Unsubscribe. */
+  unsubscribe?: string[];
+  /** Another header says that a list or a program sent it. */
+  automatic?: true;
+}
+
 /** Null is absent or not given; an empty list is none. Message ids keep their angle brackets. */
-export interface Headers {
+export interface Headers extends ListHeaders {
   sentAt: number | null;
   subject: string | null;
   from: Address | null;
@@ -38,8 +48,6 @@ export interface Headers {
   /** The provider's own figure in bytes. */
   size: number | null;
   hasAttachment: boolean;
-  /** What the List-Id header has in its angle brackets, in lower case. Absent where there is none, or none is known. */
-  listId?: string;
 }
 
 /** What names a message at its webmail. */
@@ -63,6 +71,10 @@ export interface RemoteMessage extends MessageRef {
   headers: Headers;
   /** False for a Gmail list row, which lacks recipients, Reply-To, Message-ID, References and its own subject. */
   headersComplete: boolean;
+  /** The webmail's own marks call it bulk mail. */
+  markedBulk?: boolean;
+  /** Absent where the reply does not tell of them. Listings never do. */
+  list?: ListHeaders;
   /** People who may be on an incomplete message. Only hiding rules see them. */
   possibleRecipients?: Address[];
   /** Only from a request for content. */
@@ -93,6 +105,19 @@ export interface RemoteContent extends RemoteBody {
   /** S/MIME, PGP/MIME or rights-managed: the body, if any, is only a placeholder. */
   encrypted: boolean;
   attachments: AttachmentInfo[];
+  /** The webmail has turned an invitation into an item of its own kind, which may have no calendar file. */
+  isMeeting?: boolean;
+}
+
+/** An instant; or, in ISO 8601, a date or a time of day whose zone is not known. */
+export type EventTime = number | string;
+
+export interface Invite {
+  title: string | null;
+  start: EventTime | null;
+  /** Of an all-day event, its last day. */
+  end: EventTime | null;
+  kind: 'request' | 'update' | 'cancellation';
 }
 
 /** A run of a cleaned body. The parts' texts, joined with nothing between them, are the whole body. */

@@ -1,3 +1,4 @@
+import { looksBulk, withListHeaders } from '../mail/bulk.ts';
 import type { RemoteMessage } from '../mail/model.ts';
 import { Flag } from '../store/flags.ts';
 import type { Batch } from '../store/batch.ts';
@@ -59,7 +60,7 @@ export function fileMessage(
     handle,
     version,
     contentVersion,
-    headers,
+    headers: withListHeaders(headers, message.list ?? before?.headers),
     redacted,
   };
   if (!complete && message.possibleRecipients?.length) plain.possibleRecipients = message.possibleRecipients;
@@ -76,6 +77,8 @@ export function fileMessage(
     batch.putHeader(row, JSON.stringify(row.headers) !== JSON.stringify(before?.headers));
   }
   batch.setFlag(key, Flag.headersComplete, complete);
+  batch.setFlag(key, Flag.bulk, message.markedBulk === true || looksBulk(row.headers));
+  if (message.list || !before) batch.setFlag(key, Flag.listUnknown, !message.list);
   updatePending(batch, key);
   return row;
 }

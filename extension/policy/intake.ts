@@ -1,13 +1,15 @@
 import { hash53 } from '../../shared/ids.ts';
 import { TimeSlice } from '../../shared/time-slice.ts';
+import { looksBulk, withListHeaders } from '../mail/bulk.ts';
+import { calendarFileAmong } from '../mail/calendar-file.ts';
 import { maskSecrets } from '../mail/mask/index.ts';
-import type { Folder, RemoteContent, RemoteMessage } from '../mail/model.ts';
+import type { Folder, Invite, RemoteContent, RemoteMessage } from '../mail/model.ts';
 import { Flag } from '../store/flags.ts';
 import type { AccountCache } from '../store/account-cache.ts';
 import type { Batch } from '../store/batch.ts';
 import { isMarker, type ExtractRow } from '../store/records.ts';
 import type { ContentRow, HeaderRow } from '../store/views.ts';
-import { cleanedContent, maskedContent } from './content.ts';
+import { cleanedContent, cleanedInvite, maskedContent } from './content.ts';
 import { fileMessage, refile, UNKNOWN_VERSION } from './filing.ts';
 import { updatePending } from './mode.ts';
 import { hiddenFoldersOf } from './rules.ts';
@@ -72,6 +74,46 @@ export async function admitDetails(
   admitRemovals(cache, batch, details.gone);
 }
 
+/** Adds the list headers that stored mail lacks, and takes nothing else from these details. */
+export async function admitListHeaders(
+  cache: AccountCache,
+  batch: Batch,
+  details: { found: RemoteMessage[]; gone: string[] },
+): Promise<void> {
+  const stored = await cache.rowsOf(details.found.map((message) => message.remoteId));
+  details.found.forEach(({ list }, index) => {
+    const row = stored[index];
+    if (!list || !row || isMarker(row) || !batch.has(row.key, Flag.listUnknown)) return;
+    const headers = withListHeaders(row.headers, list);
+    if (JSON.stringify(headers) !== JSON.stringify(row.headers)) batch.putHeader({ ...row, headers }, true);
+    if (looksBulk(headers)) batch.setFlag(row.key, Flag.bulk, true);
+    batch.setFlag(row.key, Flag.listUnknown, false);
+  });
+  admitRemovals(cache, batch, details.gone);
+}
+
+/** Null is no invitation. `unread` is one whose event has yet to be read, and `unreadable` one whose cannot be. */
+export type InviteFinding = Invite | null | 'unread' | 'unreadable';
+
+/** `seen` is the row as it was when the search for the invitation began. */
+export async function admitInvite(
+  cache: AccountCache,
+  batch: Batch,
+  seen: HeaderRow,
+  found: InviteFinding,
+): Promise<void> {
+  const { key, headers } = seen;
+  if (!batch.has(key, Flag.inviteDue)) return;
+  if (found !== null && typeof found === 'object') {
+    const current = await unchangedContent(cache, seen);
+    if (!current || batch.state.policy.mode !== 'full') return;
+    const row = { ...current, invite: cleanedInvite(found) };
+    batch.putContent(batch.state.policy.masking ? maskedContent(row, headers.subject) : row);
+  }
+  batch.setFlag(key, Flag.invite, found !== null);
+  batch.setFlag(key, Flag.inviteDue, found === 'unread');
+}
+
 /** Replaces a clipped body. `seen` is the row as it was when the download began. */
 export async function admitWholeContent(
   cache: AccountCache,
@@ -80,12 +122,12 @@ export async function admitWholeContent(
   content: RemoteContent,
 ): Promise<void> {
   const current = await unchangedContent(cache, seen);
-  if (!current) return;
-  fileContent(batch, seen, { ...content, attachments: current.attachments });
-  // The file names are masked already, so only the earlier row can tell that they were.
-  const whole = batch.contents.get(seen.key);
-  if (whole && current.omissions.includes('redacted') && !whole.omissions.includes('redacted'))
+  if (!current || batch.state.policy.mode !== 'full') return;
+  const whole = bodyOf(batch, seen, { ...content, attachments: current.attachments });
+  // The file names and the invitation are masked already, so only the earlier row can tell that they were.
+  if (current.omissions.includes('redacted') && !whole.omissions.includes('redacted'))
     whole.omissions.push('redacted');
+  batch.putContent({ ...whole, invite: current.invite });
 }
 
 /** Returns the text as an agent may see it, or null when the message may no longer be read. */
@@ -104,12 +146,17 @@ export async function admitExtract(
   return row;
 }
 
-function fileContent(batch: Batch, { key, headers }: HeaderRow, content: RemoteContent): void {
-  const { mode, masking } = batch.state.policy;
-  if (mode !== 'full') return;
+function bodyOf(batch: Batch, { key, headers }: HeaderRow, content: RemoteContent): ContentRow {
   const cleaned = cleanedContent(key, headers.subject, content);
-  batch.putContent(masking ? maskedContent(cleaned, headers.subject) : cleaned);
-  updatePending(batch, key);
+  return batch.state.policy.masking ? maskedContent(cleaned, headers.subject) : cleaned;
+}
+
+function fileContent(batch: Batch, row: HeaderRow, content: RemoteContent): void {
+  if (batch.state.policy.mode !== 'full') return;
+  batch.putContent(bodyOf(batch, row, content));
+  const mayInvite = content.isMeeting === true || calendarFileAmong(content.attachments) !== undefined;
+  batch.setFlag(row.key, Flag.invite | Flag.inviteDue, mayInvite);
+  updatePending(batch, row.key);
 }
 
 async function unchangedContent(cache: AccountCache, seen: HeaderRow): Promise<ContentRow | undefined> {

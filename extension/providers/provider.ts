@@ -1,6 +1,6 @@
 import type { ProviderInfo } from '../../shared/provider-info.ts';
 import type { CheckStep } from '../../shared/self-check.ts';
-import type { Folder, Keyword, MessageRef, RemoteContent, RemoteMessage } from '../mail/model.ts';
+import type { Folder, Invite, Keyword, MessageRef, RemoteContent, RemoteMessage } from '../mail/model.ts';
 import type { MailWrites } from '../mail/writes.ts';
 import type { Http } from './http.ts';
 
@@ -99,7 +99,7 @@ export interface Step {
 }
 
 export interface Details {
-  /** With complete headers, and with content where it was asked for. Other mail of the same threads may come too. */
+  /** With complete headers and list headers, and with content where it was asked for. Other mail of the same threads may come too. */
   found: RemoteMessage[];
   /** Positively deleted. An id in neither list is tried again later. */
   gone: string[];
@@ -113,6 +113,8 @@ export interface Details {
 export interface MailSource extends MailWrites<SourceContext> {
   /** Header fields, by their names in results, that this webmail never gives, and that incomplete messages lack. */
   readonly unknownFields: { always: string[]; incomplete: string[] };
+  /** Its listings mark bulk mail. Other mail then gets its list headers only if its details are fetched anyway. */
+  readonly marksBulk: boolean;
   /** How much one call of `details` takes. */
   readonly detailBatch: { threads: number; messages: number };
   /** The next page of headers, newest first across all folders. */
@@ -128,6 +130,8 @@ export interface MailSource extends MailWrites<SourceContext> {
   /** The unclipped body of a message whose content came truncated. Its attachment list is ignored. */
   wholeContent(message: CachedMessage, context: SourceContext): Promise<RemoteContent>;
   attachment(message: CachedMessage, locator: string, context: SourceContext): Promise<Uint8Array>;
+  /** For a webmail with meeting items: the invitation that each message is, or null. An id that is absent failed. */
+  meetings?(refs: MessageRef[], context: SourceContext): Promise<Map<string, Invite | null>>;
   webUrl(message: MessageRef): string;
   /** Tries each kind of read-only request and its parser. It never throws a ProviderError. */
   selfCheck(context: SourceContext): Promise<CheckStep[]>;

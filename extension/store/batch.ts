@@ -130,7 +130,7 @@ export class Batch {
   /** For a message whose content has gone with `clearsContents`. */
   forgetContent(key: number): void {
     if (!this.has(key, Flag.bodyStored)) return;
-    this.setFlags(key, Flag.bodyStored | Flag.bodyPartial, 0);
+    this.setFlags(key, Flag.bodyStored | Flag.bodyPartial | Flag.invite | Flag.inviteDue, 0);
     this.cellsOf(key).contentSize = -1;
   }
 

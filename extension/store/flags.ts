@@ -21,6 +21,10 @@ export const Flag = {
   bulk: 1 << 12,
   /** Holds a calendar invitation. It is content, and so not for the metadata tools. */
   invite: 1 << 13,
+  /** Its list headers have not been seen. */
+  listUnknown: 1 << 14,
+  /** With `invite`: the event has yet to be read. Without it: an earlier release stored the body, and did not look. */
+  inviteDue: 1 << 15,
 } as const;
 
 const BITS: Record<Keyword, number> = {

@@ -39,6 +39,8 @@ export interface SyncRecord {
   lastSweepAt: number | null;
   /** A `needed` sweep follows a disagreement with the mailbox, so the cache is not current until it ends. */
   sweep: 'none' | 'routine' | 'needed';
+  /** How many sweeps must end, the last a complete one, before the mail of format 1 has the webmail's marks. */
+  sweepsOwed?: number;
 }
 
 export function freshSync(now: number): SyncRecord {

@@ -23,6 +23,14 @@ export class Tally {
   waiting = 0;
   /** Visible messages that lack some headers. */
   incomplete = 0;
+  /** Messages with a clipped body. */
+  clipped = 0;
+  /** Messages whose list headers are unknown and will not come with their details; and the bulk mail among them. */
+  listUnknown = 0;
+  bulkListUnknown = 0;
+  /** Invitations whose event has yet to be read, and bodies that have yet to be checked for one. */
+  invitesDue = 0;
+  bodiesUnchecked = 0;
   private bySet = new Int32Array();
   private byFolder: Map<string, number[]> | null = null;
 
@@ -41,6 +49,12 @@ export class Tally {
     else if (flags & Flag.pending) this.waiting += step;
     else this.hidden += step;
     if (visible && !(flags & Flag.headersComplete)) this.incomplete += step;
+    if (flags & Flag.bodyPartial) this.clipped += step;
+    if (flags & Flag.listUnknown && !(flags & Flag.pending)) {
+      this.listUnknown += step;
+      if (flags & Flag.bulk) this.bulkListUnknown += step;
+    }
+    if (flags & Flag.inviteDue) this[flags & Flag.invite ? 'invitesDue' : 'bodiesUnchecked'] += step;
     const counter = folderSet * COUNTERS + (visible ? 2 : 0) + (flags & Flag.seen ? 1 : 0);
     if (counter >= this.bySet.length) this.bySet = grown(this.bySet, counter + COUNTERS);
     this.bySet[counter] = (this.bySet[counter] ?? 0) + step;

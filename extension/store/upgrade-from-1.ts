@@ -3,6 +3,7 @@
  * or a full disk leaves format 1 as it was. `Reindexer` then indexes the rows of mail anew, and packs the headers.
  */
 import type { Transaction } from 'dexie';
+import { looksBulk } from '../mail/bulk.ts';
 import {
   CHUNK_LENGTH,
   chunkKey,
@@ -12,6 +13,7 @@ import {
   type ColumnArray,
   type ColumnName,
 } from './column-format.ts';
+import { Flag } from './flags.ts';
 import { isMarker, type AccountState, type MarkerRow } from './records.ts';
 import { writeState } from './state-rows.ts';
 import type { HeaderRow } from './views.ts';
@@ -43,6 +45,8 @@ export async function upgradeFrom1(transaction: Transaction): Promise<void> {
   for (let chunk = 0; chunk * CHUNK_LENGTH < state.count; chunk++) {
     const keys = Array.from({ length: OLD_ROWS_OF_A_CHUNK }, (_, i) => chunk * OLD_ROWS_OF_A_CHUNK + i);
     const columns = joinOldRows(await transaction.table<Uint8Array, number>('columns').bulkGet(keys));
+    const rows = await headersOf(transaction, chunk);
+    addFlags(new Map(columns), rows, state);
     const puts = columns.map(([name, values]) =>
       name === 'threadHash'
         ? put(
@@ -53,27 +57,49 @@ export async function upgradeFrom1(transaction: Transaction): Promise<void> {
         : put(name, chunk, name === 'receivedAt' ? values.map((time) => Math.round(time) || 0) : values),
     );
     await Promise.all(puts);
-    await put('parentHash', chunk, await parentHashes(transaction, chunk));
+    await put('parentHash', chunk, parentHashes(rows));
   }
   const hashes = Float64Array.from(threads.keys());
   for (let start = 0; start < hashes.length; start += CHUNK_LENGTH)
     await put('threadHash', start / CHUNK_LENGTH, hashes.subarray(start, start + CHUNK_LENGTH));
   await states.delete('state');
   const arrivals = { origin: 0, shown: 0, filled: 0 };
-  await writeState(states, { ...state, threadCount: threads.size, arrivals });
+  // A sweep that is under way has passed some of the mail already.
+  const sync = { ...state.sync, sweepsOwed: state.sync.sweep === 'none' ? 1 : 2 };
+  await writeState(states, { ...state, threadCount: threads.size, arrivals, sync });
 }
 
-async function parentHashes(transaction: Transaction, chunk: number): Promise<ColumnArray> {
-  const [first, hashes] = [chunk * CHUNK_LENGTH, newColumn('parentHash', CHUNK_LENGTH)];
-  const headers = transaction.table<string, number>('headers');
-  for (const text of await headers
+async function headersOf(transaction: Transaction, chunk: number): Promise<HeaderRow[]> {
+  const first = chunk * CHUNK_LENGTH;
+  const table = transaction.table<string, number>('headers');
+  const texts = await table
     .where(':id')
     .between(first, first + CHUNK_LENGTH)
-    .toArray()) {
-    const row = JSON.parse(text) as HeaderRow | MarkerRow;
-    if (!isMarker(row)) hashes[row.key - first] = parentHashOf(row.headers);
-  }
+    .toArray();
+  return texts
+    .map((text) => JSON.parse(text) as HeaderRow | MarkerRow)
+    .filter((row): row is HeaderRow => !isMarker(row));
+}
+
+function parentHashes(rows: HeaderRow[]): ColumnArray {
+  const hashes = newColumn('parentHash', CHUNK_LENGTH);
+  for (const { key, headers } of rows) hashes[key % CHUNK_LENGTH] = parentHashOf(headers);
   return hashes;
+}
+
+/** Marks the bulk mail that senders and tabs give away, and leaves the rest for sync to find out. */
+function addFlags(columns: Map<ColumnName, ColumnArray>, rows: HeaderRow[], state: AccountState): void {
+  const [flags, folderSet] = [columns.get('flags'), columns.get('folderSet')];
+  if (!flags || !folderSet) return;
+  const tabs = state.folders.flatMap(({ id, category }) => (category ? id : []));
+  for (const { key, headers } of rows) {
+    const at = key % CHUNK_LENGTH;
+    const before = flags[at] ?? 0;
+    const isBulk =
+      looksBulk(headers) || state.folderSets[folderSet[at] ?? 0]?.some((id) => tabs.includes(id));
+    flags[at] =
+      before | Flag.listUnknown | (isBulk ? Flag.bulk : 0) | (before & Flag.bodyStored ? Flag.inviteDue : 0);
+  }
 }
 
 function joinOldRows(rows: (Uint8Array | undefined)[]): [ColumnName, ColumnArray][] {

@@ -1,5 +1,13 @@
 import type { Mode, ProviderKind } from '../../shared/account.ts';
-import type { Address, AttachmentInfo, BodyPart, Folder, Headers, MessageRef } from '../mail/model.ts';
+import type {
+  Address,
+  AttachmentInfo,
+  BodyPart,
+  Folder,
+  Headers,
+  Invite,
+  MessageRef,
+} from '../mail/model.ts';
 import type { KeySet } from '../text-index/key-set.ts';
 import type { SearchableIndex } from '../text-index/text-index.ts';
 import type { Columns } from './columns.ts';
@@ -23,6 +31,8 @@ export interface ContentRow {
   parts: BodyPart[];
   attachments: AttachmentInfo[];
   omissions: ('hidden_text' | 'redacted' | 'source_truncated' | 'encrypted')[];
+  /** Absent until the event has been read, which comes after the body. */
+  invite?: Invite;
 }
 
 /** The columns, for reading. Their look-ups, but for `keyOfRfcId`, find the markers of hidden messages too. */

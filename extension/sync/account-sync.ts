@@ -5,11 +5,13 @@ import type { Pace } from '../store/settings.ts';
 import { MINUTE, SECOND } from './clock.ts';
 import { Interrupted, type Connection } from './connection.ts';
 import { DetailQueue } from './detail-queue.ts';
+import type { ErrandQueue } from './errand-queue.ts';
+import type { Errands } from './errands.ts';
 import { backOff } from './restraint.ts';
-import { takeStep, type StepKind } from './steps.ts';
+import { owesSweep, takeStep, type StepKind } from './steps.ts';
 import { problem, problemFrom } from './trouble.ts';
 
-type Job = StepKind | 'details' | 'settle' | 'upkeep';
+type Job = StepKind | 'details' | 'errand' | 'settle' | 'upkeep';
 
 interface Setback {
   problem: Problem;
@@ -21,7 +23,7 @@ const PROBLEMS_OF_ONE_JOB = ['protocol', 'budget'];
 /** Sleep is cut into pieces, because timers stand still while the computer does. */
 const LONGEST_SLEEP = 20 * SECOND;
 
-/** Decides what one account does next: poll, list, fetch details, sweep or wait. It tidies the cache meanwhile. */
+/** Decides what one account does next: poll, list, fetch details, sweep, run an errand or wait. It tidies the cache meanwhile. */
 export class AccountSync {
   readonly details: DetailQueue;
   private readonly setbacks = new Map<Job | 'account', Setback>();
@@ -41,6 +43,7 @@ export class AccountSync {
   constructor(
     readonly connection: Connection,
     readonly pace: () => Pace,
+    readonly errands: Errands,
   ) {
     this.details = new DetailQueue(connection);
   }
@@ -69,7 +72,8 @@ export class AccountSync {
     try {
       await this.perform(job);
       this.recordSuccess(job);
-      if (job !== 'settle') this.setbacks.delete('account');
+      // These two can succeed without an answer from the webmail.
+      if (job !== 'settle' && job !== 'errand') this.setbacks.delete('account');
     } catch (error) {
       this.pollWasBroken = true;
       if (!(error instanceof Interrupted)) this.recordSetback(job, error);
@@ -91,6 +95,7 @@ export class AccountSync {
     for (const setback of this.setbacks.values()) setback.until = 0;
     this.nextPollAt = this.setbacks.size ? 0 : null;
     this.details.retryAll();
+    for (const errand of Object.values(this.errands)) errand.retryAll();
     this.wake();
   }
 
@@ -115,7 +120,7 @@ export class AccountSync {
     // Mail that waits for its recipients cannot be seen at all, so it goes before the listing of older mail.
     const backlog =
       tally.waiting === 0 ? (['backfill', 'details'] as const) : (['details', 'backfill'] as const);
-    return (['poll', ...backlog, 'sweep'] as const).find((job) => isFree(job) && this.wants(job));
+    return (['poll', ...backlog, 'sweep', 'errand'] as const).find((job) => isFree(job) && this.wants(job));
   }
 
   private wants(job: Job | 'account'): boolean {
@@ -133,13 +138,21 @@ export class AccountSync {
       case 'sweep':
         return (
           listed &&
-          (sweep !== 'none' || (lastSweepAt ?? 0) + this.pace().sweepMinutes * MINUTE <= clock.now())
+          (sweep !== 'none' ||
+            owesSweep(this.connection) ||
+            (lastSweepAt ?? 0) + this.pace().sweepMinutes * MINUTE <= clock.now())
         );
+      case 'errand':
+        return this.nextErrand() !== undefined;
       case 'settle':
         return cache.state.unsettled !== null;
       case 'upkeep':
         return cache.state.unsettled === null && (cache.state.purgeDue || this.tidied !== this.cacheStand());
     }
+  }
+
+  private nextErrand(): ErrandQueue | undefined {
+    return Object.values(this.errands).find((errand) => errand.hasWork);
   }
 
   private isFree(job: Job | 'account'): boolean {
@@ -151,6 +164,7 @@ export class AccountSync {
     await this.details.finish();
     if (job === 'settle') return finishPolicyChange(this.connection.cache);
     if (job === 'poll') return this.poll();
+    if (job === 'errand') return this.nextErrand()?.takeTurn();
     await takeStep(this.connection, job, 'backlog');
   }
 

@@ -6,6 +6,8 @@ import type { AccountPolicy, Pace } from '../store/settings.ts';
 import { AccountSync } from './account-sync.ts';
 import type { Clock } from './clock.ts';
 import { Connection } from './connection.ts';
+import { errandsOf } from './errands.ts';
+import { Invites, type InviteReader } from './invites.ts';
 import { OnDemand } from './on-demand.ts';
 import type { Pacer } from './pacer.ts';
 import { Restrainer } from './restraint.ts';
@@ -16,6 +18,7 @@ export interface Channel {
   transport: Http;
   pace: () => Pace;
   clock: Clock;
+  readInvite: InviteReader;
 }
 
 /** One account: its cache, its webmail and the sync between them. */
@@ -23,13 +26,14 @@ export class Account {
   readonly connection: Connection;
   readonly sync: AccountSync;
   readonly onDemand: OnDemand;
+  readonly invites: Invites;
   private running: AbortController | null = null;
   private ended: Promise<void> = Promise.resolve();
 
   constructor(
     readonly cache: AccountCache,
     source: MailSource,
-    { pacer, transport, pace, clock }: Channel,
+    { pacer, transport, pace, clock, readInvite }: Channel,
   ) {
     this.connection = new Connection(
       cache,
@@ -37,8 +41,13 @@ export class Account {
       new Restrainer(cache, pacer, transport, pace, clock),
       clock,
     );
-    this.sync = new AccountSync(this.connection, pace);
     this.onDemand = new OnDemand(this.connection);
+    this.invites = new Invites(this.connection, readInvite);
+    this.sync = new AccountSync(
+      this.connection,
+      pace,
+      errandsOf(this.connection, this.invites, this.onDemand),
+    );
   }
 
   /** `onTurn` is called whenever the account's health may have changed. */

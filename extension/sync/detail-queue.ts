@@ -3,10 +3,11 @@ import { BatchSize } from '../providers/batch-size.ts';
 import { ProviderError, type ProviderFault } from '../providers/errors.ts';
 import { Flag } from '../store/flags.ts';
 import { cachedMessages } from './cache-view.ts';
-import { HOUR, MINUTE } from './clock.ts';
+import { HOUR } from './clock.ts';
 import type { Connection } from './connection.ts';
 import type { Purpose } from './pacer.ts';
 import { HeldError } from './restraint.ts';
+import { SetAside } from './set-aside.ts';
 
 /** Fetches the details of these messages in one call, and gives a function that stores them. */
 export async function fetchDetails(
@@ -55,26 +56,23 @@ export function takeBatch(
 /** Works through the messages that wait for details, newest first, and sets aside those that the webmail will not give. */
 export class DetailQueue {
   private readonly batchSize = new BatchSize();
-  private readonly setAside = new Map<number, { until: number; failures: number }>();
+  private readonly setAside: SetAside;
   /** The batch before, which may still be on its way to the disk. */
   private storing: { keys: Set<number>; done: Promise<void> } | null = null;
   private lastStoreFailed = false;
 
-  constructor(private readonly connection: Connection) {}
+  constructor(private readonly connection: Connection) {
+    this.setAside = new SetAside(connection.clock, (key) => this.isPending(key));
+  }
 
   /** How many waiting messages have been asked for in vain. */
   get failed(): number {
-    for (const key of this.setAside.keys()) if (!this.isPending(key)) this.setAside.delete(key);
     return this.setAside.size;
   }
 
   get hasWork(): boolean {
-    const { cache, mayAskDetails, clock } = this.connection;
-    if (!mayAskDetails || !cache.tally.pending) return false;
-    return (
-      cache.tally.pending > this.failed ||
-      [...this.setAside.values()].some(({ until }) => until <= clock.now())
-    );
+    const { cache, mayAskDetails } = this.connection;
+    return mayAskDetails && cache.tally.pending > 0 && this.setAside.leavesWork(cache.tally.pending);
   }
 
   /** A batch is stored while the next is asked for. `finish` must come before any other job. */
@@ -87,7 +85,7 @@ export class DetailQueue {
     });
     this.batchSize.grow();
     await this.finish();
-    const done = store().then(() => this.putAside(keys));
+    const done = store().then(() => this.setAside.add(keys));
     this.storing = { keys: new Set(keys), done };
     // Its failure is reported by `finish`.
     done.catch(() => undefined);
@@ -113,7 +111,7 @@ export class DetailQueue {
     if (!unreadable && fault !== 'network' && fault !== 'busy') return;
     const { thread } = this.connection.cache.columns;
     const alone = new Set(keys.map((key) => thread[key])).size === 1;
-    if (alone && (unreadable || this.batchSize.isReduced)) this.putAside(keys);
+    if (alone && (unreadable || this.batchSize.isReduced)) this.setAside.add(keys);
     else this.batchSize.halve();
   }
 
@@ -127,24 +125,16 @@ export class DetailQueue {
 
   /** One call's worth of the waiting messages that came after a time. */
   private newestAfter(after: number): number[] {
-    const { cache, clock, source } = this.connection;
+    const { cache, source } = this.connection;
     const { columns } = cache;
     const passes = (key: number): boolean =>
       this.isPending(key) &&
       !this.storing?.keys.has(key) &&
       (columns.receivedAt[key] ?? 0) > after &&
-      (this.setAside.get(key)?.until ?? 0) <= clock.now();
+      !this.setAside.holds(key);
     const among = columns.keysWith(Flag.pending);
     const newest = columns.zones.select({ after, among, passes, limit: source.detailBatch.messages });
     return takeBatch(this.connection, newest.reverse(), passes, this.batchSize);
-  }
-
-  private putAside(keys: number[]): void {
-    for (const key of keys.filter((each) => this.isPending(each))) {
-      const failures = (this.setAside.get(key)?.failures ?? 0) + 1;
-      const until = this.connection.clock.now() + Math.min((MINUTE / 16) * 4 ** failures, 24 * HOUR);
-      this.setAside.set(key, { until, failures });
-    }
   }
 
   private isPending(key: number): boolean {

@@ -2,6 +2,9 @@ import type { SyncState } from '../../shared/account.ts';
 import type { Problem, ProblemKind } from '../../shared/problem.ts';
 import type { AccountSync } from './account-sync.ts';
 import { SECOND } from './clock.ts';
+import type { Connection } from './connection.ts';
+import { listHeadersDue } from './errands.ts';
+import { owesSweep } from './steps.ts';
 import { problem } from './trouble.ts';
 
 const STATES: Record<ProblemKind, SyncState> = {
@@ -27,11 +30,10 @@ export interface Health {
   unknownFields: string[];
 }
 
-/** How far an account's cache can be trusted at this moment. */
-export function healthOf(sync: AccountSync): Health {
-  const { cache, source } = sync.connection;
+/** How far an account's cache can be trusted at this moment. Without `ofContent`, nothing in it tells of invitations. */
+export function healthOf(sync: AccountSync, ofContent = true): Health {
+  const { cache } = sync.connection;
   const { policy, sync: record } = cache.state;
-  const { always, incomplete } = source.unknownFields;
   const { newestWaiting } = cache;
   const gaps = [
     record.listed ? null : record.completeSince,
@@ -39,15 +41,30 @@ export function healthOf(sync: AccountSync): Health {
     newestWaiting === null ? null : newestWaiting + SECOND,
   ].filter((time) => time !== null);
   return {
-    ...stateOf(sync),
+    ...stateOf(sync, ofContent),
     lastSyncedAt: record.lastPollAt,
     completeSince: gaps.length ? Math.max(...gaps) : null,
     bodiesPending: policy.mode === 'full' ? cache.tally.pending : 0,
-    unknownFields: cache.tally.incomplete ? [...always, ...incomplete] : always,
+    unknownFields: unknownFieldsOf(sync.connection, ofContent),
   };
 }
 
-function stateOf(sync: AccountSync): Pick<Health, 'state' | 'problem' | 'hint'> {
+function unknownFieldsOf(connection: Connection, ofContent: boolean): string[] {
+  const { cache, source } = connection;
+  const { tally, state } = cache;
+  const { always, incomplete } = source.unknownFields;
+  const fields = new Set(tally.incomplete ? [...always, ...incomplete] : always);
+  // Without details, even mail that has no mark may come from a list.
+  const lacksListHeaders =
+    tally.pending + (connection.mayAskDetails ? listHeadersDue(connection) : tally.listUnknown) > 0;
+  if (source.marksBulk ? owesSweep(connection) : lacksListHeaders) fields.add('bulk');
+  if (lacksListHeaders || owesSweep(connection)) fields.add('list_id');
+  if (ofContent && (state.policy.mode !== 'full' || tally.invitesDue + tally.bodiesUnchecked > 0))
+    fields.add('invite');
+  return [...fields];
+}
+
+function stateOf(sync: AccountSync, ofContent: boolean): Pick<Health, 'state' | 'problem' | 'hint'> {
   const { cache, clock } = sync.connection;
   const { listed, sweep, unreadable, lastPollAt } = cache.state.sync;
   const troubled = (found: Problem): Pick<Health, 'state' | 'problem' | 'hint'> => ({
@@ -75,6 +92,11 @@ function stateOf(sync: AccountSync): Pick<Health, 'state' | 'problem' | 'hint'> 
   }
   if (sweep === 'needed')
     return behind('syncing', 'The cache is being compared with the mailbox, whose counts differ.');
+  const { listHeaders, invites, oldBodies } = sync.errands;
+  if (owesSweep(sync.connection) || listHeaders.isUnderWay)
+    return behind('syncing', 'Stored mail is still being checked for the marks of newsletters and lists.');
+  if (ofContent && (invites.isUnderWay || oldBodies.isUnderWay))
+    return behind('syncing', 'The invitations in stored mail are still being read.');
   const missing = unreadable + sync.details.failed;
   if (missing)
     return troubled(

@@ -9,6 +9,7 @@ import { cachedMessage } from './cache-view.ts';
 import { MINUTE } from './clock.ts';
 import type { Connection } from './connection.ts';
 import { fetchDetails, takeBatch } from './detail-queue.ts';
+import type { Purpose } from './pacer.ts';
 
 /** What agents ask of the webmail, ahead of the backlog. */
 export class OnDemand {
@@ -32,13 +33,14 @@ export class OnDemand {
   }
 
   /** Fetches and stores the rest of the bodies that the webmail clipped. One failure does not stop the others. */
-  async fetchClipped(keys: number[], signal: AbortSignal): Promise<void> {
+  async fetchClipped(keys: number[], signal: AbortSignal, purpose: Purpose = 'agent'): Promise<void> {
     const { columns } = this.connection.cache;
     const failures: unknown[] = [];
     for (const key of keys.toReversed()) {
       if (!columns.has(key, Flag.bodyPartial)) continue;
       const work =
-        this.unclipping.get(key) ?? this.unclip(key, signal).finally(() => this.unclipping.delete(key));
+        this.unclipping.get(key) ??
+        this.unclip(key, signal, purpose).finally(() => this.unclipping.delete(key));
       this.unclipping.set(key, work);
       await work.catch((error: unknown) => failures.push(error));
     }
@@ -83,13 +85,13 @@ export class OnDemand {
     );
   }
 
-  private async unclip(key: number, signal: AbortSignal): Promise<void> {
+  private async unclip(key: number, signal: AbortSignal, purpose: Purpose): Promise<void> {
     const { cache, source } = this.connection;
     const [row] = await cache.rows([key]);
     if (!row || isMarker(row) || !cache.columns.has(key, Flag.bodyPartial)) return;
     const message = cachedMessage(cache, row);
     const content = await this.connection.ask(
-      'agent',
+      purpose,
       (context) => source.wholeContent(message, context),
       signal,
     );

@@ -50,6 +50,11 @@ export class Restrainer {
     return this.bytesToday < this.budget('backlog');
   }
 
+  /** Less than half of the day's budget is used. */
+  get hasPlenty(): boolean {
+    return this.bytesToday < this.budget('agent') / 2;
+  }
+
   http(purpose: Purpose, signal: AbortSignal): Http {
     return async (request) => {
       for (;;) {

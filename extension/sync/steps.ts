@@ -13,7 +13,11 @@ export async function takeStep(connection: Connection, kind: StepKind, purpose: 
   const step = await connection.ask(purpose, (context) => {
     const { sync } = cache.state;
     return kind === 'sweep'
-      ? source.sweep(sync.checkpoint, context, sweepScope(sync, startedAt))
+      ? source.sweep(
+          sync.checkpoint,
+          context,
+          owesSweep(connection) ? 'complete' : sweepScope(sync, startedAt),
+        )
       : source[kind](sync.checkpoint, context);
   });
   await connection.store(async (batch) => {
@@ -24,6 +28,10 @@ export async function takeStep(connection: Connection, kind: StepKind, purpose: 
   });
   return step.done;
 }
+
+/** Whether mail that an earlier release stored has yet to be listed again, for the webmail's marks. */
+export const owesSweep = ({ cache, source }: Connection): boolean =>
+  source.marksBulk && (cache.state.sync.sweepsOwed ?? 0) > 0;
 
 const sweepScope = ({ sweep, lastSweepAt }: SyncRecord, now: number): SweepScope =>
   sweep === 'needed' ? 'complete' : { msSinceLast: now - (lastSweepAt ?? 0) };
@@ -45,6 +53,7 @@ function advanced(before: SyncRecord, kind: StepKind, step: Step, startedAt: num
   if (kind === 'backfill' && step.done) Object.assign(sync, { listed: true, lastSweepAt: startedAt });
   if (kind === 'sweep' && step.done) Object.assign(sync, { sweep: 'none', lastSweepAt: startedAt });
   else if (kind === 'sweep' && sync.sweep === 'none') sync.sweep = 'routine';
+  if (kind === 'sweep' && step.done && sync.sweepsOwed) sync.sweepsOwed--;
   if (step.sweepSoon) sync.sweep = 'needed';
   return sync;
 }

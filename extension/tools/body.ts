@@ -6,6 +6,7 @@ import { compactBody, renderBody } from '../mail/clean/index.ts';
 import type { ContentRow, ContentView, HeaderRow } from '../store/views.ts';
 import { toolErrorFrom } from '../sync/trouble.ts';
 import { attachmentList } from './format.ts';
+import { inviteOf } from './invite.ts';
 import type { ContentMailbox } from './mailbox.ts';
 import { rangeOf } from './range.ts';
 
@@ -31,6 +32,8 @@ export async function completeBodies(
     // A reply that is slow to come is still stored, but the call does not wait for it.
     await abortable(mailbox.fetchMissing(keys, signal), signal);
     await abortable(mailbox.fetchClipped(keys, signal), signal);
+    // The bodies are whole by now, so running out of time here is no failure.
+    await abortable(mailbox.fetchInvites(keys, signal), signal).catch(() => undefined);
     return null;
   } catch (error) {
     const { message, hint } = errorBody(toolErrorFrom(error));
@@ -59,6 +62,7 @@ export function bodyFields(
   return {
     web_url: mailbox.webUrl(row),
     attachments: content ? attachmentList(view, row.key, content.attachments) : null,
+    invite: content && inviteOf(content),
     body_content_status: unavailable ? 'unavailable' : omissions.size ? 'partial' : 'complete',
     body_omissions: [...omissions],
     body_hint: lacking ? (options.fetchFailure ?? undefined) : undefined,

@@ -42,6 +42,8 @@ export interface ContentMailbox extends Mailbox<ContentView> {
   fetchMissing(keys: number[], signal: AbortSignal): Promise<void>;
   /** Fetches and stores the rest of the bodies that the webmail clipped. */
   fetchClipped(keys: number[], signal: AbortSignal): Promise<void>;
+  /** Reads the events of the newest few invitations among them, where sync has not yet. It never fails. */
+  fetchInvites(keys: number[], signal: AbortSignal): Promise<void>;
   download(row: HeaderRow, locator: string, signal: AbortSignal): Promise<Uint8Array>;
   attachmentText(row: HeaderRow, index: number): Promise<AttachmentText | undefined>;
   /** Gives the text as it was stored, after masking, or null if the message has changed since `row` was read. */

@@ -1,9 +1,13 @@
 import { omissionsApart, withLists } from '../../shared/tools/fit/headers.ts';
 import type { ArgsOf } from '../../shared/tools/index.ts';
-import type { HeaderView } from '../store/views.ts';
+import type { ListFields } from '../../shared/tools/results.ts';
+import { maskSecrets } from '../mail/mask/index.ts';
+import { unsubscribeLinksIn } from '../mail/unsubscribe.ts';
+import type { ContentRow, HeaderRow, HeaderView } from '../store/views.ts';
 import { bodyFields, completeBodies } from './body.ts';
 import { compactMessage } from './compact/message.ts';
 import type { ContentContext, HeaderContext, ToolContext, ToolOutput } from './context.ts';
+import { unlessEmpty } from './format.ts';
 import { headerRecord } from './header-record.ts';
 import { mailboxOf, requireFullMode, requireMailbox, requireMessage } from './locate.ts';
 import type { Mailbox } from './mailbox.ts';
@@ -33,6 +37,15 @@ export async function getEmailMetadata(
   });
 }
 
+/** The body's links count only where the header gives none. They were masked with the body. */
+function listFields({ headers }: HeaderRow, content: ContentRow | undefined, isMasking: boolean): ListFields {
+  const stated = (headers.unsubscribe ?? []).filter((target) => !isMasking || !maskSecrets(target).redacted);
+  return {
+    list_id: headers.listId,
+    unsubscribe: unlessEmpty(stated.length > 0 ? stated : unsubscribeLinksIn(content?.parts ?? [])),
+  };
+}
+
 export async function readMessage(
   args: ArgsOf<'read_message'>,
   context: ContentContext,
@@ -55,8 +68,9 @@ export async function readMessage(
       maxChars: args.max_body_chars,
       fetchFailure,
     });
-    const whole =
+    const { body: text, ...fields } =
       args.view === 'full' ? { ...headerRecord(view, row), ...body } : compactMessage(view, row, body);
+    const whole = { ...fields, ...listFields(row, content, mailbox.isMasking()), body: text };
     const message = withLists(whole, args.list_offset, Infinity);
     return { value: { sync_trust: [trust], message }, messageIds: [message.id] };
   });

@@ -2,6 +2,7 @@
 import type { Mode, SyncTrust } from '../account.ts';
 import { countCodePoints } from '../code-points.ts';
 import type { ErrorBody } from '../errors.ts';
+import type { InviteRecord } from './invite.ts';
 
 /** What every successful result has. */
 export interface ResultBase {
@@ -16,7 +17,16 @@ export type WithoutEmptyLists<Fields> = {
 } & { [Name in keyof Fields as never[] extends Fields[Name] ? Name : never]?: Fields[Name] };
 
 /** The lists of a row or a message that can be given in part. */
-export const LISTS = ['to', 'cc', 'bcc', 'reply_to', 'references', 'folders', 'attachments'] as const;
+export const LISTS = [
+  'to',
+  'cc',
+  'bcc',
+  'reply_to',
+  'references',
+  'folders',
+  'attachments',
+  'unsubscribe',
+] as const;
 export type ListName = (typeof LISTS)[number];
 
 /** How many entries of each list are not shown, and whether a header was too long to be given whole. */
@@ -59,6 +69,7 @@ export interface BodyFields {
   web_url: string;
   /** The list comes with the body, and is null until that is synced. */
   attachments: ListedAttachment[] | null;
+  invite?: InviteRecord;
   body_content_status: ContentStatus;
   body_omissions: string[];
   /** Why the webmail could not be asked for what is missing. */
@@ -95,8 +106,14 @@ interface ListPaging {
   next_list_offset?: number;
 }
 
+/** What `read_message` tells of a list, where there is something to tell. */
+export interface ListFields {
+  list_id?: string;
+  unsubscribe?: string[];
+}
+
 export interface MessageResult extends ResultBase, ListPaging {
-  message: (MessageRecord & HeaderOmissions) | CompactMessage;
+  message: ((MessageRecord & HeaderOmissions) | CompactMessage) & ListFields;
 }
 
 export interface HeaderResult extends ResultBase, ListPaging, HeaderOmissions {

@@ -1,3 +1,4 @@
+import { listIdOf } from '../../mail/bulk.ts';
 import type { MessageRef, RemoteMessage } from '../../mail/model.ts';
 import type { Details } from '../provider.ts';
 import { handleOf, toContent, toMessage } from './messages.ts';
@@ -30,6 +31,7 @@ export async function details(visit: Visit, refs: MessageRef[], withContent: boo
         if (!message.body) continue;
         found.set(message.id, {
           ...toMessage(thread, message),
+          list: { listId: listIdOf(message.listId) },
           ...(withContent && { content: toContent(message.body) }),
         });
       }

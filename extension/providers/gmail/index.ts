@@ -45,6 +45,7 @@ function openMailbox(sessions: Sessions, address: string): MailSource {
       always: ['sent_at', 'size'],
       incomplete: ['subject', 'to', 'cc', 'bcc', 'reply_to', 'rfc_message_id', 'references'],
     },
+    marksBulk: true,
     // A thread comes whole, however few of its messages are asked for.
     detailBatch: { threads: THREADS_PER_REQUEST, messages: 500 },
     backfill: step(backfill),

@@ -38,6 +38,9 @@ const TABS: Folder[] = [
 ];
 const TAB_IDS = new Set(TABS.map(({ id }) => id));
 
+/** Gmail puts these on the mail for which it offers to unsubscribe. */
+const UNSUBSCRIBE_LABELS = ['^unsub', '^oc_unsub', '^p_mtunsub', '^hunsub'];
+
 const KEYWORD_LABELS: [Keyword, string][] = [
   ['$flagged', '^t'],
   ['$draft', DRAFTS],
@@ -59,6 +62,12 @@ export function keywordsOf(labels: string[]): Keyword[] {
   const keywords = KEYWORD_LABELS.filter(([, id]) => labels.includes(id)).map(([keyword]) => keyword);
   return labels.includes(UNREAD) ? keywords : ['$seen', ...keywords];
 }
+
+export const offersUnsubscribe = (labels: string[]): boolean =>
+  UNSUBSCRIBE_LABELS.some((id) => labels.includes(id));
+
+/** Every tab but Primary is for the mail of companies, lists and robots. */
+export const isInTab = (labels: string[]): boolean => labels.some((id) => TAB_IDS.has(id));
 
 /** About how many messages the cache holds. */
 export const cacheSize = (cache: CacheView): number =>

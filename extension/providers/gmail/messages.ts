@@ -1,6 +1,6 @@
 /** Gmail's records as the extension's messages. A message gets the same ids and versions from every reply. */
 import type { Address, MessageRef, RemoteContent, RemoteMessage } from '../../mail/model.ts';
-import { folderIdsOf, keywordsOf } from './labels.ts';
+import { folderIdsOf, isInTab, keywordsOf, offersUnsubscribe } from './labels.ts';
 import type { WireAddress, WireMessage, WireThread } from './replies/records.ts';
 import type { WireBody } from './replies/threads.ts';
 
@@ -33,15 +33,17 @@ export function toMessage(thread: WireThread, message: WireMessage): RemoteMessa
   const { envelope } = message;
   const remoteThreadId = conversationOf(thread.id);
   const hexId = hexOf(message);
-  const folderIds = folderIdsOf(message.labels ?? []);
-  const keywords = keywordsOf(message.labels ?? []);
+  const labels = message.labels ?? [];
+  const folderIds = folderIdsOf(labels);
+  const keywords = keywordsOf(labels);
+  const marks = offersUnsubscribe(labels) ? ['^unsub'] : [];
   const handle = `${hexId} ${hexOf(thread)} ${thread.id.slice(remoteThreadId.length)}`.trimEnd();
   return {
     remoteId: message.id,
     remoteThreadId,
     handle,
     // Not the thread's version, which moves for every sibling and for labels that mean nothing here.
-    version: [remoteThreadId, handle, message.dateMs, ...folderIds, ...keywords].join(' '),
+    version: [remoteThreadId, handle, message.dateMs, ...folderIds, ...keywords, ...marks].join(' '),
     // A draft keeps its id, but gets a new hex id with each save and when it is sent.
     contentVersion: hexId,
     receivedAt: message.dateMs,
@@ -61,6 +63,7 @@ export function toMessage(thread: WireThread, message: WireMessage): RemoteMessa
       size: null,
       hasAttachment: message.hasAttachment,
     },
+    markedBulk: marks.length > 0 || isInTab(labels),
     headersComplete: envelope !== null,
     ...(!envelope && thread.sentTo.length > 0 && { possibleRecipients: thread.sentTo.map(addressOf) }),
   };

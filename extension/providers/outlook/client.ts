@@ -33,6 +33,8 @@ export class OutlookClient {
   readonly failures = new FailureCounts();
   /** Messages that failed on their own in a fetch that was then given up. The next fetch passes over them. */
   readonly failedAlone = new Set<string>();
+  /** Null until the server has shown it. */
+  givesTransportHeaders: boolean | null = null;
   private readonly dialects = new Map<OutlookProperty[], Dialect>();
   private readonly searches = new Map<OutlookProperty[], Promise<Dialect | null>>();
   private parallel = PARALLEL;
@@ -45,7 +47,8 @@ export class OutlookClient {
   /** The header fields that this server turned out not to give. */
   droppedFields(): string[] {
     const dropped = [...this.dialects.values()].flatMap((dialect) => dialect.dropped);
-    return [...new Set(dropped.flatMap((property) => property.field ?? []))];
+    const ofLists = this.givesTransportHeaders === false ? ['bulk', 'list_id'] : [];
+    return [...new Set(dropped.flatMap((property) => property.field ?? [])), ...ofLists];
   }
 
   /** A refusal that concerns the whole mailbox is thrown; one that concerns one item is among the results. */

@@ -4,6 +4,7 @@ import { backfill, type WaitingPages } from './backfill.ts';
 import { readCheckpoint } from './checkpoint.ts';
 import { OutlookClient } from './client.ts';
 import { CONTENT_BATCH } from './items.ts';
+import { meetings } from './meetings.ts';
 import { Reconciler } from './reconciler.ts';
 import { attachment, details, saveDraft, webUrl, wholeContent } from './on-demand.ts';
 import { poll } from './poll.ts';
@@ -54,6 +55,7 @@ function openSource(client: OutlookClient): MailSource {
     get unknownFields() {
       return { always: client.droppedFields(), incomplete: [] };
     },
+    marksBulk: false,
     detailBatch: { threads: DETAIL_BATCH, messages: DETAIL_BATCH },
     backfill: (stored, context) => backfill(reconciler(stored, context), waiting),
     poll: (stored, context) => poll(reconciler(stored, context), waiting),
@@ -61,6 +63,7 @@ function openSource(client: OutlookClient): MailSource {
     details: (refs, withContent, context) => details(client, refs, withContent, context),
     wholeContent: (message, context) => wholeContent(client, message.remoteId, context),
     attachment: (message, locator, context) => attachment(client, message.remoteId, locator, context),
+    meetings: (refs, context) => meetings(client, refs, context),
     saveDraft: (source, draft, context) => saveDraft(client, source.remoteId, draft, context),
     webUrl: (message) => webUrl(message.remoteId, message.handle),
     selfCheck: (context) => selfCheck(client, context),

@@ -3,14 +3,15 @@ import { BatchSize } from '../batch-size.ts';
 import { hasFault, ProviderError } from '../errors.ts';
 import type { SourceContext } from '../provider.ts';
 import { ReplyShapeError } from '../reply-shape.ts';
-import type { OutlookClient } from './client.ts';
+import type { OutlookClient, OutlookQuery } from './client.ts';
 import type { Dialect } from './dialect.ts';
 import { isRefusal, Refusal } from './faults.ts';
 import { toMessage, type Site } from './message.ts';
 import { CONTENT_PROPERTIES, HEADER_PROPERTIES } from './properties.ts';
-import { readEachItem } from './replies.ts';
+import { readEachItem, type Item } from './replies.ts';
 import { getItem } from './requests.ts';
 import { PERSONAL_ORIGIN, type OutlookSession } from './sessions.ts';
+import { askWithTransportHeaders, listHeadersOf } from './transport-headers.ts';
 
 const HEADER_BATCH = 50;
 export const CONTENT_BATCH = 40;
@@ -19,6 +20,8 @@ const USUAL_BODY_SIZE = 2_097_152;
 /** When every request fails, halving further would only multiply them. */
 const MAX_FAILURES_WITHOUT_ANSWER = 4;
 
+/** Each includes the one before. The list headers are several times the size of the others, so listings go without. */
+export type Depth = 'headers' | 'list' | 'content';
 type Fetched = RemoteMessage | 'gone' | 'unreadable';
 
 export const siteOf = (session: OutlookSession): Site =>
@@ -33,7 +36,7 @@ export const bodyShape = (size: number): Record<string, unknown> => ({
 export async function fetchItems(
   client: OutlookClient,
   ids: string[],
-  withContent: boolean,
+  depth: Depth,
   context: SourceContext,
 ): Promise<Map<string, Fetched>> {
   const fetched = new Map<string, Fetched>(
@@ -50,7 +53,7 @@ export async function fetchItems(
       const batch = left.slice(0, size.of(whole.length));
       const [first = ''] = batch;
       try {
-        const results = await askOnce(client, batch, withContent, context);
+        const results = await askOnce(client, batch, depth, context);
         hasAnswer = true;
         size.grow();
         if (isFirst) client.failures.clear(`crash ${first}`);
@@ -76,7 +79,7 @@ export async function fetchItems(
   };
 
   const open = [...new Set(ids)].filter((id) => !fetched.has(id));
-  const batches = inBatches(open, withContent ? CONTENT_BATCH : HEADER_BATCH);
+  const batches = inBatches(open, depth === 'content' ? CONTENT_BATCH : HEADER_BATCH);
   await client.map(batches, fetchBatch);
   for (const id of ids) client.failedAlone.delete(id);
   return fetched;
@@ -85,21 +88,23 @@ export async function fetchItems(
 async function askOnce(
   client: OutlookClient,
   batch: string[],
-  withContent: boolean,
+  depth: Depth,
   context: SourceContext,
 ): Promise<Map<string, Fetched | 'skipped'>> {
   const [first = ''] = batch;
+  const withContent = depth === 'content';
   const options = withContent ? bodyShape(USUAL_BODY_SIZE) : undefined;
-  const { results, session, dialect } = await client.ask(
-    {
-      action: 'GetItem',
-      properties: withContent ? CONTENT_PROPERTIES : HEADER_PROPERTIES,
-      body: (names) => getItem(names, batch, options),
-      probe: (names) => getItem(names, [first], options),
-      read: readEachItem,
-    },
-    context,
-  );
+  const query: OutlookQuery<{ Items: [Item] }> = {
+    action: 'GetItem',
+    properties: withContent ? CONTENT_PROPERTIES : HEADER_PROPERTIES,
+    body: (names) => getItem(names, batch, options),
+    probe: (names) => getItem(names, [first], options),
+    read: readEachItem,
+  };
+  const answer = await (depth === 'headers'
+    ? client.ask(query, context)
+    : askWithTransportHeaders(client, query, context));
+  const { results, session, dialect } = answer;
   const failure = results.find((result) => isRefusal(result, 'passing', 'odd'));
   const thrown = failure?.cause instanceof ReplyShapeError ? failure.cause : failure;
   // Results are matched to ids by position, so with one missing a "not found" could hit the wrong message.
@@ -122,6 +127,7 @@ async function askOnce(
       }
       const message = toMessage(result.Items[0], siteOf(session), withContent);
       if (message) markDroppedFields(dialect, message);
+      if (message && 'hasHeaders' in answer) message.list = listHeadersOf(result.Items[0]);
       return [id, message ?? 'unreadable'];
     }),
   );

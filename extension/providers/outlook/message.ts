@@ -67,6 +67,10 @@ function messageIds(header: string | null | undefined): string[] {
   return header.match(/<[^<>]+>/g) ?? header.match(/[^\s<>,]+/g)?.map((id) => `<${id}>`) ?? [];
 }
 
+/** The other meeting items are answers and notices. */
+export const isInvitation = (itemClass: string | null | undefined): boolean =>
+  /^IPM\.Schedule\.Meeting\.(?:Request|Canceled)\b/i.test(itemClass ?? '');
+
 export function toContent(item: Item): RemoteContent {
   const { Body: body } = item;
   const isText = body?.BodyType === 'Text';
@@ -79,6 +83,7 @@ export function toContent(item: Item): RemoteContent {
     truncated: body ? body.IsTruncated === true : true,
     encrypted: isEncrypted(item.ItemClass ?? '', attachments),
     attachments,
+    ...(isInvitation(item.ItemClass) && { isMeeting: true }),
   };
 }
 

@@ -29,7 +29,7 @@ export async function details(
   context: SourceContext,
 ): Promise<Details> {
   const ids = refs.map((ref) => ref.remoteId);
-  const fetched = await fetchItems(client, ids, withContent, context);
+  const fetched = await fetchItems(client, ids, withContent ? 'content' : 'list', context);
   const messages = [...fetched.values()].filter((result) => typeof result !== 'string');
   // Mail in a new folder waits for the poll that brings the folder, whose name a hiding rule may match.
   const strays = fileAmong(context.cache.folders(), messages);

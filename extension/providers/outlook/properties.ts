@@ -67,6 +67,20 @@ export const ATTACHMENT_PROPERTIES = [
 
 export const CONTENT_PROPERTIES = [...HEADER_PROPERTIES, required('item:Body'), required('item:Attachments')];
 
+export const CLASS_PROPERTIES = [required('item:ItemClass')];
+
+export const MEETING_PROPERTIES = [
+  ...CLASS_PROPERTIES,
+  required('item:Subject'),
+  optional('calendar:Start'),
+  optional('calendar:End'),
+  optional('calendar:IsAllDayEvent'),
+  optional('meetingRequest:MeetingRequestType'),
+];
+
+/** The tag of the extended property that holds the headers with which a mail arrived. */
+export const TRANSPORT_HEADERS = '0x007D';
+
 /** Microsoft 365 can fail on a shape that names no property at all. */
 export const ANY_PROPERTY = [required('item:Size')];
 

@@ -120,7 +120,7 @@ export class Reconciler {
 
   private async confirmBatch(ids: string[]): Promise<void> {
     const { cache, notBefore } = this.context;
-    const fetched = await fetchItems(this.client, ids, false, this.context);
+    const fetched = await fetchItems(this.client, ids, 'headers', this.context);
     const found = [...fetched.values()].filter((result) => typeof result !== 'string');
     const outside = new Set(await this.outsideTree(found));
     const cached = await cache.lookup(ids);

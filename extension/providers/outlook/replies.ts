@@ -65,6 +65,22 @@ const item = fields({
   HasAttachments: flag,
   Body: fields({ BodyType: text, Value: text, IsTruncated: flag }).nullish(),
   Attachments: z.array(attachment).nullish(),
+  /** False if it came in a form that is not understood, which is not worth the message. */
+  ExtendedProperty: z
+    .union([
+      z.array(fields({ ExtendedFieldURI: fields({ PropertyTag: text }), Value: text })).nullish(),
+      z.literal(false),
+    ])
+    .catch(false),
+});
+
+const meeting = fields({
+  ItemClass: text,
+  Subject: text,
+  Start: time.catch(null),
+  End: time.catch(null),
+  IsAllDayEvent: flag.catch(null),
+  MeetingRequestType: text.catch(null),
 });
 
 const folder = fields({
@@ -88,6 +104,7 @@ const mime = fields({ Value: z.string() });
 
 export type Person = z.infer<typeof person>;
 export type Item = z.infer<typeof item>;
+export type MeetingItem = z.infer<typeof meeting>;
 export type ItemAttachment = z.infer<typeof attachment>;
 export type RawFolder = z.infer<typeof folder>;
 
@@ -149,6 +166,7 @@ export const readEachItem: typeof readItems = (action, json) =>
       return Object.assign(new Refusal('odd', error.message), { cause: error });
     }
   });
+export const readMeetings = reader({ Items: z.tuple([meeting]) });
 export const readItemId = reader({ Items: z.tuple([fields({ ItemId: versionedId })]) });
 export const readMime = reader({ Items: z.tuple([fields({ MimeContent: mime })]) });
 export const readAttachment = reader({

@@ -1,6 +1,7 @@
 /** The bodies of the requests. The server wants `__type` first in every object. */
 import { oneLine } from '../../mail/address.ts';
 import type { Address, OutgoingDraft } from '../../mail/model.ts';
+import { TRANSPORT_HEADERS } from './properties.ts';
 
 /** The only version with which ids are known to survive a move. */
 const SERVER_VERSION = 'V2018_01_08';
@@ -8,7 +9,10 @@ const SERVER_VERSION = 'V2018_01_08';
 export type Body = Record<string, unknown>;
 
 const typed = (type: string, fields: Body): Body => ({ __type: `${type}:#Exchange`, ...fields });
-const property = (name: string): Body => typed('PropertyUri', { FieldURI: name });
+const property = (name: string): Body =>
+  name === TRANSPORT_HEADERS
+    ? typed('ExtendedPropertyUri', { PropertyTag: name, PropertyType: 'String' })
+    : typed('PropertyUri', { FieldURI: name });
 const folderId = (id: string): Body => typed('FolderId', { Id: id });
 const page = (offset: number, size: number): Body =>
   typed('IndexedPageView', { BasePoint: 'Beginning', Offset: offset, MaxEntriesReturned: size });

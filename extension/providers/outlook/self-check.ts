@@ -141,7 +141,10 @@ class OutlookSelfCheck {
       ConversationId: having((message) => message.remoteThreadId !== message.remoteId),
     });
     const replyTo = having(({ headers }) => headers.replyTo?.length);
-    const counts = [...usual, ['ReplyTo', replyTo]].map((entry) => entry.join(' ')).join(', ');
+    const lists = having(({ list }) => list?.listId ?? list?.automatic);
+    const counts = [...usual, ['ReplyTo', replyTo], ['list headers', lists]]
+      .map((entry) => entry.join(' '))
+      .join(', ');
     const detail = `${messages.length} of ${formatCount(this.rows.length, 'message')} read. With ${counts}.`;
     const absent = usual.filter(([, count]) => count === 0).map(([name]) => `.Items[0].${name}`);
     const dropped = this.client.droppedFields();
@@ -193,7 +196,7 @@ class OutlookSelfCheck {
 
   private async fetchSample(withContent: boolean): Promise<RemoteMessage[]> {
     const ids = this.rows.map((row) => row.id);
-    const fetched = await fetchItems(this.client, ids, withContent, this.context);
+    const fetched = await fetchItems(this.client, ids, withContent ? 'content' : 'list', this.context);
     this.messages = [...fetched.values()].filter((result) => typeof result !== 'string');
     return this.messages;
   }

@@ -3,7 +3,7 @@ import { hasFault, ProviderError } from '../errors.ts';
 import type { Http, Route } from '../http.ts';
 import { Routes } from '../routes.ts';
 import { isRefusal, readReply } from './faults.ts';
-import { isMetadataName } from './properties.ts';
+import { isMetadataName, TRANSPORT_HEADERS } from './properties.ts';
 import { envelope, type Body } from './requests.ts';
 import type { OutlookSessions, OutlookSession } from './sessions.ts';
 
@@ -20,12 +20,17 @@ const ALLOWED_ACTIONS = {
 
 export type OutlookAction = keyof typeof ALLOWED_ACTIONS;
 
+const metadataProperty = z.union([
+  z.object({ FieldURI: z.string().refine(isMetadataName) }),
+  z.object({ PropertyTag: z.literal(TRANSPORT_HEADERS) }),
+]);
+
 /** No item shape at all, or one that holds nothing but header properties. */
 const metadataShape = z
   .strictObject({
     __type: z.string(),
     BaseShape: z.literal('IdOnly'),
-    AdditionalProperties: z.array(z.object({ FieldURI: z.string().refine(isMetadataName) })).optional(),
+    AdditionalProperties: z.array(metadataProperty).optional(),
   })
   .optional();
 

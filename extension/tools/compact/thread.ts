@@ -78,6 +78,7 @@ export function compactThread(
       reply_to: tellingReplyTo(row)?.map(people.name),
       ...(isRefiled && { folders: folderPaths(view, row.key) }),
       attachments: files && compactAttachments(files),
+      invite: fields.invite,
       ...compactBodyFields(fields),
     };
   });

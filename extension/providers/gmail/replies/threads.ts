@@ -22,7 +22,7 @@ export interface WireBody {
 }
 
 /** A message that Gmail named but did not describe has neither envelope nor body. */
-type FullMessage = WireMessage & { body: WireBody | null };
+type FullMessage = WireMessage & { listId: string | null; body: WireBody | null };
 
 export interface FullThread extends WireThread {
   messages: FullMessage[];
@@ -83,6 +83,8 @@ const summary = positions({
   1: address.nullable(),
   2: z.number(),
   3: labelIds,
+  // Mail is not worth losing over its List-Id.
+  7: text.catch(null),
   11: text,
   27: hexId,
 });
@@ -108,6 +110,7 @@ const summarised = (brief: z.output<typeof summary>): FullMessage => ({
   inReplyTo: brief[11],
   hasAttachment: false,
   envelope: null,
+  listId: brief[7],
   body: null,
 });
 
