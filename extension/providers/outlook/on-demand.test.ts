@@ -51,7 +51,9 @@ describe('reading', () => {
         ReplyTo: { Mailbox: item.ReplyTo[0] },
       });
     };
-    expect((await rig.source.details([message], false, rig.context)).found).toEqual([message]);
+    expect((await rig.source.details([message], false, rig.context)).found).toEqual([
+      { ...message, list: {} },
+    ]);
   });
 
   it('gives bodies, and says which messages are gone', async () => {
