@@ -8,9 +8,16 @@ const PASSING = ['state', 'last_synced_at', 'thread_chars'];
 /** Sentences may be reworded, snippets cut elsewhere, and cursors are opaque, so only their presence counts. */
 const OPAQUE = ['next_cursor', 'body_hint', 'snippet'];
 
+/** The release does not have these, and so never calls them unknown. */
+const LATER_FIELDS = ['bulk', 'list_id', 'invite'];
+
 function lasting(key: string, value: any) {
   if (PASSING.includes(key) || key === 'hint') return undefined;
   if (OPAQUE.includes(key)) return typeof value === 'string';
+  if (key === 'unknown_fields') {
+    const known = value.filter((name: string) => !LATER_FIELDS.includes(name));
+    return known.length > 0 ? known : undefined;
+  }
   // Later releases also say why nothing matched.
   if (key === 'warnings') return value.filter((text: string) => !/^No |finds \d+ message/.test(text)).length;
   return key === 'error' ? { code: value.code } : value;

@@ -1,3 +1,4 @@
+import { looksBulk } from '../../extension/mail/bulk.ts';
 import type { Chain } from '../demo/chain.ts';
 import { addCorpus } from '../e2e/accounts.ts';
 import type { Mailbox } from '../webmail/index.ts';
@@ -36,6 +37,15 @@ export async function fill(mailbox: Mailbox, notes: number) {
     text: '阿里云 costs 42.10. Your verification code is 482913',
     attachments: [{ name: 'sums.csv', type: 'text/csv', content: 'pens,42' }],
   });
+}
+
+/** The Gmail threads that are fetched once more after the upgrade, since only their details name their list. */
+export function bulkThreadsOf(mailbox: Mailbox) {
+  const bulk = mailbox.messages.filter(
+    ({ from, headers }) =>
+      headers?.['list-unsubscribe'] || looksBulk({ from: { name: '', email: from?.address ?? '' } }),
+  );
+  return new Set(bulk.map(({ thread }) => thread.webId));
 }
 
 const QUERIES = [

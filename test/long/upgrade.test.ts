@@ -8,7 +8,7 @@ import { ACCOUNTS, bothProviders, BROWSERS } from '../e2e/accounts.ts';
 import type { RequestRecord, Webmail } from '../webmail/index.ts';
 import { answersTo, expectAnswers } from './answers.ts';
 import { release, startByCommands } from './release.ts';
-import { fill, questionsFor } from './upgrade-scene.ts';
+import { bulkThreadsOf, fill, questionsFor } from './upgrade-scene.ts';
 
 const ADDRESSES = Object.values(ACCOUNTS);
 const SYNC_MS = 400_000;
@@ -151,11 +151,15 @@ describe.each(BROWSERS)('a profile that the release filled in %s', (browser) => 
     await chain.restartBrowser();
     await chain.untilCurrent(SYNC_MS);
     await expectSame();
-    expect(world.webmail.requests.filter(asksForContent)).toEqual([]);
+    const bulk = bulkThreadsOf(world.mailboxes.gmail);
+    const asksForLists = ({ kind, ids }: RequestRecord) => kind === 'fd' && ids.every((id) => bulk.has(id));
+    expect(world.webmail.requests.filter(asksForContent).filter((request) => !asksForLists(request))).toEqual(
+      [],
+    );
     await expectSyncToGoOn(chain, world);
   }
 
-  it('gives the same answers, and fetches nothing again', () =>
+  it('gives the same answers, and fetches nothing again but the lists of bulk mail in Gmail', () =>
     expectSameAfter(ACCOUNTS.gmail, 600, async () => {}));
 
   it('does so too when the browser is killed during the migration', () =>
@@ -195,10 +199,11 @@ describe.each(BROWSERS)('a profile that the release filled in %s', (browser) => 
     for (const session of sessions) session.signIn();
     await chain.restartBrowser();
     await untilWhole(chain, world.mailboxes);
+    const bulk = bulkThreadsOf(world.mailboxes.gmail);
     for (const [index, account] of ADDRESSES.entries()) {
       // The last reply before the sign-out may have been half of a batch, which was never stored.
       const stored = new Set(idsOf(fetched[index]!.slice(0, -1)));
-      expect(idsOf(bodyRequests(account)).filter((id) => stored.has(id))).toEqual([]);
+      expect(idsOf(bodyRequests(account)).filter((id) => stored.has(id) && !bulk.has(id))).toEqual([]);
       expect(await chain.call('search_emails', { account, query: 'heron -subject:heron' })).toMatchObject({
         results: expect.arrayContaining([
           expect.objectContaining({ snippet: expect.stringMatching(/heron/) }),
