@@ -39,6 +39,6 @@ export function withListHeaders(headers: Headers, source: ListHeaders = {}): Hea
   return { ...headers, listId, unsubscribe, automatic };
 }
 
-export function looksBulk({ from, listId, automatic }: Headers): boolean {
+export function looksBulk({ from, listId, automatic }: ListHeaders & Pick<Headers, 'from'>): boolean {
   return listId !== undefined || automatic === true || ROBOT.test(from?.email.split('@', 1)[0] ?? '');
 }

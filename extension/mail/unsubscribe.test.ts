@@ -11,6 +11,10 @@ it.each([
   [`Leave <https://example.com/unsubscribe?u=1>`, ['https://example.com/unsubscribe?u=1']],
   ['To unsubscribe send an email to dev-leave@example.org', ['mailto:dev-leave@example.org']],
   [`${URL}2\nTo unsubscribe: ${URL}`, [URL]],
+  [
+    'dev-subscribe@example.org\nTo unsubscribe,\nwrite to dev-off@example.org',
+    ['mailto:dev-off@example.org'],
+  ],
   [`Unsubscribe | Shop <${URL}>`, []],
   [`Unsubscribe\nOur shop <${URL}>`, []],
   [`Unsubscribe <[redacted link]> or shop <${URL}>`, []],

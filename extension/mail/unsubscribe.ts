@@ -13,9 +13,10 @@ const CUE =
   /unsubscrib|\bopt[- ]?out\b|abmelden|abbestellen|austragen|d[ée]sabonn|d[ée]sinscri|darse de baja|darte de baja|cancelar (?:la |tu |su )?suscripci|descadastr|disiscriv|annulla l.iscrizione|afmelden|uitschrijven|отписаться|配信停止|配信解除|退订|退訂|取消订阅|수신 ?거부/gi;
 const CUE_IN_TARGET = /unsubscribe|\bopt[-_]?out\b/i;
 /** As in "click here <…> to unsubscribe". */
-const CUE_AFTER = /^>?\s{0,3}to (?:unsubscribe|opt[- ]?out)\b(?![^\n.|]{0,60}(?:<|:\/\/|@))/i;
+const CUE_AFTER = /^>?\s{0,3}to (?:unsubscribe|opt[- ]?out)\b(?![^\n.|]{0,60}(?:<|:\/\/|@))/;
 /** Between a cue and a link, these show that the link is about something else. */
-const OTHER_TOPIC = /[|•·]|\.\s|\[redacted|privacy|terms|contact|help|\n(?!.*\bhere\b).*\w <$/i;
+const OTHER_TOPIC = /[|•·]|\.\s|\[redacted|privacy|terms|contact|help|\bsubscribe|\n(?!.*\bhere\b).*\w <$/i;
+const FOR_JOINING = /(?<!un-?)subscribe(?:@|\.\w+$|\/?$)/i;
 const TARGET =
   /(?:https?:\/\/|mailto:)[^\s<>"]*[^\s<>".,;:!?)\]]|(?<![\w.+=-])[\w.+=-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}/gi;
 
@@ -52,6 +53,7 @@ export function unsubscribeLinksIn(parts: BodyPart[]): string[] {
   for (const { 0: target, index } of text.matchAll(TARGET)) {
     const before = text.slice(Math.max(end, index - REACH), index);
     end = index + target.length;
+    if (FOR_JOINING.test(target)) continue;
     if (CUE_IN_TARGET.test(target) || leadsToLink(before) || CUE_AFTER.test(text.slice(end, end + REACH)))
       found.push(target.includes(':') ? target : `mailto:${target}`);
   }
