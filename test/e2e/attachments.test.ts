@@ -113,6 +113,12 @@ describe.each(['chromium', 'firefox'] as const)('read_attachment in %s', (browse
       expect(attachments[7].omissions).toEqual(['redacted']);
     });
 
+    it('has had the event of the calendar file read in the worker', async () => {
+      const { results } = await chain.call('search_emails', { account, subject: 'Files' });
+      const { message } = await chain.call('read_message', { message_id: results[0].id });
+      expect(message.invite).toEqual({ title: 'Plan', start: null, end: null, kind: 'request' });
+    });
+
     it('says why a bad file gives nothing, and spoils no other', async () => {
       const bad = ['archive.zip', 'damaged.pdf', 'broken.png', 'bomb.docx', 'liar.docx', 'vast.png'];
       const unavailable = (reason: RegExp) => ({
