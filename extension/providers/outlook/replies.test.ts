@@ -4,6 +4,7 @@ import { hasSharedData, sharedData } from '../../../test/shared-data.ts';
 import { readReply } from './faults.ts';
 import { toContent, toMessage } from './message.ts';
 import { only, readAttachment, readItemId, readItems } from './replies.ts';
+import { listHeadersOf } from './transport-headers.ts';
 
 describe.skipIf(!hasSharedData)('recorded replies', () => {
   const recorded = (name: string) =>
@@ -18,6 +19,8 @@ describe.skipIf(!hasSharedData)('recorded replies', () => {
     const json = recorded('createitem-draft');
     expect(only(readItemId('CreateItem', json)).Items[0].ItemId.Id).toMatch(/^AQMk.*\/.*==$/);
     const [item] = only(readItems('CreateItem', json)).Items;
+    // Its extended properties are others, by tag and by name.
+    expect([item.ExtendedProperty.length, listHeadersOf(item)]).toEqual([5, {}]);
     // The recording has no time received.
     expect(toMessage(item, 'work', true)).toBeNull();
     expect(toMessage({ ...item, DateTimeReceived: 1 }, 'work', true)).toMatchObject({

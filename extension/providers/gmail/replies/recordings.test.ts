@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { hasSharedData, sharedData } from '../../../../test/shared-data.ts';
+import { isInTab, offersUnsubscribe } from '../labels.ts';
 import { parseChanges } from './changes.ts';
 import { parseList } from './list.ts';
 import { parsePage } from './page.ts';
@@ -107,6 +108,14 @@ describe.skipIf(!hasSharedData)('public recordings', () => {
     const want = expected('page-threads-2022-array.json').threads;
     expect(rows).toHaveLength(want.length);
     rows.forEach((row, index) => expectThread(threadRow.parse([row[1]]), want[index]));
+  });
+
+  it('has the marks of bulk mail on notifications, and on no mail of a person', () => {
+    const messages = expected('bv-2018-object-search.json').threads.flatMap((thread) => thread.messages);
+    const senders = (isMarked) =>
+      messages.filter(({ labels }) => isMarked(labels)).map(({ from }) => from.address);
+    expect(senders(offersUnsubscribe)).toEqual(Array(2).fill('support@streak.com'));
+    expect(senders(isInTab)).toEqual(Array(4).fill('support@streak.com'));
   });
 
   it('page-accounts-2022.json', () => {
