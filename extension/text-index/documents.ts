@@ -17,8 +17,12 @@ export const Field = {
   body: 12,
   quoted: 13,
   filename: 14,
+  list: 15,
 } as const;
 export type Field = (typeof Field)[keyof typeof Field];
+
+/** These are in the index of content, and the others in that of headers. */
+export const CONTENT_FIELDS: readonly Field[] = [Field.body, Field.quoted, Field.filename];
 
 /** One value of a field. A phrase never runs from one value into the next. */
 interface FieldValue {
@@ -33,10 +37,11 @@ export interface IndexDocument {
   values: FieldValue[];
 }
 
-/** Terms that no word can be, for a whole address and for a domain. */
+/** Terms that no word can be, for a whole address, a domain and a list's id. */
 const wholeTerm = (text: string): string => boundedTerm(fold(text).replace(/[\0- \p{Cs}]/gu, '_'));
 export const addressTerm = (address: string): string => wholeTerm(`=${address}`);
 export const domainTerm = (domain: string): string => wholeTerm(`@${domain}`);
+export const listTerm = (id: string): string => wholeTerm(`<${id}`);
 
 /** No real domain has more labels. */
 const MAX_DOMAIN_LABELS = 16;
@@ -65,6 +70,14 @@ function addressValues(people: Address[] | null, nameField: Field, addressField:
   });
 }
 
+function listValues(id: string | undefined): FieldValue[] {
+  if (!id) return [];
+  return [
+    { field: Field.list, text: id },
+    { field: Field.list, text: listTerm(id), whole: true },
+  ];
+}
+
 export function headerDocument(key: number, headers: Headers): IndexDocument {
   return {
     key,
@@ -75,6 +88,7 @@ export function headerDocument(key: number, headers: Headers): IndexDocument {
       ...addressValues(headers.cc, Field.ccName, Field.ccAddress),
       ...addressValues(headers.bcc, Field.bccName, Field.bccAddress),
       ...addressValues(headers.replyTo, Field.replyToName, Field.replyToAddress),
+      ...listValues(headers.listId),
     ],
   };
 }

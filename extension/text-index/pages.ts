@@ -43,6 +43,12 @@ export class Pages {
     });
   }
 
+  vocabulary(segment: Segment): Promise<Uint8Array[]> {
+    const { id, positionPages, vocabularyPages } = segment;
+    const keys = Array.from({ length: vocabularyPages }, (_, i) => positionsKey(id, positionPages - 1 - i));
+    return this.cached(segment, keys);
+  }
+
   /** For a merge, which reads each page once: nothing is kept. */
   async range(segment: Segment, first: number, last: number): Promise<Uint8Array[]> {
     const pages = await this.table.getRange(first, last);

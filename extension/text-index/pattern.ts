@@ -18,6 +18,8 @@ export interface MatchCollector {
    * A document's calls for one term follow one another. `term` is empty for a phrase.
    */
   add(key: number, field: number, count: number, term: string): void;
+  /** If it is there, it is called after `add` with each position of a lone term, rising. */
+  addPosition?(key: number, field: number, position: number): void;
 }
 
 /** One look-up of a pattern. */

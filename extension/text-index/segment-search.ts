@@ -1,3 +1,4 @@
+import type { ByteReader } from './bytes.ts';
 import type { KeySet } from './key-set.ts';
 import type { Pages } from './pages.ts';
 import { slotsOf, type Lookup, type MatchCollector, type Slot } from './pattern.ts';
@@ -56,8 +57,9 @@ export class SegmentSearch {
     const [slot, ...others] = slotsOf(pattern);
     if (!slot || wanted.isEmpty) return;
     if (others.length > 0) return this.findPhrase([slot, ...others], wanted);
-    await this.eachRuns(slot, wanted, (runs) => {
-      for (const run of runs) collect(run, wanted, collector);
+    await this.eachRuns(slot, wanted, async (runs) => {
+      const positions = collector.addPosition ? await this.pages.positions(this.segment, runs) : [];
+      runs.forEach((run, i) => collect(run, positions[i], wanted, collector));
     });
   }
 
@@ -105,9 +107,21 @@ export class SegmentSearch {
   }
 }
 
-function collect(run: Run, wanted: KeySet, collector: MatchCollector): void {
+function collect(
+  run: Run,
+  positions: ByteReader | undefined,
+  wanted: KeySet,
+  collector: MatchCollector,
+): void {
   const [term, field] = [run.entry.slice(0, -1), fieldOf(run.entry)];
   for (const postings = new PostingsReader(run); postings.next();) {
-    if (wanted.has(postings.key)) collector.add(postings.key, field, postings.frequency, term);
+    const { key, frequency } = postings;
+    if (!wanted.has(key)) {
+      positions?.skipNumbers(frequency);
+      continue;
+    }
+    collector.add(key, field, frequency, term);
+    for (let left = frequency, at = 0; positions && left > 0; left--)
+      collector.addPosition?.(key, field, (at += positions.number()));
   }
 }

@@ -5,6 +5,7 @@ import type { KeySet } from './key-set.ts';
 import type { PageCounts, Segment } from './segment.ts';
 import type { IndexShape } from './shape.ts';
 import { pageKey, positionsKey, type BlockWrites } from './table.ts';
+import { VocabularyWriter } from './vocabulary.ts';
 
 type SavePages = (puts: BlockWrites['puts'], counts: PageCounts) => Promise<void>;
 
@@ -14,6 +15,7 @@ export class SegmentWriter {
   readonly positions = new ByteWriter();
   private readonly slice = new TimeSlice();
   private readonly baseKey: number;
+  private readonly vocabulary: VocabularyWriter;
   private readonly firstEntries: string[] = [];
   private readonly firstKeys: number[] = [];
   private puts: BlockWrites['puts'] = [];
@@ -42,6 +44,8 @@ export class SegmentWriter {
     private readonly save: SavePages,
   ) {
     this.baseKey = Math.max(0, keys.next(0));
+    // A letter can take three bytes.
+    this.vocabulary = new VocabularyWriter(shape.positionPageBytes * 0.6);
   }
 
   /** Whether the caller should `await step()` before it adds more. */
@@ -55,6 +59,7 @@ export class SegmentWriter {
   startEntry(entry: string): void {
     this.endRun();
     this.entry = entry;
+    this.vocabulary.add(entry.slice(0, -1));
   }
 
   add(key: number, frequency: number): void {
@@ -75,11 +80,17 @@ export class SegmentWriter {
     this.endPage();
     if (this.positions.length > 0)
       this.put(positionsKey(this.id, this.positionPages++), this.positions.take());
+    const vocabulary = this.vocabulary.finish();
+    for (const page of vocabulary) {
+      this.put(positionsKey(this.id, this.positionPages++), page);
+      if (this.wantsStep()) await this.step();
+    }
     await this.savePages();
     return {
       ...this.counts(),
       bytes: this.bytes,
       positionPageBytes: this.shape.positionPageBytes,
+      vocabularyPages: vocabulary.length,
       firstEntries: this.firstEntries,
       firstKeys: Uint32Array.from(this.firstKeys),
       held: this.keys,

@@ -1,7 +1,7 @@
 import { ByteReader, ByteWriter } from './bytes.ts';
 import { KeySet } from './key-set.ts';
 
-const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 3;
 const [DIRECTORY, REMOVALS, UNUSED] = [0, 1, 2];
 
 /** What a segment and the tail have in common. */
@@ -25,6 +25,8 @@ export interface PageCounts {
 export interface Segment extends IndexPart, PageCounts {
   readonly bytes: number;
   readonly positionPageBytes: number;
+  /** How many of the position pages, at their end, hold the vocabulary instead. */
+  readonly vocabularyPages: number;
   /** The entry and the key with which each page begins. */
   readonly firstEntries: readonly string[];
   readonly firstKeys: Uint32Array;
@@ -49,6 +51,7 @@ export function encodeDirectory(segment: Segment, lengths: Uint16Array): Uint8Ar
   const writer = startRecord(DIRECTORY, segment);
   writer.number(segment.bytes);
   writer.number(segment.positionPageBytes);
+  writer.number(segment.vocabularyPages);
   writer.text(segment.firstEntries.join(' '));
   for (const key of segment.firstKeys) writer.number(key);
   segment.held.write(writer);
@@ -100,9 +103,14 @@ export function decodeIndex(
 }
 
 function decodeDirectory(counts: PageCounts, reader: ByteReader): Segment {
-  const [bytes, positionPageBytes, entries] = [reader.number(), reader.number(), reader.text()];
+  const sizes = {
+    bytes: reader.number(),
+    positionPageBytes: reader.number(),
+    vocabularyPages: reader.number(),
+  };
+  const entries = reader.text();
   const firstEntries = entries === '' ? [] : entries.split(' ');
   const firstKeys = Uint32Array.from(firstEntries, () => reader.number());
   const held = KeySet.read(reader);
-  return { ...counts, bytes, positionPageBytes, firstEntries, firstKeys, held, live: held.copy(), purges: 0 };
+  return { ...counts, ...sizes, firstEntries, firstKeys, held, live: held.copy(), purges: 0 };
 }

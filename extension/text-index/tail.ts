@@ -8,6 +8,7 @@ import type { SegmentWriter } from './segment-writer.ts';
 import type { IndexPart } from './segment.ts';
 import { ASCII_LOWER, TermTable } from './term-table.ts';
 import { tokenize, type TokenSink } from './tokens.ts';
+import { listOfTable, type WordList } from './vocabulary.ts';
 
 /** A token is its term's number and its field in one. 0 ends a value, and so a phrase. */
 const FIELD_BITS = 5;
@@ -103,9 +104,15 @@ export class Tail implements IndexPart {
       for (const [token, count] of [...counts].sort(([a], [b]) => a - b)) {
         const term = others.length > 0 ? '' : (this.terms[token >> FIELD_BITS] ?? '');
         collector.add(key, token & FIELD_MASK, count, term);
+        for (let at = start; collector.addPosition && term !== '' && at < end; at++)
+          if (tokens[at] === token) collector.addPosition(key, token & FIELD_MASK, at - start);
       }
       counts.clear();
     }
+  }
+
+  words(): WordList {
+    return listOfTable(this.writer.table);
   }
 
   /** Gives the writer the postings of its keys. Nothing may be staged from now on. */

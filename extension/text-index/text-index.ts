@@ -10,13 +10,14 @@ import { DEFAULT_SHAPE, type IndexShape } from './shape.ts';
 import { FIRST_PAGE_KEY, removalsKey, type BlockTable, type BlockWrites, type IndexChange } from './table.ts';
 import { Tail, type TailDocument } from './tail.ts';
 import { IndexUpkeep, retirementOf } from './upkeep.ts';
+import { listOfPage, Vocabulary } from './vocabulary.ts';
 
 /** A term with more pages than this in a segment is read when its turn comes, since most may then be skipped. */
 const PREFETCHED_PAGES = 8;
 const PREFETCHED_TERMS = 4;
 
 /** The side of an index that a search sees. */
-export type SearchableIndex = Pick<TextIndex, 'lengths' | 'prefetch' | 'search'>;
+export type SearchableIndex = Pick<TextIndex, 'lengths' | 'prefetch' | 'search' | 'vocabulary'>;
 
 /**
  * An inverted index: immutable segments on the disk, and a tail of new documents in memory. A stop loses the tail,
@@ -162,6 +163,14 @@ export class TextIndex {
     const { segments, sealed, tail } = this.parts;
     for (const part of [...sealed, tail]) part.search(lookup);
     await Promise.all(segments.map((each) => new SegmentSearch(each, this.pages, this.shape, lookup).run()));
+  }
+
+  /** It fails as `search` does. */
+  async vocabulary(): Promise<Vocabulary> {
+    const { segments, sealed, tail } = this.parts;
+    const lists = [...sealed, tail].map((part) => part.words());
+    const pages = await Promise.all(segments.map((segment) => this.pages.vocabulary(segment)));
+    return new Vocabulary([...lists, ...pages.flat().map(listOfPage)]);
   }
 
   private lose(segment: Segment): void {
