@@ -1,29 +1,17 @@
 import { hash53 } from '../../shared/ids.ts';
 import type { TimeSlice } from '../../shared/time-slice.ts';
-import type { Folder } from '../mail/model.ts';
 import { Flag } from '../store/flags.ts';
 import type { ColumnsView } from '../store/views.ts';
-import { Field } from '../text-index/documents.ts';
 import { KeySet } from '../text-index/key-set.ts';
 import type { MatchCollector, Pattern } from '../text-index/pattern.ts';
 import { borrow, giveBack } from '../text-index/scratch.ts';
 import type { SearchableIndex } from '../text-index/text-index.ts';
-import { keepInFolders, keepLastFrom, keepRfcId, keepSized } from './column-filters.ts';
+import { keepInFolders, keepLastFrom, keepRfcId, keepSince, keepSized } from './column-filters.ts';
 import { foldersLeftOut, foldersNamed } from './folders.ts';
-import type { Filter, Query, Role, TextFilter } from './query/query.ts';
+import type { AboutFilter, Filter, Query, Role, TextFilter } from './query/query.ts';
 import { addressPattern, plusAddressPattern } from './query/text-filters.ts';
 import { impact } from './ranking.ts';
-
-/** What a search needs of one account. */
-export interface Searchable {
-  columns: ColumnsView;
-  folders: readonly Folder[];
-  /** Empty unless the query speaks of `me`. */
-  ownAddresses: string[];
-  headerIndex: SearchableIndex;
-  /** Null where content is out of reach: for the metadata tool, and for an account in metadata mode. */
-  contentIndex: SearchableIndex | null;
-}
+import { indexesFor, type Searchable } from './searchable.ts';
 
 export interface Matches {
   /** Rising. */
@@ -63,12 +51,13 @@ export class AccountMatches {
   bodyless = new KeySet();
   private readonly matching = new KeySet();
   private readonly unsearched = new KeySet();
-  private scores = new Uint32Array();
+  /** By key. */
+  scores = new Uint32Array();
   /** Of the word that is being ranked. */
   private impacts = new Uint32Array();
 
   constructor(
-    private readonly source: Searchable,
+    readonly source: Searchable,
     private readonly isRanked: boolean,
   ) {}
 
@@ -143,7 +132,11 @@ export class AccountMatches {
   }
 
   /** Those of `within` that pass. */
-  async passing(filter: Exclude<Filter, TextFilter>, within: KeySet, slice: TimeSlice): Promise<KeySet> {
+  async passing(
+    filter: Exclude<Filter, TextFilter | AboutFilter>,
+    within: KeySet,
+    slice: TimeSlice,
+  ): Promise<KeySet> {
     const { columns, folders, contentIndex } = this.source;
     const keys = within.copy();
     switch (filter.kind) {
@@ -153,6 +146,12 @@ export class AccountMatches {
           : this.find(this.patternsOf(filter), within, slice);
       case 'lastFromMe':
         return keepLastFrom(keys, columns, await this.fromMe(null, slice));
+      case 'answered':
+        return keys.intersect(this.source.answered);
+      case 'since': {
+        const counts = filter.counts.get(this.source.tag);
+        return counts ? keepSince(keys, columns, counts, filter.withBodies && contentIndex !== null) : keys;
+      }
       case 'folder':
         return keepInFolders(keys, columns, foldersNamed(folders, filter.name), true);
       case 'anywhere':
@@ -212,12 +211,11 @@ export class AccountMatches {
 
   /** Each index, with the fields of a pattern that it holds. */
   private lookups(patterns: Pattern[]): [SearchableIndex, Pattern][] {
-    const { headerIndex, contentIndex } = this.source;
     return patterns.flatMap((pattern) =>
-      [headerIndex, contentIndex].flatMap((index): [SearchableIndex, Pattern][] => {
-        const fields = pattern.fields.filter((field) => field < Field.body === (index === headerIndex));
-        return index && fields.length > 0 ? [[index, { ...pattern, fields }]] : [];
-      }),
+      indexesFor(this.source, pattern.fields).map(({ index, fields }): [SearchableIndex, Pattern] => [
+        index,
+        { ...pattern, fields },
+      ]),
     );
   }
 }

@@ -1,17 +1,23 @@
 import { ToolError } from '../../shared/errors.ts';
 import { TimeSlice } from '../../shared/time-slice.ts';
+import { Field } from '../text-index/documents.ts';
 import { KeySet } from '../text-index/key-set.ts';
-import { AccountMatches, type Matches, type Searchable } from './account-matches.ts';
+import { AboutSearch } from './about/about-search.ts';
+import { AccountMatches, type Matches } from './account-matches.ts';
 import { labelFilter } from './folders.ts';
 import {
+  descriptionsOf,
   filtersOf,
   rankedWords,
   readsContent,
+  type AboutFilter,
   type Filter,
   type Query,
   type TextFilter,
 } from './query/query.ts';
 import { rarity } from './ranking.ts';
+import type { Searchable } from './searchable.ts';
+import type { Sought } from './snippet.ts';
 
 const TIME_LIMIT_MS = 30_000;
 /** The pages of so many filters are asked for together, before the first is evaluated. */
@@ -32,6 +38,7 @@ export class Evaluation {
   private readonly found: (number | undefined)[];
   private readonly accounts: AccountMatches[];
   private readonly ranked: TextFilter[];
+  private readonly descriptions: Map<AboutFilter, AboutSearch>;
   private readonly slice: TimeSlice;
   private readonly deadline = performance.now() + TIME_LIMIT_MS;
 
@@ -43,13 +50,33 @@ export class Evaluation {
     signal: AbortSignal,
   ) {
     this.ranked = rankedWords(query);
-    this.found = [...rarities];
-    this.accounts = sources.map((source) => new AccountMatches(source, this.ranked.length > 0));
+    const rest = [...rarities];
+    this.found = rest.splice(0, this.ranked.length);
+    // A search that has pages has at most one description.
+    this.descriptions = new Map(
+      descriptionsOf(query).map((each) => [each, new AboutSearch(each, rest.splice(0))]),
+    );
+    const isRanked = this.ranked.length + this.descriptions.size > 0;
+    this.accounts = sources.map((source) => new AccountMatches(source, isRanked));
     this.slice = new TimeSlice(signal);
   }
 
   get rarities(): number[] {
-    return this.ranked.map((_, place) => this.found[place] ?? 1);
+    const described = [...this.descriptions.values()].flatMap(({ figures }) => figures);
+    return [...this.ranked.map((_, place) => this.found[place] ?? 1), ...described];
+  }
+
+  /** What a snippet should show. */
+  get sought(): Sought[] {
+    return [
+      ...this.ranked.map(({ patterns }, place): Sought => ({ patterns, weight: this.found[place] ?? 1 })),
+      ...[...this.descriptions.values()].flatMap(({ sought }) => sought),
+    ].filter(({ patterns, loose }) => loose ?? patterns.some(({ fields }) => fields.includes(Field.body)));
+  }
+
+  /** The words of a description that no mail has. */
+  get absent(): string[] {
+    return [...this.descriptions.values()].flatMap(({ absent }) => absent);
   }
 
   /** For each account in turn. */
@@ -89,7 +116,8 @@ export class Evaluation {
     const columnCost = sum(accounts.map(({ columns }) => columns.count)) / KEYS_TO_A_PAGE;
     let prefetches = PREFETCHED_FILTERS;
     const costOf = (filter: Filter): number => {
-      if (['flag', 'after', 'before', 'anywhere'].includes(filter.kind)) return 0;
+      if (['flag', 'after', 'before', 'anywhere', 'answered'].includes(filter.kind)) return 0;
+      if (filter.kind === 'about') return Number.MAX_VALUE;
       if (!['text', 'me', 'lastFromMe'].includes(filter.kind)) return columnCost;
       return prefetches-- > 0
         ? sum(accounts.map((account) => account.prefetch(filter)))
@@ -128,6 +156,10 @@ export class Evaluation {
     const label = query.kind === 'folder' && labelFilter(this.sources, query.name);
     if (label) return this.passing(label, within);
     const { accounts, slice } = this;
+    if (query.kind === 'about') {
+      const targets = accounts.map(({ source, scores }, i) => ({ source, scores, within: at(within, i) }));
+      return this.descriptions.get(query)?.run(targets, slice) ?? within;
+    }
     if (query.kind !== 'text')
       return Promise.all(accounts.map((account, i) => account.passing(query, at(within, i), slice)));
     const place = this.ranked.indexOf(query);

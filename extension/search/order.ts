@@ -20,7 +20,8 @@ export interface Hit extends Place {
 export interface Ordering {
   sort: 'relevance' | 'newest' | 'oldest';
   group: 'thread' | 'message';
-  now: number;
+  /** Relevance favours mail that is recent at this time. Null for a description, which is as often of old mail. */
+  now: number | null;
   /** The last row of the page before. */
   after: Place | null;
   /** How many rows are wanted. */
@@ -111,7 +112,8 @@ function ranksOf(
   for (let i = 0; i < keys.length; i++) {
     const key = keys[i] ?? 0;
     const time = receivedAt[key] ?? 0;
-    ranks[i] = scored ? withRecency(scores[key] ?? 0, now - time) : direction * time;
+    if (scored) ranks[i] = now === null ? (scores[key] ?? 0) : withRecency(scores[key] ?? 0, now - time);
+    else ranks[i] = direction * time;
   }
   return ranks;
 }

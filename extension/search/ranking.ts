@@ -8,7 +8,7 @@ import { Field } from '../text-index/documents.ts';
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
 const TYPICAL_LENGTH = 150;
-const IMPACT_SCALE = 64;
+export const IMPACT_SCALE = 64;
 
 /** What any match in a field is worth, and the weight of its frequency. A quote never reaches new text's base. */
 const WEIGHTS: [fields: Field[], base: number, weight: number][] = [
@@ -30,9 +30,13 @@ for (const [fields, base, weight] of WEIGHTS) {
   }
 }
 
+/** How much less a match counts in new text of this length than in a typical one. */
+export const lengthNorm = (length: number): number =>
+  1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / TYPICAL_LENGTH;
+
 /** What `count` matches in a field add, before rarity. Always above 0. `length` is that of the new text. */
 export function impact(field: number, count: number, length: number): number {
-  const norm = field === Field.body ? 1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / TYPICAL_LENGTH : 1;
+  const norm = field === Field.body ? lengthNorm(length) : 1;
   return ((bases[field] ?? 0) + ((weights[field] ?? 0) * count) / (count + SATURATION * norm)) | 0;
 }
 

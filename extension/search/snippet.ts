@@ -15,8 +15,11 @@ const MAX_PIECES = 8;
 const QUOTE_REACH = 3000;
 const LEADING_LINKS = /^(…?)(?:[\s>]*\[link\][\s.,;:]*)+/;
 
+/** One word, in each of the ways in which it may stand. */
 export interface Sought {
-  pattern: Pattern;
+  patterns: Pattern[];
+  /** Its characters, if they may also stand within a word or in groups. */
+  loose?: string;
   weight: number;
 }
 
@@ -24,6 +27,11 @@ export interface Sought {
 interface Needle {
   steps: string[];
   prefix: boolean;
+  isLoose: boolean;
+}
+
+interface Target {
+  needles: Needle[];
   weight: number;
 }
 
@@ -34,9 +42,9 @@ interface Spot {
 
 /** Returns a function that cuts a body around its best match: in the writer's own words if it can, or from their start. */
 export function snippetMaker(sought: Sought[], view: View): (parts: BodyPart[]) => string {
-  const [needles, length] = [sought.map(needleOf), LENGTHS[view]];
+  const [targets, length] = [sought.map(targetOf), LENGTHS[view]];
   const spotIn = (texts: string[]): Spot | undefined =>
-    needles.length > 0 ? bestSpot(texts, needles, length) : undefined;
+    targets.length > 0 ? bestSpot(texts, targets, length) : undefined;
   return (parts) => {
     const { own, others } = voicesOf(parts);
     const quoteWith = (spot: Spot | undefined): Spot | undefined => spot && spotIn([quotedWordsNear(spot)]);
@@ -54,18 +62,26 @@ function quotedWordsNear({ text, at }: Spot): string {
   return quotedWords(text.slice(start, at + QUOTE_REACH));
 }
 
+function targetOf({ patterns, loose, weight }: Sought): Target {
+  const needles = patterns.map(needleOf);
+  return {
+    needles: loose ? [...needles, { steps: [...loose], prefix: true, isLoose: true }] : needles,
+    weight,
+  };
+}
+
 /** Unspaced text goes by single characters, since a line break can part any two. */
-function needleOf({ pattern: { terms, prefix }, weight }: Sought): Needle {
+function needleOf({ terms, prefix }: Pattern): Needle {
   const long = terms.findIndex((term) => term.length > MAX_TERM_LENGTH);
   const kept = long < 0 ? terms : terms.slice(0, long + 1);
   const steps = kept.flatMap((term, i) =>
     isUnspaced(term) ? [...term].slice(0, i === kept.length - 1 ? 2 : 1) : term.slice(0, MAX_TERM_LENGTH),
   );
-  return { steps, prefix: prefix || long >= 0, weight };
+  return { steps, prefix: prefix || long >= 0, isLoose: false };
 }
 
-function bestSpot(texts: string[], needles: Needle[], length: number): Spot | undefined {
-  const fullWeight = needles.reduce((sum, { weight }) => sum + weight, 0);
+function bestSpot(texts: string[], targets: Target[], length: number): Spot | undefined {
+  const fullWeight = targets.reduce((sum, { weight }) => sum + weight, 0);
   let best: Spot | undefined;
   let bestWeight = 0;
   let piecesLeft = MAX_PIECES;
@@ -74,7 +90,7 @@ function bestSpot(texts: string[], needles: Needle[], length: number): Spot | un
       end = wordEnd(text, start + PIECE_LENGTH);
       const piece = text.slice(start, wordEnd(text, end + length));
       const folded = fold(piece);
-      const { at, weight } = densestMatch(folded, needles, length);
+      const { at, weight } = densestMatch(folded, targets, length);
       if (weight > bestWeight) {
         best = { text, at: start + (folded.length === piece.length ? at : unfoldedOffset(piece, at)) };
         bestWeight = weight;
@@ -101,12 +117,12 @@ function unfoldedOffset(piece: string, foldedOffset: number): number {
 }
 
 /** The match from which a snippet would show the most. The weight is 0 when there is none. */
-function densestMatch(folded: string, needles: Needle[], length: number): { at: number; weight: number } {
-  const places = needles.map((needle) => placesOf(folded, needle));
+function densestMatch(folded: string, targets: Target[], length: number): { at: number; weight: number } {
+  const places = targets.map(({ needles }) => needles.flatMap((needle) => placesOf(folded, needle)));
   let best = { at: 0, weight: 0 };
   for (const at of places.flat().sort((a, b) => a - b)) {
     const shown = (place: number): boolean => place >= at && place < at + length * (1 - LEAD * 1.5);
-    const weight = needles.reduce((sum, needle, i) => sum + (places[i]?.some(shown) ? needle.weight : 0), 0);
+    const weight = targets.reduce((sum, target, i) => sum + (places[i]?.some(shown) ? target.weight : 0), 0);
     if (weight > best.weight) best = { at, weight };
   }
   return best;
@@ -116,7 +132,7 @@ function placesOf(folded: string, needle: Needle): number[] {
   const [first = ''] = needle.steps;
   const places: number[] = [];
   for (let at = folded.indexOf(first); at >= 0; at = folded.indexOf(first, at + 1)) {
-    if (!isWithinWord(folded, at) && followsAt(folded, at, needle)) places.push(at);
+    if (followsAt(folded, at, needle)) places.push(at);
   }
   return places;
 }
@@ -124,10 +140,10 @@ function placesOf(folded: string, needle: Needle): number[] {
 const isWithinWord = (text: string, at: number): boolean =>
   joinsWordAt(text, at - 1) && joinsWordAt(text, at);
 
-function followsAt(folded: string, start: number, { steps, prefix }: Needle): boolean {
+function followsAt(folded: string, start: number, { steps, prefix, isLoose }: Needle): boolean {
   let at = start;
   for (const step of steps) {
-    if (isWithinWord(folded, at)) return false;
+    if (!isLoose && isWithinWord(folded, at)) return false;
     for (; !folded.startsWith(step, at); at++)
       if (at >= folded.length || isLetterAt(folded, at)) return false;
     at += step.length;

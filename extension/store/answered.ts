@@ -14,8 +14,8 @@ interface Replies {
 
 const known = new WeakMap<AccountCache, { revision: number; replies: Promise<Replies> }>();
 
-/** Those of the keys that the webmail calls answered, or to which the cache holds a reply. Only within a read. */
-export async function answeredAmong(cache: AccountCache, keys: KeySet): Promise<KeySet> {
+/** Tells whether the webmail calls a message answered, or the cache holds a reply to it. Only within a read. */
+export async function answeredTest(cache: AccountCache): Promise<(key: number) => boolean> {
   const { columns } = cache;
   const { revision } = columns.log;
   let entry = known.get(cache);
@@ -24,9 +24,7 @@ export async function answeredAmong(cache: AccountCache, keys: KeySet): Promise<
     entry.replies.catch(() => known.delete(cache));
   }
   const [{ parents, guessed }, rfcHash] = await Promise.all([entry.replies, columns.load('rfcHash')]);
-  return keys
-    .copy()
-    .keep((key) => columns.has(key, Flag.answered) || guessed.has(key) || parents.has(rfcHash[key] ?? 0));
+  return (key) => columns.has(key, Flag.answered) || guessed.has(key) || parents.has(rfcHash[key] ?? 0);
 }
 
 async function findReplies(cache: AccountCache): Promise<Replies> {

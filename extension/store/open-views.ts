@@ -1,5 +1,5 @@
 import type { AccountCache } from './account-cache.ts';
-import { answeredAmong } from './answered.ts';
+import { answeredTest } from './answered.ts';
 import { ownAddresses } from './own-addresses.ts';
 import { isMarker, type MarkerRow } from './records.ts';
 import type { ContentView, HeaderRow, HeaderView } from './views.ts';
@@ -22,7 +22,7 @@ export function headerView(cache: AccountCache): HeaderView {
     header: async (key) => visible((await cache.rows([key]))[0]),
     countIn: (folderId) => cache.tally.visibleIn(folderId),
     ownAddresses: () => ownAddresses(cache),
-    answered: (keys) => answeredAmong(cache, keys),
+    answered: () => answeredTest(cache),
   };
 }
 

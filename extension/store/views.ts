@@ -8,7 +8,6 @@ import type {
   Invite,
   MessageRef,
 } from '../mail/model.ts';
-import type { KeySet } from '../text-index/key-set.ts';
 import type { SearchableIndex } from '../text-index/text-index.ts';
 import type { Columns } from './columns.ts';
 import type { Arrivals } from './records.ts';
@@ -56,8 +55,8 @@ export interface HeaderView {
   isIndexed(): boolean;
   /** The account's address and every sender seen in its Sent folder, in lower case. */
   ownAddresses(): Promise<string[]>;
-  /** Those of the keys that the webmail calls answered, or to which the cache holds a reply of the person's. */
-  answered(keys: KeySet): Promise<KeySet>;
+  /** Tells whether the webmail calls a message answered, or the cache holds the person's reply to it. */
+  answered(): Promise<(key: number) => boolean>;
   /** The rows of visible messages, in the order asked. */
   headers(keys: number[]): Promise<HeaderRow[]>;
   header(key: number): Promise<HeaderRow>;

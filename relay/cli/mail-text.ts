@@ -41,15 +41,19 @@ function caveats(rows: SyncTrust[]): string[] {
 const isUnread = (row: ContentSearchRow | CompactSearchRow): boolean =>
   'flags' in row ? row.flags.includes('unread') : !row.keywords?.includes('$seen');
 
+const rowLines = (row: ContentSearchRow | CompactSearchRow): string[] => [
+  `${timeOf(row)}  ${oneLine(row.from ?? '')}  ${row.id}${isUnread(row) ? '  (unread)' : ''}`,
+  `  ${oneLine(row.subject ?? '') || '(no subject)'}`,
+  ...(row.snippet ? [`  ${oneLine(row.snippet)}`] : []),
+  '',
+];
+
 export function searchLines(found: ResultOf<'search_emails'>, page: number): string[] {
-  const rows = found.results.flatMap((row) => [
-    `${timeOf(row)}  ${oneLine(row.from ?? '')}  ${row.id}${isUnread(row) ? '  (unread)' : ''}`,
-    `  ${oneLine(row.subject ?? '') || '(no subject)'}`,
-    ...(row.snippet ? [`  ${oneLine(row.snippet)}`] : []),
-    '',
-  ]);
   return [
-    ...rows,
+    ...found.results.flatMap(rowLines),
+    ...(found.near?.length
+      ? ['Nothing matches exactly. These come nearest:', '', ...found.near.flatMap(rowLines)]
+      : []),
     `${formatCount(found.total, 'message')} in ${formatCount(found.total_threads, 'thread')}.`,
     ...(found.next_cursor ? [`For more, use: --page ${page + 1}`] : []),
     ...found.warnings.map((warning) => `Note: ${oneLine(warning)}`),

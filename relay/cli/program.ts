@@ -103,6 +103,7 @@ program
   .command('search')
   .description('find mail; with no query, list the newest')
   .argument('[query...]', "in Gmail's syntax, such as: invoice from:ada -draft")
+  .option('--about <description>', 'in your own words; the best match comes first')
   .option('--account <address>', 'only this account')
   .option('--limit <number>', 'how many threads, up to 100 (default: 25)')
   .option('--unread', 'only unread mail')

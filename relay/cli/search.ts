@@ -5,6 +5,7 @@ import { withSession } from './session.ts';
 import { print, printJson } from './terminal.ts';
 
 interface SearchOptions extends Options {
+  about?: string;
   account?: string;
   limit?: string;
   cursor?: string;
@@ -16,10 +17,18 @@ export async function search(words: string[], options: SearchOptions): Promise<v
   // One dash excludes a word; two are a mistyped option.
   const unknown = words.find((word) => word.startsWith('--'));
   if (unknown) throw new Error(`Unknown option ${unknown}. See \`mailsill search --help\`.`);
-  const { access, account = null, limit = null, cursor = null, unread = null, page = 1 } = options;
+  const {
+    access,
+    about = null,
+    account = null,
+    limit = null,
+    cursor = null,
+    unread = null,
+    page = 1,
+  } = options;
   const tool = access === 'full' ? 'search_emails' : 'search_emails_metadata';
   const found = await withSession(options, async (session) => {
-    const args = { query: words.join(' '), account, limit, is_unread: unread };
+    const args = { query: words.join(' '), about, account, limit, is_unread: unread };
     let result = await session.call(tool, { ...args, cursor });
     for (let shown = 1; shown < page; shown++) {
       if (!result.next_cursor)

@@ -28,8 +28,8 @@ const RELEASED_COUNTS: unknown[] = [undefined, 'sender', 'domain', 'folder', 'mo
 
 /** The syntax that has been added, outside quotes. It would refuse some of it, and take the rest for words. */
 const ADDED_SYNTAX = new RegExp(
-  String.raw`(?<![^\s(-])(?:(?:\w+:\s*)?\{|(?:with|replyto|size|larger_than|smaller_than|newer|older):|` +
-    String.raw`(?:is|has|category):\s*(?:\([^)]*?\b)?(?:inbox|sent|drafts?|archive|spam|trash|attachments|personal)\b)`,
+  String.raw`(?<![^\s(-])(?:(?:\w+:\s*)?\{|(?:with|list|replyto|size|larger_than|smaller_than|newer|older):|` +
+    String.raw`(?:is|has|category):\s*(?:\([^)]*?\b)?(?:inbox|sent|drafts?|archive|spam|trash|attachments|personal|bulk|invite)\b)`,
   'i',
 );
 /** It finds no such folder, unless the person has made one. */

@@ -22,7 +22,8 @@ export const view = z.enum(VIEWS).default('full');
 export const listOffset = offset.describe('next_list_offset of a result that was cut');
 
 export const searchInput = z.strictObject({
-  query: text('Gmail syntax'),
+  query: text('Exact words, in Gmail syntax'),
+  about: text('A description or question in plain words'),
   account,
   from: text('Name, address, domain or me'),
   to: text('As from'),
@@ -30,6 +31,7 @@ export const searchInput = z.strictObject({
   folder: text('Path or role'),
   after: text('Date, inclusive'),
   before: text('Date, exclusive'),
+  since: text('An earlier as_of: only mail stored after it'),
   is_unread: z.boolean().optional(),
   is_pinned: z.boolean().optional(),
   has_attachment: z.boolean().optional(),
@@ -41,7 +43,7 @@ export const searchInput = z.strictObject({
   limit: z.int().min(0).max(100).default(25),
   cursor: z.string().max(20_000).optional().describe('next_cursor of the same search'),
   count_by: z
-    .enum(['sender', 'recipient', 'domain', 'folder', 'month'])
+    .enum(['sender', 'recipient', 'domain', 'folder', 'month', 'list'])
     .optional()
     .describe('Adds the 50 largest counts'),
   view,

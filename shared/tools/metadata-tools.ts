@@ -47,7 +47,7 @@ export const METADATA_TOOLS = {
   search_emails_metadata: defineTool({
     title: 'Search mail headers',
     description:
-      'Sibling of search_emails, for searching, listing and counting mail without seeing its content. Words match only subjects and addresses. query: words, "a phrase", prefix*, -not, OR, parentheses, from: to: cc: bcc: with: subject: in: category: is: has:attachment after: before: newer_than: older_than: larger: smaller: rfc822msgid:, but not filename:. Rows hold only id, thread_id, account, subject, from, to, cc, reply_to, received_at, folders, keywords, has_attachment, match_count, message_count, last_from, last_at, and in the compact view flags.',
+      'Sibling of search_emails, for searching, listing and counting mail without seeing its content. Words match only subjects and addresses. about forgives word forms and slips, and near has its rows when the exact query finds nothing. query: words, "a phrase", prefix*, -not, OR, parentheses, from: to: cc: bcc: with: list: subject: in: category: is: has:attachment after: before: newer_than: older_than: larger: smaller: rfc822msgid:, but not filename: or has:invite. Rows hold only id, thread_id, account, subject, from, to, cc, reply_to, received_at, folders, keywords, has_attachment, match_count, message_count, last_from, last_at, and in the compact view flags.',
     access: 'metadata',
     effect: { kind: 'read' },
     input: inputs.searchInput,

@@ -21,7 +21,7 @@ export const READING_TOOLS = {
   search_emails: defineTool({
     title: 'Search mail',
     description:
-      'Finds or lists mail in all accounts, with snippets and exact totals. Arguments are joined by AND; with none it lists the newest. query: words, "a phrase", prefix*, -not, OR, parentheses, from: to: cc: bcc: with: (any of these four) subject: in: label: category: is:unread|read|starred|important|answered|last_from_me has:attachment filename: after: before: newer_than:7d older_than: larger:5M smaller: rfc822msgid:. Dates: 2026-03-01, 1 March 2026 or an ISO time. Whole words match, ignoring case and accents, without stemming. Spam and trash need in:spam, in:trash or in:anywhere. Whole bodies are searched; the contents of attachments are not.',
+      'Finds or lists mail in all accounts, with snippets and exact totals. Arguments are joined by AND; with none it lists the newest. about takes a description and ranks mail by it: not every word need be there, and word forms, typing slips, spellings and number groups are forgiven. query is exact, and if it finds nothing, near has what about would give. query: words, "a phrase", prefix*, -not, OR, parentheses, from: to: cc: bcc: with: (any of these four) list: subject: in: label: category: is:unread|read|starred|important|answered|last_from_me|bulk (newsletters, lists, robots) has:attachment|invite filename: after: before: newer_than:7d older_than: larger:5M smaller: rfc822msgid:. Dates: 2026-03-01, 1 March 2026 or an ISO time. In query whole words match, ignoring case and accents. Spam and trash need in:spam, in:trash or in:anywhere. Whole bodies are searched; the contents of attachments are not.',
     access: 'full',
     effect: { kind: 'read' },
     input: inputs.searchInput,

@@ -82,7 +82,7 @@ export interface BodyFields {
 
 export type MessageRecord = HeaderRecord & BodyFields;
 
-export type MessageFlag = 'unread' | 'starred' | 'answered' | 'draft' | 'attachment';
+export type MessageFlag = 'unread' | 'starred' | 'answered' | 'draft' | 'attachment' | 'bulk' | 'invite';
 
 export type CompactAttachment = Pick<ListedAttachment, 'attachment_id' | 'filename'> &
   Partial<ListedAttachment>;
@@ -172,6 +172,8 @@ export interface SearchCounts {
 }
 
 export interface SearchResult<Row> extends ResultBase, Partial<SearchCounts> {
+  /** Names this moment, for `since`. The first release has none. */
+  as_of?: string;
   total: number;
   total_threads: number;
   more_in_spam_or_trash?: number;
@@ -180,6 +182,8 @@ export interface SearchResult<Row> extends ResultBase, Partial<SearchCounts> {
   /** In the compact view: the folders of each row that names none. */
   usual_folders?: string[];
   results: Row[];
+  /** When words match nothing: the best rows with those words forgiven. */
+  near?: Row[];
 }
 
 /** What the hub knows of an entry in any batch. */

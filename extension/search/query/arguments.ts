@@ -1,5 +1,6 @@
 import type { SearchArgs } from '../../../shared/tools/index.ts';
 import { Flag } from '../../store/flags.ts';
+import { aboutFilter } from './about-filters.ts';
 import { OPERATORS, type Operator } from './operators.ts';
 import { parseQuery } from './parse.ts';
 import { readAt, type Query, type QueryContext } from './query.ts';
@@ -19,6 +20,14 @@ export function conditionsOf(args: SearchArgs, context: QueryContext): Query[] {
       ),
     );
   }
+  const about = args.about?.trim();
+  if (about)
+    conditions.push(
+      readAt(
+        () => 'about',
+        () => aboutFilter(about, context.warnings),
+      ),
+    );
   const { is_unread: unread, is_pinned: pinned, has_attachment: attached } = args;
   if (unread !== undefined) conditions.push({ kind: 'flag', flag: Flag.seen, set: !unread });
   if (pinned !== undefined) conditions.push({ kind: 'flag', flag: Flag.flagged, set: pinned });

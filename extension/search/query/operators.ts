@@ -2,7 +2,7 @@ import { Field } from '../../text-index/documents.ts';
 import { Flag } from '../../store/flags.ts';
 import { parseAge, parseDate } from './dates.ts';
 import { ValueError, type Filter, type Query, type QueryContext, type Value } from './query.ts';
-import { personFilter, requiredPattern, withFilter } from './text-filters.ts';
+import { listFilter, personFilter, requiredPattern, withFilter } from './text-filters.ts';
 
 export type Operator = (value: Value, context: QueryContext) => Query;
 
@@ -15,7 +15,8 @@ const STATES: Record<string, Filter> = {
   flagged: flag(Flag.flagged),
   pinned: flag(Flag.flagged),
   important: flag(Flag.important),
-  answered: flag(Flag.answered),
+  answered: { kind: 'answered' },
+  bulk: flag(Flag.bulk),
   last_from_me: { kind: 'lastFromMe' },
   ...Object.fromEntries(
     ['inbox', 'sent', 'draft', 'drafts', 'archive', 'spam', 'trash'].map((name): [string, Filter] => [
@@ -55,12 +56,16 @@ function parseSize(text: string): number {
 const folder: Operator = (value) =>
   whole(value).toLowerCase() === 'anywhere' ? { kind: 'anywhere' } : { kind: 'folder', name: whole(value) };
 
+const [ATTACHMENT, INVITE] = [flag(Flag.hasAttachment), flag(Flag.invite)];
+const holding = oneOf('has', { attachment: ATTACHMENT, attachments: ATTACHMENT, invite: INVITE });
+
 export const OPERATORS = {
   from: (value) => personFilter('from', value),
   to: (value) => personFilter('to', value),
   cc: (value) => personFilter('cc', value),
   bcc: (value) => personFilter('bcc', value),
   with: withFilter,
+  list: listFilter,
   replyto: (value) => personFilter('reply_to', value),
   subject: (value) => ({
     kind: 'text',
@@ -80,7 +85,14 @@ export const OPERATORS = {
   label: folder,
   category: oneOf('category', { ...CATEGORIES, personal: { kind: 'category', category: 'primary' } }),
   is: oneOf('is', STATES),
-  has: oneOf('has', { attachment: flag(Flag.hasAttachment), attachments: flag(Flag.hasAttachment) }),
+  has: (value, context) => {
+    const filter = holding(value, context);
+    if (context.content || filter !== INVITE) return filter;
+    throw new ValueError(
+      'Invitations are content, which this tool cannot search.',
+      'has:attachment works here.',
+    );
+  },
   after: (value) => ({ kind: 'after', time: parseDate(whole(value)) }),
   before: (value) => ({ kind: 'before', time: parseDate(whole(value)) }),
   newer_than: (value, { now }) => ({ kind: 'after', time: parseAge(whole(value), now) }),
@@ -101,7 +113,6 @@ const BY_NAME = new Map<string, Operator>(Object.entries({ ...OPERATORS, ...OTHE
 
 /** Gmail's other operators, and what comes nearest. Read as text, they would find nothing and say nothing. */
 const UNSUPPORTED = new Map([
-  ['list', 'with:'],
   ['deliveredto', 'with:'],
   ['header', 'from:, to:, subject: or rfc822msgid:'],
 ]);

@@ -57,7 +57,7 @@ describe('parseQuery', () => {
     ['is:constructor', 1, /not supported/],
     ['has:drive', 1, /not supported/],
     ['category:reservations', 1, /not supported/],
-    ['a list:x.org', 3, /not supported/],
+    ['a deliveredto:x.org', 3, /not supported/],
     ['a AROUND 5 b', 3, /not supported/],
     ['a {b c', 3, /never closed/],
     ['{a (b} c)', 4, /never closed/],

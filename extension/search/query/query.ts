@@ -1,6 +1,10 @@
 import { ToolError } from '../../../shared/errors.ts';
 import type { Category } from '../../mail/model.ts';
+import { Flag } from '../../store/flags.ts';
+import type { Arrivals } from '../../store/records.ts';
+import { Field } from '../../text-index/documents.ts';
 import type { Pattern } from '../../text-index/pattern.ts';
+import type { DescribedWord } from '../about/description.ts';
 
 /** The places that `with:` looks in. */
 export const ROLES = ['from', 'to', 'cc', 'bcc'] as const;
@@ -15,14 +19,32 @@ export interface Value {
 /** Matches where any of its patterns does. */
 export interface TextFilter {
   kind: 'text';
-  scope: 'words' | 'subject' | 'filename' | 'with' | Role;
+  scope: 'words' | 'subject' | 'filename' | 'list' | 'with' | Role;
   /** As it was written. */
   value: Value;
   patterns: Pattern[];
 }
 
+/** Matches where any word does that is not minor, in any variant. It stands only at the top of a query. */
+export interface AboutFilter {
+  kind: 'about';
+  words: DescribedWord[];
+  fields: readonly Field[];
+}
+
+export interface SinceFilter {
+  kind: 'since';
+  /** By account tag. All the mail passes of an account that is missing. */
+  counts: Map<string, Omit<Arrivals, 'origin'>>;
+  /** Mail also passes whose body has come since. */
+  withBodies: boolean;
+}
+
 export type Filter =
   | TextFilter
+  | AboutFilter
+  | SinceFilter
+  | { kind: 'answered' }
   | { kind: 'me'; role: Role }
   | { kind: 'folder'; name: string }
   | { kind: 'anywhere' }
@@ -78,5 +100,11 @@ export function rankedWords(query: Query): TextFilter[] {
   );
 }
 
-export const readsContent = (filter: Filter): boolean =>
-  filter.kind === 'text' && (filter.scope === 'words' || filter.scope === 'filename');
+export const descriptionsOf = (query: Query): AboutFilter[] =>
+  filtersOf(query).flatMap(({ filter }) => (filter.kind === 'about' ? filter : []));
+
+export function readsContent(filter: Filter): boolean {
+  if (filter.kind === 'about') return filter.fields.includes(Field.body);
+  if (filter.kind === 'flag') return filter.flag === Flag.invite;
+  return filter.kind === 'text' && (filter.scope === 'words' || filter.scope === 'filename');
+}

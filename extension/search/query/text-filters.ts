@@ -11,7 +11,8 @@ import {
   type Value,
 } from './query.ts';
 
-const ALL_FIELDS = Object.values(Field);
+/** Where a word is looked for that has no operator. */
+export const WORD_FIELDS = Object.values(Field).filter((field) => field !== Field.list);
 
 const ROLE_FIELDS: Record<Role, [name: Field, address: Field]> = {
   from: [Field.fromName, Field.fromAddress],
@@ -40,7 +41,7 @@ function patternOf({ text, prefix }: Value, fields: readonly Field[]): Pattern |
 
 /** Null for bare punctuation. */
 export function wordsFilter(value: Value): TextFilter | null {
-  const pattern = patternOf(value, ALL_FIELDS);
+  const pattern = patternOf(value, WORD_FIELDS);
   return pattern && { kind: 'text', scope: 'words', value, patterns: [pattern] };
 }
 
@@ -58,6 +59,14 @@ export function addressPattern(role: Role, address: string): Pattern {
 export function plusAddressPattern(role: Role, address: string): Pattern {
   const suffix = domainTerm(address.slice(address.lastIndexOf('@') + 1));
   return { ...addressPattern(role, address.replace(/[+@].*/s, '+')), prefix: true, suffix };
+}
+
+/** By the list's id, or any run of its words. A list's address is also looked for among the recipients. */
+export function listFilter(value: Value): TextFilter {
+  const text = /<([^<>]+)>\s*$/.exec(value.text)?.[1] ?? value.text.trim();
+  const addressed = /^\S+@\S+$/.test(text) ? [addressPattern('to', text), addressPattern('cc', text)] : [];
+  const patterns = [requiredPattern({ ...value, text }, [Field.list]), ...addressed];
+  return { kind: 'text', scope: 'list', value, patterns };
 }
 
 export function withFilter(value: Value): Query {

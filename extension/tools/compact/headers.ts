@@ -26,6 +26,8 @@ function flagsOf({ columns }: HeaderView, key: number, files: ListedAttachment[]
     answered: columns.has(key, Flag.answered),
     draft: columns.has(key, Flag.draft),
     attachment: columns.has(key, Flag.hasAttachment) && !isOnlySigned,
+    bulk: columns.has(key, Flag.bulk),
+    invite: false,
   };
   return (Object.keys(holds) as MessageFlag[]).filter((flag) => holds[flag]);
 }

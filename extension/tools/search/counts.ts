@@ -5,7 +5,7 @@ import { oneLine } from '../../mail/address.ts';
 import type { Address, Headers } from '../../mail/model.ts';
 import { Flag } from '../../store/flags.ts';
 import type { HeaderView } from '../../store/views.ts';
-import { addressTerm, Field } from '../../text-index/documents.ts';
+import { addressTerm, Field, listTerm } from '../../text-index/documents.ts';
 import { KeySet } from '../../text-index/key-set.ts';
 import { folderPaths, formatTime } from '../format.ts';
 
@@ -43,10 +43,15 @@ export async function countsBy(
 ): Promise<SearchCounts> {
   if (by === 'folder' || by === 'month') return countPlaces(by, matched);
   if (by === 'recipient') {
-    return named(await recipientBuckets(matched, signal), (term, { to, cc, bcc }) =>
+    const fields = [Field.toAddress, Field.ccAddress, Field.bccAddress];
+    return named(await termBuckets(addressTerm(''), fields, matched, signal), (term, { to, cc, bcc }) =>
       person([to, cc, bcc].flat().find((each) => each && addressTerm(each.email) === term)),
     );
   }
+  if (by === 'list')
+    return named(await termBuckets(listTerm(''), [Field.list], matched, signal), (_, { listId }) => ({
+      key: listId ?? null,
+    }));
   const buckets = new Buckets<number>();
   for (const { view, keys } of matched) {
     const hashes = await view.columns.load(by === 'sender' ? 'senderHash' : 'domainHash');
@@ -83,14 +88,15 @@ function countPlaces(by: 'folder' | 'month', matched: Matched[]): SearchCounts {
   return largest([...totals.values()], totals.size);
 }
 
-/** No column holds the recipients, but the index has a term for each whole address. */
-async function recipientBuckets(matched: Matched[], signal: AbortSignal): Promise<Buckets<string>> {
+/** No column holds recipients or lists, but the index has a term for each whole one. They all begin with `start`. */
+async function termBuckets(
+  start: string,
+  fields: Field[],
+  matched: Matched[],
+  signal: AbortSignal,
+): Promise<Buckets<string>> {
   const buckets = new Buckets<string>();
-  const pattern = {
-    terms: [addressTerm('')],
-    prefix: true,
-    fields: [Field.toAddress, Field.ccAddress, Field.bccAddress],
-  };
+  const pattern = { terms: [start], prefix: true, fields };
   for (const { view, keys } of matched) {
     // Someone who is in both To and Cc counts once.
     const lastTerms = new Map<number, string>();

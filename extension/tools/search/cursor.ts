@@ -11,6 +11,8 @@ export interface SearchCursor {
   rarities: number[];
   /** By account tag: the key after the first page's last match. */
   firstLateKeys: Partial<Record<string, number>>;
+  /** The first page's, since later ones leave out some of the mail that has come meanwhile. */
+  asOf?: string;
 }
 
 const packed = z.tuple([
@@ -19,6 +21,7 @@ const packed = z.tuple([
   z.tuple([z.number(), z.number(), z.number(), z.string()]),
   z.array(z.int().min(1).max(255)),
   z.record(z.string(), z.int().min(0)),
+  z.string().optional(),
 ]);
 
 /** Names a search by all that decides its rows and their order. */
@@ -34,28 +37,34 @@ export function searchName(args: SearchArgs, sort: string, content: boolean): st
     args.before,
   ];
   const others = [args.is_unread, args.is_pinned, args.has_attachment, args.group, sort, content];
+  // Arguments that came after the first release count only where they are given, so that its cursors hold.
+  if (args.about?.trim() || args.since?.trim()) texts.push(args.about, args.since);
   return hash53(JSON.stringify([texts.map((text) => text?.trim() ?? ''), others]))
     .toString(36)
     .slice(-6);
 }
 
-export function writeCursor(search: string, { now, after, rarities, firstLateKeys }: SearchCursor): string {
+export function writeCursor(
+  search: string,
+  { now, after, rarities, firstLateKeys, asOf }: SearchCursor,
+): string {
   const json = JSON.stringify([
     search,
     now,
     [after.rank, after.time, after.idHash, after.tag],
     rarities,
     firstLateKeys,
+    asOf,
   ]);
   return btoa(json).replace(/=+$/, '');
 }
 
 export function readCursor(text: string): SearchCursor & { search: string } {
   try {
-    const [search, now, [rank, time, idHash, tag], rarities, firstLateKeys] = packed.parse(
+    const [search, now, [rank, time, idHash, tag], rarities, firstLateKeys, asOf] = packed.parse(
       JSON.parse(atob(text)),
     );
-    return { search, now, after: { rank, time, idHash, tag }, rarities, firstLateKeys };
+    return { search, now, after: { rank, time, idHash, tag }, rarities, firstLateKeys, asOf };
   } catch {
     throw new ToolError(
       'invalid_input',

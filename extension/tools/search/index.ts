@@ -1,23 +1,22 @@
-import { ToolError } from '../../../shared/errors.ts';
 import type { SearchArgs } from '../../../shared/tools/index.ts';
 import type { CompactSearchRow, HeaderSearchRow, SearchResult } from '../../../shared/tools/results.ts';
-import { Field } from '../../text-index/documents.ts';
-import type { Searchable } from '../../search/account-matches.ts';
 import type { Conjunction, Evaluation } from '../../search/evaluate.ts';
 import { comparePlaces, firstHits, type Hit, type Ordering } from '../../search/order.ts';
-import { conditionsOf } from '../../search/query/arguments.ts';
-import { filtersOf, rankedWords, type Query } from '../../search/query/query.ts';
+import { descriptionsOf, filtersOf, type Query } from '../../search/query/query.ts';
+import type { Searchable } from '../../search/searchable.ts';
 import { snippetMaker, type Sought } from '../../search/snippet.ts';
 import type { ContentView, HeaderView } from '../../store/views.ts';
 import { dropRepeats } from '../compact/row.ts';
 import type { HeaderContext, ToolContext, ToolOutput } from '../context.ts';
 import { selectAccounts } from '../locate.ts';
 import type { Mailbox, Snapshot } from '../mailbox.ts';
+import { asOf } from './as-of.ts';
 import { countsBy } from './counts.ts';
-import { readCursor, searchName, writeCursor, type SearchCursor } from './cursor.ts';
-import { whyNoMatch } from './no-match.ts';
+import { writeCursor } from './cursor.ts';
+import { noMailHas, whyNoMatch } from './no-match.ts';
+import { nearRequest, requestOf, type SearchRequest } from './request.ts';
 import { contentRows, headerRows } from './rows.ts';
-import { runSearch } from './run.ts';
+import { runSearch, type SearchPlan } from './run.ts';
 import { warningsOf } from './warnings.ts';
 
 type AnyRow = HeaderSearchRow | CompactSearchRow;
@@ -27,18 +26,6 @@ interface SearchScope<View extends HeaderView, Row> {
   content: boolean;
   contentIndex: (view: View) => Searchable['contentIndex'];
   rows: (view: View, hits: Hit[], sought: Sought[]) => Promise<Row[]>;
-}
-
-/** A call's arguments, read and checked. */
-interface SearchRequest {
-  args: SearchArgs;
-  query: Conjunction;
-  sort: Ordering['sort'];
-  now: number;
-  cursor: SearchCursor | null;
-  /** What a cursor knows the search by. */
-  name: string;
-  syntaxWarnings: Set<string>;
 }
 
 interface SearchOutput<Row extends AnyRow> {
@@ -74,51 +61,43 @@ async function search<View extends HeaderView, Row extends AnyRow>(
   scope: SearchScope<View, Row>,
 ): Promise<SearchOutput<Row>> {
   const mailboxes = selectAccounts(context.mailboxes, args.account);
-  const request = requestOf(args, scope.content);
-  const { contentIndex } = scope;
-  const output = await runSearch(
-    mailboxes,
-    {
-      query: request.query,
-      rarities: request.cursor?.rarities ?? [],
-      contentIndex,
-      answer: (snapshots, evaluation) => answer(snapshots, request, evaluation, scope, context.abandoned),
-    },
-    context,
-  );
-  const { total, more_in_spam_or_trash, warnings } = output.value;
-  if (total > 0 || more_in_spam_or_trash) return output;
-  const count = async (children: Query[]): Promise<number> => {
-    const answer = (_: unknown, { matches }: Evaluation): Promise<number[]> =>
-      Promise.resolve(matches.map(({ keys }) => keys.length));
-    const query: Conjunction = { kind: 'and', children };
-    return sum(await runSearch(mailboxes, { query, rarities: [], contentIndex, answer }, context));
-  };
-  warnings.unshift(...(await whyNoMatch(request.query, scope.content, count)));
-  return output;
-}
+  const request = await requestOf(args, scope.content, mailboxes);
+  const run = <Result extends object>(
+    query: Conjunction,
+    answer: SearchPlan<View, Result>['answer'],
+    rarities: number[] = [],
+  ): Promise<Result> =>
+    runSearch(mailboxes, { query, rarities, contentIndex: scope.contentIndex, answer }, context);
+  const pageOf = (asked: SearchRequest): Promise<SearchOutput<Row>> =>
+    run(
+      asked.query,
+      (snapshots, evaluation) => answer(snapshots, asked, evaluation, scope, context.abandoned),
+      asked.cursor?.rarities,
+    );
+  const output = await pageOf(request);
+  const { value } = output;
+  if (value.total > 0 || value.more_in_spam_or_trash) return output;
 
-function requestOf(args: SearchArgs, content: boolean): SearchRequest {
-  const cursor = args.cursor ? readCursor(args.cursor) : null;
-  const now = cursor?.now ?? Date.now();
-  const syntaxWarnings = new Set<string>();
-  const query: Conjunction = {
-    kind: 'and',
-    children: conditionsOf(args, { now, content, warnings: syntaxWarnings }),
-  };
-  const sort = args.sort ?? (rankedWords(query).length > 0 ? 'relevance' : 'newest');
-  const name = searchName(args, sort, content);
-  if (cursor && cursor.search !== name) {
-    const hint = 'Repeat the tool and arguments that gave it. Only limit and count_by may change.';
-    throw new ToolError('invalid_input', 'cursor: It belongs to another search.', hint);
-  }
-  return { args, query, sort, now, cursor, name, syntaxWarnings };
+  const count = async (children: Query[]): Promise<number> =>
+    sum(
+      await run({ kind: 'and', children }, (_, { matches }) =>
+        Promise.resolve(matches.map(({ keys }) => keys.length)),
+      ),
+    );
+  value.warnings = [
+    ...new Set([...(await whyNoMatch(request.query, scope.content, count)), ...value.warnings]),
+  ];
+  const forgiving = nearRequest(request);
+  if (!forgiving) return output;
+  const near = await pageOf(forgiving);
+  const { results, usual_folders } = near.value;
+  return { value: { ...value, usual_folders, near: results }, messageIds: near.messageIds };
 }
 
 async function answer<View extends HeaderView, Row extends AnyRow>(
   snapshots: Snapshot<View>[],
   { args, query, sort, now, cursor, name, syntaxWarnings }: SearchRequest,
-  { matches, rarities }: Evaluation,
+  { matches, rarities, sought, absent }: Evaluation,
   scope: SearchScope<View, Row>,
   abandoned: AbortSignal,
 ): Promise<SearchOutput<Row>> {
@@ -129,7 +108,7 @@ async function answer<View extends HeaderView, Row extends AnyRow>(
   const ordering: Ordering = {
     sort,
     group: args.group,
-    now,
+    now: descriptionsOf(query).length > 0 ? null : now,
     after: cursor?.after ?? null,
     count: args.limit + 1,
   };
@@ -150,14 +129,11 @@ async function answer<View extends HeaderView, Row extends AnyRow>(
   const hits = accounts.flatMap((account) => account.hits).sort(comparePlaces);
   const page = hits.slice(0, args.limit);
 
-  const sought = rankedWords(query)
-    .flatMap(({ patterns }, i) => patterns.map((pattern) => ({ pattern, weight: rarities[i] ?? 1 })))
-    .filter(({ pattern }) => pattern.fields.includes(Field.body));
   const filters = filtersOf(query).map(({ filter }) => filter);
   const [results, counts, warnings] = await Promise.all([
     rowsInOrder(views, page, (view, own) => scope.rows(view, own, sought)),
     args.count_by && countsBy(args.count_by, accounts, abandoned),
-    Promise.all(accounts.map((account) => warningsOf(filters, account))),
+    Promise.all(accounts.map((account) => warningsOf(filters, args.count_by, account))),
   ]);
   const usualFolders = args.view === 'compact' ? dropRepeats(results, views.length, args.group) : undefined;
   const after = hits.length > page.length ? page.at(-1) : undefined;
@@ -165,13 +141,19 @@ async function answer<View extends HeaderView, Row extends AnyRow>(
     accounts.map(({ view, firstLateKey }) => [view.tag, firstLateKey]),
   );
   const discarded = sum(accounts.map((account) => account.discarded));
+  const moment = cursor?.asOf ?? asOf(views);
   const value: SearchResult<Row> = {
     sync_trust: trust,
+    as_of: moment,
     total: sum(accounts.map(({ keys }) => keys.length)),
     total_threads: sum(accounts.map(({ threads }) => threads)),
     more_in_spam_or_trash: discarded > 0 ? discarded : undefined,
-    next_cursor: after ? writeCursor(name, { now, after, rarities, firstLateKeys }) : null,
-    warnings: [...syntaxWarnings, ...warnings.flat()],
+    next_cursor: after ? writeCursor(name, { now, after, rarities, firstLateKeys, asOf: moment }) : null,
+    warnings: [
+      ...syntaxWarnings,
+      ...absent.map((word) => noMailHas(`"${word}"`, content)),
+      ...warnings.flat(),
+    ],
     ...counts,
     usual_folders: usualFolders,
     results,

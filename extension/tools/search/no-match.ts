@@ -13,6 +13,9 @@ type Counter = (conditions: Query[]) => Promise<number>;
 const written = ({ value: { text, prefix } }: Pick<TextFilter, 'value'>): string =>
   `"${text}${prefix ? '*' : ''}"`;
 
+export const noMailHas = (word: string, content: boolean): string =>
+  `No ${content ? 'stored mail' : 'subject or address'} has the word ${word}.`;
+
 export async function whyNoMatch(
   { children }: Conjunction,
   content: boolean,
@@ -23,7 +26,7 @@ export async function whyNoMatch(
     (await count([filter, { kind: 'anywhere' }])) > 0;
   for (const word of children.flatMap(wordsIn).slice(0, MOST_WORDS)) {
     if (await isAnywhere(word)) continue;
-    warnings.push(`No ${content ? 'stored mail' : 'subject or address'} has the word ${written(word)}.`);
+    warnings.push(noMailHas(written(word), content));
   }
   for (const condition of children.slice(0, MOST_WORDS)) {
     const others = children.filter((other) => other !== condition);
@@ -36,7 +39,7 @@ export async function whyNoMatch(
     if (isPerson && warnings.length === before && !(await isAnywhere(condition)))
       warnings.push(`No stored mail matches ${condition.scope.replace('_', '')}:${written(condition)}.`);
   }
-  return [...new Set(warnings)];
+  return warnings;
 }
 
 /** Each word that is looked for, those of a phrase one by one. */

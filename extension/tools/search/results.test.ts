@@ -34,6 +34,7 @@ describe('rows', () => {
     const result = await search('needle');
     expect(Object.keys(result)).toEqual([
       'sync_trust',
+      'as_of',
       'total',
       'total_threads',
       'next_cursor',

@@ -1,9 +1,10 @@
-import type { Searchable } from '../../search/account-matches.ts';
 import { Evaluation, type Conjunction } from '../../search/evaluate.ts';
 import { checkFolders } from '../../search/folders.ts';
 import { filtersOf } from '../../search/query/query.ts';
+import type { Searchable } from '../../search/searchable.ts';
+import { Flag } from '../../store/flags.ts';
 import type { HeaderView } from '../../store/views.ts';
-import type { KeySet } from '../../text-index/key-set.ts';
+import { KeySet } from '../../text-index/key-set.ts';
 import { LostPageError } from '../../text-index/table.ts';
 import type { CallSignals } from '../context.ts';
 import { readAll, type Mailbox, type Snapshot } from '../mailbox.ts';
@@ -45,12 +46,19 @@ export async function runSearch<View extends HeaderView, Result extends object>(
   }
 }
 
+const answeredIn = async (view: HeaderView): Promise<KeySet> =>
+  view.columns
+    .keysWith(Flag.visible)
+    .copy()
+    .keep(await view.answered());
+
 class SearchRun<View extends HeaderView, Result> {
   private evaluation: Evaluation | null = null;
   /** By account: the moment up to which changes have been noted, and those that are yet to be evaluated. */
   private revisions: number[] = [];
   private changed: KeySet[] | null = null;
   private ownAddresses = '';
+  private sources: Searchable[] = [];
   private rounds = 0;
   private lastRoundMs = Infinity;
 
@@ -87,18 +95,30 @@ class SearchRun<View extends HeaderView, Result> {
 
   private async noteChanges(views: View[]): Promise<Evaluation> {
     const { plan } = this;
-    const speaksOfMe = filtersOf(plan.query).some(({ filter }) => ['me', 'lastFromMe'].includes(filter.kind));
+    const kinds = new Set(filtersOf(plan.query).map(({ filter }) => filter.kind));
+    const speaksOfMe = kinds.has('me') || kinds.has('lastFromMe');
     const own = await Promise.all(views.map(async (view) => (speaksOfMe ? view.ownAddresses() : [])));
+    const answered = await Promise.all(
+      views.map(async (view) => (kinds.has('answered') ? answeredIn(view) : new KeySet())),
+    );
     const changed = this.revisions.flatMap((revision, i) => views[i]?.columns.changedSince(revision) ?? []);
     const goesOn = changed.length === views.length && JSON.stringify(own) === this.ownAddresses;
     this.revisions = views.map(({ revision }) => revision);
     this.ownAddresses = JSON.stringify(own);
     if (this.evaluation && goesOn) {
+      // A reply changes what is true of the mail that it answers, which can be in another thread.
+      this.sources.forEach((source, i) => {
+        const [before, after = before] = [source.answered, answered[i]];
+        changed[i]?.unite(before.copy().subtract(after)).unite(after.copy().subtract(before));
+        source.answered = after;
+      });
       this.changed = changed;
       return this.evaluation;
     }
     checkFolders(views, plan.query);
-    const sources = views.map((view, i): Searchable => ({
+    this.sources = views.map((view, i): Searchable => ({
+      tag: view.tag,
+      answered: answered[i] ?? new KeySet(),
       columns: view.columns,
       folders: view.folders,
       ownAddresses: own[i] ?? [],
@@ -106,6 +126,6 @@ class SearchRun<View extends HeaderView, Result> {
       contentIndex: plan.contentIndex(view),
     }));
     this.changed = null;
-    return (this.evaluation = new Evaluation(sources, plan.query, plan.rarities, this.abandoned));
+    return (this.evaluation = new Evaluation(this.sources, plan.query, plan.rarities, this.abandoned));
   }
 }

@@ -1,3 +1,4 @@
+import type { SearchArgs } from '../../../shared/tools/index.ts';
 import { keepSized } from '../../search/column-filters.ts';
 import { readsContent, ROLES, type Filter } from '../../search/query/query.ts';
 import { Flag } from '../../store/flags.ts';
@@ -16,9 +17,13 @@ interface Searched {
 export const messages = (count: number): string => (count === 1 ? '1 message' : `${count} messages`);
 
 /** Why one account may hold more matches than were found. */
-export async function warningsOf(filters: Filter[], searched: Searched): Promise<string[]> {
+export async function warningsOf(
+  filters: Filter[],
+  countBy: SearchArgs['count_by'],
+  searched: Searched,
+): Promise<string[]> {
   const { view, content, unknownFields } = searched;
-  const used = filters.flatMap(fieldsOf);
+  const used = [...filters.flatMap(fieldsOf), ...((countBy && COUNTED_FIELDS[countBy]) ?? [])];
   const unknown = unknownFields.filter((field) => used.includes(field));
   const warnings: string[] = [];
   if (unknown.length > 0) {
@@ -26,6 +31,10 @@ export async function warningsOf(filters: Filter[], searched: Searched): Promise
       `the webmail withholds ${unknown.join(', ')} for some mail, so the matches may be wrong or too few.`,
     );
   }
+  if (filters.some(({ kind }) => kind === 'answered') && view.columns.tally.incomplete > 0)
+    warnings.push(
+      "some mail's headers are not complete, so it counts as answered if the person wrote next in its thread.",
+    );
   if (filters.some(({ kind }) => kind === 'larger' || kind === 'smaller')) {
     const visible = view.columns.keysWith(Flag.visible);
     const sized = await keepSized(
@@ -49,13 +58,18 @@ export async function warningsOf(filters: Filter[], searched: Searched): Promise
   return warnings.map((warning) => `${view.address}: ${warning}`);
 }
 
+const COUNTED_FIELDS: Partial<Record<string, string[]>> = { recipient: ['to', 'cc'], list: ['list_id'] };
+const WORD_FIELDS = ['subject', 'from', 'to', 'cc'];
+const FLAG_FIELDS = { [Flag.hasAttachment]: 'has_attachment', [Flag.bulk]: 'bulk', [Flag.invite]: 'invite' };
+
 /** The header fields that a filter rests on, by their names in `unknown_fields`. */
 function fieldsOf(filter: Filter): string[] {
   if (filter.kind === 'text' && filter.scope === 'with') return [...ROLES];
-  if (filter.kind === 'text')
-    return filter.scope === 'words' ? ['subject', 'from', 'to', 'cc'] : [filter.scope];
+  if (filter.kind === 'text' && filter.scope === 'list') return ['list_id'];
+  if (filter.kind === 'text') return filter.scope === 'words' ? WORD_FIELDS : [filter.scope];
+  if (filter.kind === 'about') return WORD_FIELDS;
   if (filter.kind === 'me') return [filter.role];
-  if (filter.kind === 'flag' && filter.flag === Flag.hasAttachment) return ['has_attachment'];
+  if (filter.kind === 'flag') return [FLAG_FIELDS[filter.flag] ?? []].flat();
   return filter.kind === 'rfcMessageId' ? ['rfc_message_id'] : [];
 }
 

@@ -15,8 +15,13 @@ export async function shrinkSearch<Row extends object>(
 ): Promise<SearchResult<Row>> {
   const { room, again } = fitting;
   const result = withShortParts(whole, room);
-  const { results, next_cursor } = result;
-  if (room.holds(result) || results.length <= 1) return result;
+  const { results, near, next_cursor } = result;
+  if (room.holds(result)) return result;
+  if (near) {
+    const nearest = (count: number): SearchResult<Row> => ({ ...result, near: near.slice(0, count) });
+    return nearest(room.largest(0, near.length, nearest));
+  }
+  if (results.length <= 1) return result;
   const limit = room
     .part(room.size - (next_cursor ? 0 : CURSOR_SIZE))
     .largest(1, results.length - 1, (count) => ({ ...result, results: results.slice(0, count) }));
@@ -25,10 +30,15 @@ export async function shrinkSearch<Row extends object>(
 
 function withShortParts<Row extends object>(result: SearchResult<Row>, room: Room): SearchResult<Row> {
   const rowRoom = room.part(Math.min(USUAL_ROW_SIZE, room.size / 4));
-  const results = result.results.map((row) =>
-    rowRoom.holds(row) ? row : headersWithin(row, rowRoom, ENTRIES_OF_A_LONG_LIST),
-  );
-  const short = { ...result, warnings: warningsWithin(result.warnings, room.part(room.size / 5)), results };
+  const shortRow = (row: Row): Row =>
+    rowRoom.holds(row) ? row : headersWithin(row, rowRoom, ENTRIES_OF_A_LONG_LIST);
+  const [results, near] = [result.results.map(shortRow), result.near?.map(shortRow)];
+  const short = {
+    ...result,
+    warnings: warningsWithin(result.warnings, room.part(room.size / 5)),
+    results,
+    near,
+  };
   const { counts, counts_omitted = 0 } = result;
   if (!counts) return short;
   // The counts were asked for, so they come before all rows but the first.
