@@ -10,12 +10,12 @@ import { openSqlite } from './sqlite.ts';
 const BATCH = 5000;
 
 /** `messages` is narrow, since every match is looked up in it. The text is stored once, in `texts`. */
-const SCHEMA = `
+const schema = (stems: boolean) => `
   CREATE TABLE messages (id INTEGER PRIMARY KEY, thread INTEGER, date INTEGER, sender TEXT);
   CREATE TABLE texts (id INTEGER PRIMARY KEY, subject TEXT, author TEXT, others TEXT, body TEXT);
   CREATE VIRTUAL TABLE words USING fts5(
     subject, author, others, body,
-    content = texts, content_rowid = id, tokenize = 'unicode61 remove_diacritics 2'
+    content = texts, content_rowid = id, tokenize = '${stems ? 'porter ' : ''}unicode61 remove_diacritics 2'
   );
   INSERT INTO words (words, rank) VALUES ('rank', 'bm25(3, 2, 1, 1)'), ('hashsize', 64000000);`;
 const FINISH = `
@@ -36,9 +36,11 @@ const htmlToText = compile({
 /** What a reader sees, with the targets of links and the descriptions of pictures, which Mailsill finds too. */
 const readerText = memoText(({ html, text = '' }) => (html === undefined ? text : htmlToText(html)));
 
-export async function buildFts5(path: string, messages: readonly Message[]): Promise<void> {
+export async function buildFts5(path: string, messages: readonly Message[], stems = false): Promise<void> {
   const db = openSqlite(path);
-  db.exec(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -256000; ${SCHEMA}`);
+  db.exec(
+    `PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -256000; ${schema(stems)}`,
+  );
   const addMessage = db.prepare('INSERT INTO messages VALUES (?, ?, ?, ?)');
   const addTexts = ['texts', 'words'].map((name) =>
     db.prepare(`INSERT INTO ${name} (rowid, subject, author, others, body) VALUES (?, ?, ?, ?, ?)`),
