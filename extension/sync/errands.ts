@@ -14,7 +14,7 @@ const BODIES_AT_ONCE = 200;
 export type Errands = Record<'invites' | 'oldBodies' | 'listHeaders' | 'clipped', ErrandQueue>;
 
 /** How many messages lack list headers that are worth a request of their own. */
-export const listHeadersDue = ({ cache: { tally }, source }: Connection): number =>
+const listHeadersDue = ({ cache: { tally }, source }: Connection): number =>
   source.marksBulk ? tally.bulkListUnknown : tally.listUnknown;
 
 function listHeaders(connection: Connection): Errand {

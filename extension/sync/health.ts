@@ -3,7 +3,6 @@ import type { Problem, ProblemKind } from '../../shared/problem.ts';
 import type { AccountSync } from './account-sync.ts';
 import { SECOND } from './clock.ts';
 import type { Connection } from './connection.ts';
-import { listHeadersDue } from './errands.ts';
 import { owesSweep } from './steps.ts';
 import { problem } from './trouble.ts';
 
@@ -54,11 +53,10 @@ function unknownFieldsOf(connection: Connection, ofContent: boolean): string[] {
   const { tally, state } = cache;
   const { always, incomplete } = source.unknownFields;
   const fields = new Set(tally.incomplete ? [...always, ...incomplete] : always);
-  // Without details, even mail that has no mark may come from a list.
-  const lacksListHeaders =
-    tally.pending + (connection.mayAskDetails ? listHeadersDue(connection) : tally.listUnknown) > 0;
+  // Even mail that has no mark, and so is not fetched for them, may come from a list.
+  const lacksListHeaders = tally.pending + tally.listUnknown > 0;
   if (source.marksBulk ? owesSweep(connection) : lacksListHeaders) fields.add('bulk');
-  if (lacksListHeaders || owesSweep(connection)) fields.add('list_id');
+  if (lacksListHeaders) fields.add('list_id');
   if (ofContent && (state.policy.mode !== 'full' || tally.invitesDue + tally.bodiesUnchecked > 0))
     fields.add('invite');
   return [...fields];

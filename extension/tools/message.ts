@@ -69,7 +69,7 @@ export async function readMessage(
       fetchFailure,
     });
     const { body: text, ...fields } =
-      args.view === 'full' ? { ...headerRecord(view, row), ...body } : compactMessage(view, row, body);
+      args.view === 'full' ? { ...headerRecord(view, row), ...body } : await compactMessage(view, row, body);
     const whole = { ...fields, ...listFields(row, content, mailbox.isMasking()), body: text };
     const message = withLists(whole, args.list_offset, Infinity);
     return { value: { sync_trust: [trust], message }, messageIds: [message.id] };

@@ -122,7 +122,7 @@ async function renderThread(
     return [row, body];
   });
   const outline = await threadOutline(view, page, rows);
-  if (args.view === 'compact') return { ...outline, ...compactThread(view, bodies) };
+  if (args.view === 'compact') return { ...outline, ...(await compactThread(view, bodies)) };
   // The order of a thread's messages tells what `references` would, so it is left out too.
   const messages = bodies.map(([row, body]) =>
     withoutEmptyLists({ ...headerRecord(view, row), ...body, references: [] }),

@@ -38,7 +38,7 @@ export const READING_TOOLS = {
   read_message: defineTool({
     title: 'Read a message',
     description:
-      'One message: headers, the whole cleaned body as text, the attachment list and a web link. Quoted tails, signatures and hidden text are dropped and named in body_omissions; forwards and inline answers stay. Ranges (body_offset, max_body_chars) join up to the whole for one view and one value of include_quoted.',
+      'One message: headers, the whole cleaned body as text, the attachment list and a web link, and where it has them invite, list_id and unsubscribe. Quoted tails, signatures and hidden text are dropped and named in body_omissions; forwards and inline answers stay. Ranges (body_offset, max_body_chars) join up to the whole for one view and one value of include_quoted.',
     access: 'full',
     effect: { kind: 'read' },
     input: z.strictObject({

@@ -147,12 +147,15 @@ export interface HeaderSearchRow extends WithoutEmptyLists<
 export interface ContentSearchRow extends HeaderSearchRow {
   snippet?: string;
   attachments?: ListedAttachment[];
+  invite?: InviteRecord;
 }
 
 export interface CompactSearchRow
   extends
     CompactHeaders,
-    Partial<Pick<ContentSearchRow, 'match_count' | 'message_count' | 'last_from' | 'last_at' | 'snippet'>> {
+    Partial<
+      Pick<ContentSearchRow, 'match_count' | 'message_count' | 'last_from' | 'last_at' | 'invite' | 'snippet'>
+    > {
   subject: string | null;
 }
 

@@ -182,24 +182,48 @@ describe.each(PROVIDERS)('in full mode, the metadata tools of %s', (provider) =>
     'code 481516',
     'Your verification code is 482913',
     '阿里云',
+    'alphas',
+    'betagamma',
+    'Unsubscribe: https://example.org/leave',
   );
+  const EVENT =
+    'BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nSUMMARY:alpha\r\nDTSTART:20260301T090000Z\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n';
   const words = fc.array(word, { minLength: 1, maxLength: 6 }).map((list) => list.join(' '));
-  const content = fc.record({ text: words, filename: word });
-  const mail = fc.record({ subject: words, reply: fc.boolean(), contents: fc.tuple(content, content) });
+  const content = fc.record({ text: words, filename: word, invites: fc.boolean() });
+  const mail = fc.record({
+    subject: words,
+    reply: fc.boolean(),
+    isMine: fc.boolean(),
+    ofList: fc.boolean(),
+    contents: fc.tuple(content, content),
+  });
 
-  async function answers(mails: (typeof mail extends fc.Arbitrary<infer T> ? T : never)[], variant: 0 | 1) {
+  async function answers(
+    mails: (typeof mail extends fc.Arbitrary<infer T> ? T : never)[],
+    variant: 0 | 1,
+    mode: 'full' | 'metadata',
+  ) {
     const mailbox = mailboxOf(
-      ...mails.map(({ subject, reply, contents }, index) => ({
+      ...mails.map(({ subject, reply, isMine, ofList, contents }, index) => ({
         subject,
+        ...(isMine && { from: 'me@example.com', labels: ['Sent'] }),
+        ...(ofList && {
+          listId: 'news.example.org',
+          headers: { 'List-Unsubscribe': '<https://example.org/u>' },
+        }),
         messageId: `<${index}@x>`,
         inReplyTo: reply && index ? `<${index - 1}@x>` : undefined,
         text: contents[variant].text,
-        attachments: [{ name: `${contents[variant].filename}.txt`, content: 'x' }],
+        attachments: [
+          contents[variant].invites
+            ? { name: 'event.ics', type: 'text/calendar', content: EVENT }
+            : { name: `${contents[variant].filename}.txt`, content: 'x' },
+        ],
       })),
     );
     // The provider's own figure for the size is a header field.
     for (const message of mailbox.messages) Object.assign(message, { size: 2000 });
-    const rig = await Rig.synced(provider, mailbox);
+    const rig = await Rig.synced(provider, mailbox, { mode });
     const results = [
       await rig.call('list_folders'),
       await rig.call('get_thread_metadata', { message_ids: mails.map((_, index) => `<${index}@x>`) }),
@@ -215,10 +239,28 @@ describe.each(PROVIDERS)('in full mode, the metadata tools of %s', (provider) =>
       'smaller:40',
       '482913',
       'filename:alpha',
+      'alpah gamas',
+      'subject:betas',
+      'is:bulk',
+      'is:answered',
+      'list:news.example.org',
+      'has:invite',
     ]) {
-      results.push(
-        await rig.call('search_emails_metadata', { query, count_by: 'sender', limit: 3, group: 'message' }),
-      );
+      for (const [count_by, view] of [
+        ['sender', 'full'],
+        ['recipient', 'compact'],
+        ['list', 'compact'],
+      ]) {
+        for (const tool of mode === 'full'
+          ? ['search_emails_metadata']
+          : ['search_emails_metadata', 'search_emails']) {
+          const args = { count_by, view, limit: 3, group: 'message' };
+          results.push(
+            await rig.call(tool, { ...args, query }),
+            await rig.call(tool, { ...args, about: query }),
+          );
+        }
+      }
     }
     rig.stop();
     return JSON.stringify(results, (key, value) => (key === 'last_synced_at' ? undefined : value));
@@ -229,9 +271,13 @@ describe.each(PROVIDERS)('in full mode, the metadata tools of %s', (provider) =>
     vi.useFakeTimers({ toFake: ['Date'], now: NOW });
     onTestFinished(() => void vi.useRealTimers());
     await fc.assert(
-      fc.asyncProperty(fc.array(mail, { minLength: 1, maxLength: 8 }), async (mails) => {
-        expect(await answers(mails, 0)).toBe(await answers(mails, 1));
-      }),
+      fc.asyncProperty(
+        fc.array(mail, { minLength: 1, maxLength: 8 }),
+        fc.constantFrom('full', 'metadata'),
+        async (mails, mode) => {
+          expect(await answers(mails, 0, mode)).toBe(await answers(mails, 1, mode));
+        },
+      ),
       { seed: 4, numRuns: 15 },
     );
   });

@@ -91,6 +91,42 @@ async function wordFromSubjects(chain: Chain): Promise<string | undefined> {
   return words.sort((a, b) => b.length - a.length)[0]?.toLowerCase();
 }
 
+/** Questions about the made-up mail, in words other than its own. */
+const QUESTIONS = {
+  gmail: 'how long is the guarantee on the valves that the plumber fitted?',
+  outlook: 'what went wrong with the printer for labels?',
+};
+
+async function showQuestion(chain: Chain, about: string): Promise<void> {
+  const { results } = await show(chain, 'Answer a question', 'search_emails', {
+    about,
+    view: 'compact',
+    limit: 1,
+  });
+  await show(chain, 'Read the answer', 'read_message', { message_id: results[0].id, view: 'compact' });
+}
+
+async function showTriage(chain: Chain): Promise<void> {
+  const query = 'in:inbox is:unread -is:bulk -is:answered';
+  const { results, as_of } = await show(chain, 'Triage: who is waiting?', 'search_emails', {
+    query,
+    view: 'compact',
+    limit: 3,
+  });
+  const message_ids = results.map(({ id }: { id: string }) => id);
+  if (message_ids.length > 0)
+    await show(chain, 'Read their last words', 'read_thread', {
+      message_ids,
+      max_messages: 1,
+      view: 'compact',
+    });
+  await show(chain, 'Later: has anything come since?', 'search_emails', {
+    query,
+    since: as_of,
+    view: 'compact',
+  });
+}
+
 async function showCalls(chain: Chain, { mode, mailbox, provider }: Flags): Promise<void> {
   await show(chain, 'What is there?', 'list_folders', {});
   const sampleWord = provider === 'outlook' ? 'racking' : 'boiler';
@@ -112,6 +148,9 @@ async function showCalls(chain: Chain, { mode, mailbox, provider }: Flags): Prom
     message_id: first.id,
     body: 'Thank you, that works for me.',
   });
+  if (mailbox === undefined)
+    await showQuestion(chain, QUESTIONS[provider === 'outlook' ? 'outlook' : 'gmail']);
+  await showTriage(chain);
 }
 
 /** Starts the chain, follows the sync, and prints what an agent would get from a few calls. */

@@ -82,6 +82,9 @@ describe.each(['chromium', 'firefox'])('in %s', (browser) => {
     expect(stdout).toMatch(/\(Gmail\): current/);
     expect(stdout).toMatch(/\(Outlook\): current/);
     expect(stdout).toMatch(/search_emails.*read_thread.*read_attachment.*draft_reply/s);
+    expect(stdout).toMatch(
+      /Read the answer.*two-year guarantee.*Triage.*Read their last words.*Later.*total: 0/s,
+    );
     expect(await leftBehind()).toEqual([]);
   });
 

@@ -7,7 +7,7 @@ import type {
 import { formatAddress } from '../../mail/address.ts';
 import type { Address } from '../../mail/model.ts';
 import { Flag } from '../../store/flags.ts';
-import type { HeaderRow, HeaderView } from '../../store/views.ts';
+import type { ContentView, HeaderRow, HeaderView } from '../../store/views.ts';
 import { formatTime, idsOf, unlessEmpty } from '../format.ts';
 
 const SIGNATURE_TYPE = /^application\/(?:x-)?(?:pgp|pkcs7)-signature/i;
@@ -17,19 +17,25 @@ const SIGNATURE_NAME = /^(?:(?:openpgp_)?signature(?:\.asc)?|smime\.p7s)$/i;
 const isSignature = ({ filename, content_type }: ListedAttachment): boolean =>
   SIGNATURE_NAME.test(filename) || (SIGNATURE_TYPE.test(content_type) && !/\.\w+\.\w+$/.test(filename));
 
-/** `files` is undefined where content is out of reach. */
-function flagsOf({ columns }: HeaderView, key: number, files: ListedAttachment[] = []): MessageFlag[] {
-  const isOnlySigned = files.some(isSignature) && files.every((file) => file.inline || isSignature(file));
-  const holds: Record<MessageFlag, boolean> = {
-    unread: !columns.has(key, Flag.seen),
-    starred: columns.has(key, Flag.flagged),
-    answered: columns.has(key, Flag.answered),
-    draft: columns.has(key, Flag.draft),
-    attachment: columns.has(key, Flag.hasAttachment) && !isOnlySigned,
-    bulk: columns.has(key, Flag.bulk),
-    invite: false,
+/** Gives a message's flags. `files` is undefined where there are none, or content is out of reach. */
+export type FlagFinder = (key: number, files?: ListedAttachment[]) => MessageFlag[];
+
+export async function flagFinder(view: HeaderView | ContentView): Promise<FlagFinder> {
+  const { columns } = view;
+  const isAnswered = await view.answered();
+  return (key, files = []) => {
+    const isOnlySigned = files.some(isSignature) && files.every((file) => file.inline || isSignature(file));
+    const holds: Record<MessageFlag, boolean> = {
+      unread: !columns.has(key, Flag.seen),
+      starred: columns.has(key, Flag.flagged),
+      answered: isAnswered(key),
+      draft: columns.has(key, Flag.draft),
+      attachment: columns.has(key, Flag.hasAttachment) && !isOnlySigned,
+      bulk: columns.has(key, Flag.bulk),
+      invite: 'contents' in view && columns.has(key, Flag.invite),
+    };
+    return (Object.keys(holds) as MessageFlag[]).filter((flag) => holds[flag]);
   };
-  return (Object.keys(holds) as MessageFlag[]).filter((flag) => holds[flag]);
 }
 
 /** A file's type is told only where its name does not tell it. */
@@ -51,14 +57,14 @@ export function compactAttachments(files: ListedAttachment[] = []): CompactAttac
 export function compactHeaders(
   view: HeaderView,
   { key, headers }: HeaderRow,
-  files: ListedAttachment[] | undefined,
+  flags: MessageFlag[],
   name: (person: Address) => string = formatAddress,
 ): Pick<CompactHeaders, 'id' | 'from' | 'received_at' | 'flags'> {
   return {
     id: idsOf(view, key).id,
     from: headers.from && name(headers.from),
     received_at: formatTime(view.columns.receivedAt[key] ?? 0),
-    flags: flagsOf(view, key, files),
+    flags,
   };
 }
 

@@ -2,16 +2,17 @@ import type { BodyFields, CompactMessage } from '../../../shared/tools/results.t
 import { formatAddress } from '../../mail/address.ts';
 import type { HeaderRow, HeaderView } from '../../store/views.ts';
 import { folderPaths, formatAddresses, unlessEmpty } from '../format.ts';
-import { compactAttachments, compactHeaders, tellingReplyTo } from './headers.ts';
+import { compactAttachments, compactHeaders, flagFinder, tellingReplyTo } from './headers.ts';
 
-export function compactMessage(
+export async function compactMessage(
   view: HeaderView,
   row: HeaderRow,
   { attachments, ...body }: BodyFields,
-): CompactMessage {
+): Promise<CompactMessage> {
+  const flagsOf = await flagFinder(view);
   const { subject, to, cc, bcc } = row.headers;
   return {
-    ...compactHeaders(view, row, attachments ?? undefined),
+    ...compactHeaders(view, row, flagsOf(row.key, attachments ?? undefined)),
     subject,
     to: formatAddresses(to),
     cc: unlessEmpty(formatAddresses(cc) ?? []),

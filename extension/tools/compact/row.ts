@@ -3,16 +3,21 @@ import type { CompactSearchRow, ContentSearchRow } from '../../../shared/tools/r
 import { oneLine } from '../../mail/address.ts';
 import type { HeaderRow, HeaderView } from '../../store/views.ts';
 import { unlessEmpty } from '../format.ts';
-import { compactAttachments, compactHeaders, isAddress } from './headers.ts';
+import { compactAttachments, compactHeaders, isAddress, type FlagFinder } from './headers.ts';
 
 /** More recipients or files than this are a count. */
 const LISTED = 3;
 
-export function compactRow(view: HeaderView, row: HeaderRow, full: ContentSearchRow): CompactSearchRow {
+export function compactRow(
+  view: HeaderView,
+  row: HeaderRow,
+  full: ContentSearchRow,
+  flagsOf: FlagFinder,
+): CompactSearchRow {
   const { match_count, message_count, last_from, last_at } = full;
   const files = compactAttachments(full.attachments) ?? [];
   return {
-    ...compactHeaders(view, row, full.attachments),
+    ...compactHeaders(view, row, flagsOf(row.key, full.attachments)),
     account: view.address,
     subject: full.subject,
     ...recipients(view, row),
@@ -23,6 +28,7 @@ export function compactRow(view: HeaderView, row: HeaderRow, full: ContentSearch
     last_at: last_at === full.received_at ? undefined : last_at,
     attachments: unlessEmpty(files.slice(0, LISTED)),
     attachments_omitted: files.slice(LISTED).length || undefined,
+    invite: full.invite,
     snippet: full.snippet,
   };
 }

@@ -9,7 +9,7 @@ import type { Address } from '../../mail/model.ts';
 import { replySubject } from '../../mail/reply/subject.ts';
 import type { HeaderRow, HeaderView } from '../../store/views.ts';
 import { folderPaths, unlessEmpty } from '../format.ts';
-import { compactAttachments, compactHeaders, tellingReplyTo } from './headers.ts';
+import { compactAttachments, compactHeaders, flagFinder, tellingReplyTo } from './headers.ts';
 
 /** A name can stand for an address if it is this plain. Any other is written out with its address each time. */
 const PLAIN_NAME = /^[^<>@"]{1,50}$/;
@@ -44,10 +44,11 @@ class People {
 }
 
 /** The people and messages of a compact thread, whose subject is that of the first row. */
-export function compactThread(
+export async function compactThread(
   view: HeaderView,
   bodies: [HeaderRow, BodyFields][],
-): Pick<ThreadRecord<CompactThreadMessage>, 'people' | 'messages'> {
+): Promise<Pick<ThreadRecord<CompactThreadMessage>, 'people' | 'messages'>> {
+  const flagsOf = await flagFinder(view);
   const rows = bodies.map(([row]) => row);
   const { folderSet } = view.columns;
   const people = new People(rows);
@@ -70,7 +71,7 @@ export function compactThread(
     const isRenamed = before && replySubject(before.subject) !== replySubject(headers.subject);
     const files = fields.attachments;
     return {
-      ...compactHeaders(view, row, files ?? undefined, people.name),
+      ...compactHeaders(view, row, flagsOf(row.key, files ?? undefined), people.name),
       ...(isRenamed && { subject: headers.subject }),
       ...changed('to'),
       ...changed('cc'),

@@ -5,6 +5,7 @@ import type { BodyPart } from '../../mail/model.ts';
 import type { Hit } from '../../search/order.ts';
 import { Flag } from '../../store/flags.ts';
 import type { ContentView, HeaderRow, HeaderView } from '../../store/views.ts';
+import { flagFinder } from '../compact/headers.ts';
 import { compactRow } from '../compact/row.ts';
 import {
   attachmentList,
@@ -15,6 +16,7 @@ import {
   keywordsOf,
   unlessEmpty,
 } from '../format.ts';
+import { inviteOf } from '../invite.ts';
 
 const senderOf = (row: HeaderRow | undefined): string | null =>
   row?.headers.from ? formatAddress(row.headers.from) : null;
@@ -24,9 +26,8 @@ export async function headerRows(
   hits: Hit[],
   form: View,
 ): Promise<(HeaderSearchRow | CompactSearchRow)[]> {
-  return (await fullRows(view, hits)).map(([row, full]) =>
-    form === 'full' ? full : compactRow(view, row, full),
-  );
+  const [rows, flagsOf] = await Promise.all([fullRows(view, hits), form === 'compact' && flagFinder(view)]);
+  return rows.map(([row, full]) => (flagsOf ? compactRow(view, row, full, flagsOf) : full));
 }
 
 export async function contentRows(
@@ -45,13 +46,18 @@ export async function contentRows(
           attachments: unlessEmpty(
             attachmentList(view, content.key, content.attachments).filter(({ inline }) => !inline),
           ),
+          invite: inviteOf(content),
         },
     ),
   );
-  const [contents, rows] = await Promise.all([contentsAndSnippets, fullRows(view, hits)]);
+  const [contents, rows, flagsOf] = await Promise.all([
+    contentsAndSnippets,
+    fullRows(view, hits),
+    form === 'compact' && flagFinder(view),
+  ]);
   return rows.map(([row, headers], i) => {
     const full = { ...headers, ...contents[i] };
-    return form === 'full' ? full : compactRow(view, row, full);
+    return flagsOf ? compactRow(view, row, full, flagsOf) : full;
   });
 }
 

@@ -2,6 +2,7 @@ import type { DraftRecord, DraftResult } from '../results.ts';
 import { abridged, startOf } from './body.ts';
 import { headersWithin } from './headers.ts';
 import type { Fitting } from './room.ts';
+import { warningsWithin } from './warnings.ts';
 
 const WARNING_LENGTH = 300;
 
@@ -12,7 +13,10 @@ export function shrinkDraft(
 ): DraftResult {
   const headers = headersWithin<DraftRecord>({ ...draft, text: '', html: null }, room.part(room.size / 3));
   const warnings = [
-    ...envelope.warnings.map((text) => abridged(text, WARNING_LENGTH)),
+    ...warningsWithin(
+      envelope.warnings.map((text) => abridged(text, WARNING_LENGTH)),
+      room.part(room.size / 4),
+    ),
     'The draft is cut to fit this result: its quote from the end, and any long list. A saved draft is whole.',
   ];
   const upTo = (count: number): DraftResult => ({

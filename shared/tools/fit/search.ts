@@ -1,6 +1,7 @@
 import type { SearchResult } from '../results.ts';
 import { headersWithin } from './headers.ts';
 import type { Fitting, Room } from './room.ts';
+import { warningsWithin } from './warnings.ts';
 
 /** A row may take this much, or a quarter of the room if that is less. A longer one keeps the start of its lists. */
 const USUAL_ROW_SIZE = 10_000;
@@ -52,14 +53,4 @@ function withShortParts<Row extends object>(result: SearchResult<Row>, room: Roo
       .part(room.size - CURSOR_SIZE)
       .largest(0, counts.length, (count) => ({ ...withCounts(count), results: results.slice(0, 1) })),
   );
-}
-
-/** Those about the query come first, and there can be one for each of its words. Those about the accounts are last. */
-function warningsWithin(warnings: string[], room: Room): string[] {
-  if (room.holds(warnings)) return warnings;
-  const last = (count: number): string[] => [
-    `${warnings.length - count} warnings are left out for lack of room.`,
-    ...warnings.slice(warnings.length - count),
-  ];
-  return last(room.largest(0, warnings.length - 1, last));
 }
