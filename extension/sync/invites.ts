@@ -20,7 +20,7 @@ const LARGEST_FILE = 1024 * 1024;
 /** A call waits for the events of only so many of its newest invitations. */
 const FOR_ONE_CALL = 3;
 
-interface Candidate {
+interface PossibleInvite {
   row: HeaderRow;
   file: AttachmentInfo | undefined;
 }
@@ -75,7 +75,7 @@ export class Invites {
     });
   }
 
-  private async candidates(keys: number[]): Promise<Candidate[]> {
+  private async candidates(keys: number[]): Promise<PossibleInvite[]> {
     const { cache } = this.connection;
     const [rows, contents] = await Promise.all([cache.rows(keys), cache.contents(keys)]);
     return rows.flatMap((row, index) => {

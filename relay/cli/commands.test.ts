@@ -88,6 +88,8 @@ describe('with a browser', () => {
   test('--page follows the cursors', async () => {
     expect((await rig.run('search', '--unread', '--page', '2')).stdout).not.toContain('--page');
     expect(calls.at(-1)).toMatchObject({ args: { cursor: 'next', is_unread: true } });
+    await rig.run('search', '--about', 'the lunch with Ada');
+    expect(calls.at(-1)).toMatchObject({ args: { about: 'the lunch with Ada' } });
     expect(await rig.run('search', '--page', '3')).toMatchObject({
       status: 1,
       stderr: expect.stringMatching(/has 2 pages/),

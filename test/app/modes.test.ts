@@ -174,7 +174,7 @@ describe('access', () => {
   });
 });
 
-describe.each(PROVIDERS)('in full mode, the metadata tools of %s', (provider) => {
+describe.each(PROVIDERS)('the metadata tools and the metadata mode of %s', (provider) => {
   const word = fc.constantFrom(
     'alpha',
     'beta',
@@ -263,7 +263,11 @@ describe.each(PROVIDERS)('in full mode, the metadata tools of %s', (provider) =>
       }
     }
     rig.stop();
-    return JSON.stringify(results, (key, value) => (key === 'last_synced_at' ? undefined : value));
+    // An as_of, which a cursor holds too, begins with a name for the moment at which the account was added.
+    const [added] = results.at(-1).as_of.split('.');
+    const lasting = (key: string, value: any) =>
+      key === 'last_synced_at' ? undefined : key === 'next_cursor' && value ? atob(value) : value;
+    return results.map((result) => JSON.stringify(result, lasting).replaceAll(added, ''));
   }
 
   it('do not change when only bodies and file names do', async () => {
@@ -275,7 +279,7 @@ describe.each(PROVIDERS)('in full mode, the metadata tools of %s', (provider) =>
         fc.array(mail, { minLength: 1, maxLength: 8 }),
         fc.constantFrom('full', 'metadata'),
         async (mails, mode) => {
-          expect(await answers(mails, 0, mode)).toBe(await answers(mails, 1, mode));
+          expect(await answers(mails, 0, mode)).toEqual(await answers(mails, 1, mode));
         },
       ),
       { seed: 4, numRuns: 15 },

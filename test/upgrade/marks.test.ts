@@ -32,7 +32,8 @@ it.each([0, 1, 2, 3, 5, 7])(
     await rig.start();
     await rig.untilCurrent();
 
-    expect(await unknownMarks(rig)).toEqual([[], ['invite']]);
+    // Gmail's mail that has no mark is not fetched again, and may still come from a list.
+    expect(await unknownMarks(rig)).toEqual([['list_id'], ['invite']]);
     expect(await subjectsWith(rig, 'bulk')).toEqual(['Plan']);
     expect(await subjectsWith(rig, 'bulk', 'me@example.org')).toEqual(['Roof plan']);
     expect(await subjectsWith(rig, 'invite')).toEqual(['Sums']);

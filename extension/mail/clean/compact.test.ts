@@ -29,7 +29,7 @@ describe('quotes', () => {
 
   it('keep the end of a long paragraph', () => {
     const { text } = compact(`${ON}\n> ${'word '.repeat(300)}Which day?\n\nTuesday.`);
-    expect(text).toMatch(/^> \[…\] (word ){30,40}Which day\?\n\nTuesday\.$/);
+    expect(text).toMatch(/^> \[…\] (word ){25,30}Which day\?\n\nTuesday\.$/);
   });
 
   it.each([

@@ -8,7 +8,7 @@ import { renderBody } from './render.ts';
 
 /** What is kept of a quote above an answer. */
 const QUOTED_LINES = 3;
-const QUOTED_LENGTH = 200;
+const QUOTED_LENGTH = 160;
 const GAP = '> […]';
 /** A shorter target is kept, since its path tends to say something. */
 const LONG_TARGET = 60;

@@ -1,6 +1,7 @@
 import type { SearchArgs } from '../../../shared/tools/index.ts';
 import type { CompactSearchRow, ContentSearchRow } from '../../../shared/tools/results.ts';
 import { oneLine } from '../../mail/address.ts';
+import { Flag } from '../../store/flags.ts';
 import type { HeaderRow, HeaderView } from '../../store/views.ts';
 import { unlessEmpty } from '../format.ts';
 import { compactAttachments, compactHeaders, isAddress, type FlagFinder } from './headers.ts';
@@ -33,15 +34,20 @@ export function compactRow(
   };
 }
 
-/** The first addresses in To, and a count of the rest and of those in Cc. Nothing for mail to the person alone. */
+/**
+ * The first addresses in To, and a count of the rest and of those in Cc. Mail to the person alone needs none of that,
+ * and bulk mail to others only the counts.
+ */
 function recipients(
-  { address }: HeaderView,
-  { headers: { to, cc } }: HeaderRow,
+  { address, columns }: HeaderView,
+  { key, headers: { to, cc } }: HeaderRow,
 ): Pick<CompactSearchRow, 'to' | 'to_omitted' | 'cc_omitted'> {
   if (!cc?.length && to?.length && to.every((person) => isAddress(person, address))) return {};
+  const listed =
+    columns.has(key, Flag.bulk) && !to?.some((person) => isAddress(person, address)) ? 0 : LISTED;
   return {
-    to: to && to.slice(0, LISTED).map(({ name, email }) => oneLine(email || name)),
-    to_omitted: to?.slice(LISTED).length || undefined,
+    to: listed > 0 ? to && to.slice(0, listed).map(({ name, email }) => oneLine(email || name)) : undefined,
+    to_omitted: to?.slice(listed).length || undefined,
     cc_omitted: cc?.length || undefined,
   };
 }

@@ -15,7 +15,7 @@ import { compactAttachments, compactHeaders, flagFinder, tellingReplyTo } from '
 const PLAIN_NAME = /^[^<>@"]{1,50}$/;
 const LONGEST_ADDRESS = 254;
 /** Recipients beyond these are a count. `read_message` has them all. */
-const LISTED = 5;
+const LISTED = 3;
 
 /** Calls each person of a thread by name, unless someone else there has the same name. */
 class People {
