@@ -1,5 +1,6 @@
 import { browser } from 'wxt/browser';
 import { fromBase64 } from '../../shared/base64.ts';
+import { noteDownload } from './collect-garbage.ts';
 import { ProviderError } from './errors.ts';
 import { exchange, type Exchange, type ExchangeOutcome } from './exchange.ts';
 import type { Http, HttpReply, HttpRequest } from './http.ts';
@@ -17,7 +18,9 @@ export const browserHttp: Http = async (request) => {
   const origin = webmailOrigin(request.url);
   const inTab = request.route === 'tab';
   const job = toExchange(request, inTab);
-  return toReply(inTab ? await exchangeInTab(origin, job) : await exchange(job), job);
+  const reply = toReply(inTab ? await exchangeInTab(origin, job) : await exchange(job), job);
+  noteDownload(reply.body.length);
+  return reply;
 };
 
 /** The manifest's host permissions are built from the providers' `hosts`. */
