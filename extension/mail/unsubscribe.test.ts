@@ -23,5 +23,10 @@ it.each([
   [`> Unsubscribe <${URL}>\nWhy?`, []],
   ['Unsubscribe <ftp://example.com/leave>', []],
 ])('finds the way to leave in %j', (text, targets) => {
-  expect(unsubscribeLinksIn([{ kind: 'new', text }])).toEqual(targets);
+  expect(unsubscribeLinksIn([{ kind: 'new', text }], true)).toEqual(targets);
+});
+
+it("takes no bare address from a person's mail", () => {
+  const text = 'To opt out of the pension scheme, write to hr@example.org';
+  expect(unsubscribeLinksIn([{ kind: 'new', text }], false)).toEqual([]);
 });

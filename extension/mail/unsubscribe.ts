@@ -44,8 +44,11 @@ function leadsToLink(before: string): boolean {
   return cue !== undefined && !OTHER_TOPIC.test(before.slice(cue.index));
 }
 
-/** The links that a body offers for leaving. Those in quoted mail were offered to someone else. */
-export function unsubscribeLinksIn(parts: BodyPart[]): string[] {
+/**
+ * The links that a body offers for leaving. Those in quoted mail were offered to someone else. A bare mail address
+ * counts only in bulk mail, since people also write of opting out of other things.
+ */
+export function unsubscribeLinksIn(parts: BodyPart[], isBulk: boolean): string[] {
   const own = parts.flatMap(({ kind, text }) => (kind === 'quote' ? [] : text.slice(-TAIL_CHARS)));
   const text = own.join('').slice(-TAIL_CHARS).replace(/^>.*$/gm, '');
   const found: string[] = [];
@@ -53,7 +56,7 @@ export function unsubscribeLinksIn(parts: BodyPart[]): string[] {
   for (const { 0: target, index } of text.matchAll(TARGET)) {
     const before = text.slice(Math.max(end, index - REACH), index);
     end = index + target.length;
-    if (FOR_JOINING.test(target)) continue;
+    if (FOR_JOINING.test(target) || !(isBulk || target.includes(':') || CUE_IN_TARGET.test(target))) continue;
     if (CUE_IN_TARGET.test(target) || leadsToLink(before) || CUE_AFTER.test(text.slice(end, end + REACH)))
       found.push(target.includes(':') ? target : `mailto:${target}`);
   }

@@ -70,6 +70,8 @@ export interface SourceContext {
   notBefore: number | null;
   /** False in metadata mode without "complete the headers": no request that returns a body may be made. */
   mayFetchBodies: boolean;
+  /** The last that was stored, for the methods that are no steps. */
+  checkpoint?: unknown;
   now: () => number;
 }
 

@@ -150,7 +150,7 @@ export class AccountMatches {
         return keys.intersect(this.source.answered);
       case 'since': {
         const counts = filter.counts.get(this.source.tag);
-        return counts ? keepSince(keys, columns, counts, filter.withBodies && contentIndex !== null) : keys;
+        return counts ? keepSince(keys, columns, counts) : keys;
       }
       case 'folder':
         return keepInFolders(keys, columns, foldersNamed(folders, filter.name), true);

@@ -2,7 +2,7 @@
 import { hash53 } from '../../shared/ids.ts';
 import type { Folder } from '../mail/model.ts';
 import { Flag } from '../store/flags.ts';
-import type { Arrivals } from '../store/records.ts';
+import type { ArrivalKind } from '../store/records.ts';
 import type { ColumnsView } from '../store/views.ts';
 import { KeySet } from '../text-index/key-set.ts';
 
@@ -37,18 +37,17 @@ export async function keepSized(
   });
 }
 
-/** Keeps what has become visible since the account had these counts, and if asked, what has got its body since. */
 export async function keepSince(
   keys: KeySet,
   columns: ColumnsView,
-  counts: Omit<Arrivals, 'origin'>,
-  withBodies: boolean,
+  counts: [ArrivalKind, number][],
 ): Promise<KeySet> {
-  const [shown, filled] = await Promise.all([
-    columns.load('shown'),
-    withBodies ? columns.load('filled') : [],
-  ]);
-  return keys.keep((key) => (shown[key] ?? 0) > counts.shown || (filled[key] ?? 0) > counts.filled);
+  const later = new KeySet();
+  for (const [kind, count] of counts) {
+    const column = await columns.load(kind);
+    later.unite(keys.copy().keep((key) => (column[key] ?? 0) > count));
+  }
+  return later;
 }
 
 export async function keepRfcId(keys: KeySet, columns: ColumnsView, id: string): Promise<KeySet> {

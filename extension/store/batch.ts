@@ -4,7 +4,7 @@ import { COLUMN_NAMES, parentHashOf, type Cells } from './column-format.ts';
 import { tripleOf, type JournalRow } from './column-store.ts';
 import type { Columns, ResidentName } from './columns.ts';
 import { Flag, keywordFlags } from './flags.ts';
-import type { AccountState, ExtractRow, MarkerRow } from './records.ts';
+import type { AccountState, ArrivalKind, ExtractRow, MarkerRow } from './records.ts';
 import type { ContentRow, HeaderRow } from './views.ts';
 
 const KEYWORD_FLAGS = keywordFlags(KEYWORDS);
@@ -89,6 +89,7 @@ export class Batch {
     cells.size = Math.min(headers.size ?? -1, MAX_INT32);
     if (!this.has(key, Flag.bodyStored)) cells.contentSize = -1;
     if (!this.has(key, Flag.visible)) this.countArrival(key, 'shown');
+    else if (reindex) this.countArrival(key, 'amended');
     this.setFlags(key, Flag.marker | Flag.visible, Flag.visible);
     this.setFlag(key, Flag.hasAttachment, headers.hasAttachment);
     this.headers.set(key, row);
@@ -168,7 +169,7 @@ export class Batch {
     return cells;
   }
 
-  private countArrival(key: number, name: 'shown' | 'filled'): void {
+  private countArrival(key: number, name: ArrivalKind): void {
     const { arrivals } = this.state;
     this.state.arrivals = { ...arrivals, [name]: (this.cellsOf(key)[name] = arrivals[name] + 1) };
   }

@@ -1,5 +1,6 @@
 /** The columns, and how each is stored. docs/storage.md describes the format. */
 import { hash53 } from '../../shared/ids.ts';
+import { subjectKind } from '../mail/clean/quotes/subject.ts';
 import type { Headers } from '../mail/model.ts';
 import { ByteReader, ByteWriter } from '../text-index/bytes.ts';
 
@@ -31,14 +32,16 @@ export const COLUMNS = {
   contentSize: { id: 10, array: Int32Array, isHash: false },
   /** Of the Message-ID that the message answers. */
   parentHash: { id: 11, array: Float64Array, isHash: true },
-  /** The account's `shown` once the message had become visible, and its `filled` once the body had come. */
+  /** The account's count of each kind of arrival, just after the message's last. See `Arrivals`. */
   shown: { id: 12, array: Uint32Array, isHash: false },
   filled: { id: 13, array: Uint32Array, isHash: false },
+  amended: { id: 14, array: Uint32Array, isHash: false },
 } as const;
 
-export function parentHashOf({ inReplyTo, references }: Headers): number {
+/** A forward names its source too, but is no answer to it. */
+export function parentHashOf({ inReplyTo, references, subject }: Headers): number {
   const parent = inReplyTo ?? references?.at(-1);
-  return parent ? hash53(parent) : 0;
+  return parent && subjectKind(subject ?? '', '') !== 'forward' ? hash53(parent) : 0;
 }
 
 export type ColumnName = keyof typeof COLUMNS;

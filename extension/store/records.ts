@@ -63,9 +63,13 @@ export interface Arrivals {
   origin: number;
   /** How often a message has become visible. */
   shown: number;
+  /** How often the headers of a visible message have changed, as when its details come. */
+  amended: number;
   /** How often a body, or the rest of one, has been stored. Not for the metadata tools. */
   filled: number;
 }
+
+export type ArrivalKind = Exclude<keyof Arrivals, 'origin'>;
 
 /** What commits with every batch. A field is replaced and never changed in place, or it would not be written. */
 export interface AccountState {

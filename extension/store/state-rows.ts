@@ -15,7 +15,7 @@ export function firstState(policy: AccountPolicy, now: number): AccountState {
     folderSets: [[]],
     count: 0,
     threadCount: 0,
-    arrivals: { origin: now, shown: 0, filled: 0 },
+    arrivals: { origin: now, shown: 0, amended: 0, filled: 0 },
     sync: freshSync(now),
   };
 }

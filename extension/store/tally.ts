@@ -23,7 +23,7 @@ export class Tally {
   waiting = 0;
   /** Visible messages that lack some headers. */
   incomplete = 0;
-  /** Messages with a clipped body. */
+  /** Messages with a clipped body that the person has read. */
   clipped = 0;
   /** Messages whose list headers are unknown and will not come with their details; and the bulk mail among them. */
   listUnknown = 0;
@@ -49,7 +49,7 @@ export class Tally {
     else if (flags & Flag.pending) this.waiting += step;
     else this.hidden += step;
     if (visible && !(flags & Flag.headersComplete)) this.incomplete += step;
-    if (flags & Flag.bodyPartial) this.clipped += step;
+    if (flags & Flag.bodyPartial && flags & Flag.seen) this.clipped += step;
     if (flags & Flag.listUnknown && !(flags & Flag.pending)) {
       this.listUnknown += step;
       if (flags & Flag.bulk) this.bulkListUnknown += step;

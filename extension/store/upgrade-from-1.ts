@@ -63,7 +63,7 @@ export async function upgradeFrom1(transaction: Transaction): Promise<void> {
   for (let start = 0; start < hashes.length; start += CHUNK_LENGTH)
     await put('threadHash', start / CHUNK_LENGTH, hashes.subarray(start, start + CHUNK_LENGTH));
   await states.delete('state');
-  const arrivals = { origin: 0, shown: 0, filled: 0 };
+  const arrivals = { origin: 0, shown: 0, amended: 0, filled: 0 };
   // A sweep that is under way has passed some of the mail already.
   const sync = { ...state.sync, sweepsOwed: state.sync.sweep === 'none' ? 1 : 2 };
   await writeState(states, { ...state, threadCount: threads.size, arrivals, sync });

@@ -61,6 +61,7 @@ export class Connection {
         cache: cacheView(cache),
         notBefore: cache.state.policy.notBefore,
         mayFetchBodies: mayFetchBodies(cache.state.policy),
+        checkpoint: cache.state.sync.checkpoint,
         now: () => clock.now(),
       }),
     );

@@ -64,7 +64,8 @@ export function errandsOf(connection: Connection, invites: Invites, onDemand: On
     listHeaders: new ErrandQueue(connection, listHeaders(connection)),
     clipped: new ErrandQueue(connection, {
       flag: Flag.bodyPartial,
-      waits: (key) => columns.has(key, Flag.bodyPartial),
+      // Nothing shows that Gmail leaves a message unread when its source is downloaded.
+      waits: (key) => columns.has(key, Flag.bodyPartial) && columns.has(key, Flag.seen),
       // The source of a message comes with all its files.
       count: () => (cache.tally.clipped > 0 && restrainer.hasPlenty ? cache.tally.clipped : 0),
       batch: 1,

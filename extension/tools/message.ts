@@ -3,6 +3,7 @@ import type { ArgsOf } from '../../shared/tools/index.ts';
 import type { ListFields } from '../../shared/tools/results.ts';
 import { maskSecrets } from '../mail/mask/index.ts';
 import { unsubscribeLinksIn } from '../mail/unsubscribe.ts';
+import { Flag } from '../store/flags.ts';
 import type { ContentRow, HeaderRow, HeaderView } from '../store/views.ts';
 import { bodyFields, completeBodies } from './body.ts';
 import { compactMessage } from './compact/message.ts';
@@ -38,11 +39,15 @@ export async function getEmailMetadata(
 }
 
 /** The body's links count only where the header gives none. They were masked with the body. */
-function listFields({ headers }: HeaderRow, content: ContentRow | undefined, isMasking: boolean): ListFields {
+function listFields(
+  { headers }: HeaderRow,
+  content: ContentRow | undefined,
+  { isMasking, isBulk }: Record<'isMasking' | 'isBulk', boolean>,
+): ListFields {
   const stated = (headers.unsubscribe ?? []).filter((target) => !isMasking || !maskSecrets(target).redacted);
   return {
     list_id: headers.listId,
-    unsubscribe: unlessEmpty(stated.length > 0 ? stated : unsubscribeLinksIn(content?.parts ?? [])),
+    unsubscribe: unlessEmpty(stated.length > 0 ? stated : unsubscribeLinksIn(content?.parts ?? [], isBulk)),
   };
 }
 
@@ -70,7 +75,11 @@ export async function readMessage(
     });
     const { body: text, ...fields } =
       args.view === 'full' ? { ...headerRecord(view, row), ...body } : await compactMessage(view, row, body);
-    const whole = { ...fields, ...listFields(row, content, mailbox.isMasking()), body: text };
+    const ofList = listFields(row, content, {
+      isMasking: mailbox.isMasking(),
+      isBulk: view.columns.has(key, Flag.bulk),
+    });
+    const whole = { ...fields, ...ofList, body: text };
     const message = withLists(whole, args.list_offset, Infinity);
     return { value: { sync_trust: [trust], message }, messageIds: [message.id] };
   });

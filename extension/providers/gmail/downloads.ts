@@ -5,6 +5,7 @@ import { ProviderError } from '../errors.ts';
 import type { CachedMessage } from '../provider.ts';
 import { UNREAD } from './labels.ts';
 import { handleOf, isEncrypted } from './messages.ts';
+import { readCheckpoint } from './sync/checkpoint.ts';
 import { attachmentRequest, sourceRequest } from './transport/requests.ts';
 import type { Visit } from './transport/visit.ts';
 
@@ -68,6 +69,7 @@ export class Downloads {
     message: CachedMessage,
     download: () => Promise<Uint8Array>,
   ): Promise<{ bytes: Uint8Array; stayedUnread: boolean }> {
+    this.markRead ||= readCheckpoint(visit.context.checkpoint ?? null).downloadsMarkRead;
     // The cached flag may be old: without a look first, the person's own reading would be blamed on the download.
     const mayBeUnread = this.markRead || !message.keywords.includes('$seen');
     const unread = mayBeUnread && (await lookAt(visit, message))?.unread !== false;

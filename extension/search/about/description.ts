@@ -3,20 +3,20 @@ import { eng } from 'stopword';
 import { isUnspaced, termsOf } from '../../text-index/tokens.ts';
 
 export const MOST_WORDS = 50;
-/** Digits in a row are taken for one number only if they are at least as many as a telephone number has. */
-export const LONG_NUMBER = 7;
+/** Groups with fewer characters than this in all, such as 12:50, are not taken for one number. */
+export const LONG_NUMBER = 6;
 
 /** Words that say little of a mail, since any question about one has them. In other languages, rarity alone tells. */
 const MINOR = new Set([
   ...eng,
   ...`when why whose does not no so just us she its will shall s t d ll m re ve something someone somebody thing
     email emails mail mails message messages find show remember mention mentioned mentions mentioning regarding
-    sent wrote told says saying think maybe`.split(/\s+/),
+    sent write wrote latest told says saying think maybe`.split(/\s+/),
 ]);
 
-/** Pieces with digits, as in a telephone, account or parcel number. A bank's code may stand between two. */
+/** Pieces with digits, as in a telephone, account or parcel number. An IBAN may have a bank's letters after its start. */
 const NUMBER =
-  /(?<![\p{L}\d])[a-zA-Z]*\d[a-zA-Z\d]*(?:[\s.,'’()/-]{1,2}(?:[A-Z]{2,4}[ -])?[a-zA-Z]*\d[a-zA-Z\d]*)+/gu;
+  /(?<![\p{L}\d])\+?(?:[a-z]{2}\d\d [a-z]{4} )?[a-z]*\d[a-z\d]*(?:[\s.,'’()/\p{Pd}]{1,2}[a-z]*\d[a-z\d]*)*/giu;
 const AMOUNT = /^(\d{1,3}(?:[\s.,'’]\d{3})+)(?:[.,]\d\d)?$/;
 
 export interface DescribedWord {
@@ -36,7 +36,9 @@ export interface DescribedWord {
 export function describedWords(text: string): DescribedWord[] {
   // The last character of an unspaced run is a term of its own, which adds nothing to the pair before it.
   const terms = termsOf(text).filter((term, i, all) => !isUnspaced(term) || all[i - 1]?.slice(1) !== term);
-  const isMinor = (term: string): boolean => MINOR.has(term) || term === '.';
+  // Will and May are names too.
+  const names = termsOf(text.match(/(?<=\p{Ll}\s+)\p{Lu}\p{Ll}+/gu)?.join(' ') ?? '');
+  const isMinor = (term: string): boolean => (MINOR.has(term) && !names.includes(term)) || term === '.';
   const hasMajor = !terms.every(isMinor);
   const numbers = numbersIn(text);
   const words: DescribedWord[] = [];
@@ -70,11 +72,21 @@ export function describedWords(text: string): DescribedWord[] {
   return [...whole, ...words];
 }
 
-/** The pieces of each number that is written in groups. */
+/** The pieces of each number that is written in groups, and of the parts of it that mail may have alone. */
 function numbersIn(text: string): string[][] {
   return [...text.matchAll(NUMBER)].flatMap(([number]) => {
     const amount = AMOUNT.exec(number)?.[1];
     const pieces = termsOf(amount ?? number).filter((term) => term !== '.');
-    return amount || pieces.join('').length >= LONG_NUMBER ? [pieces] : [];
+    if (amount) return [pieces];
+    // Most countries' codes have two digits, and many have a 0 in their place at home.
+    const national = number.startsWith('+') ? pieces.join('').replace(/^(?:[17]|\d\d)/, '') : '';
+    const forms = [
+      pieces.length > 1 ? pieces : [],
+      // The last piece may be the start of what follows, as in "555 0143 2pm".
+      /[a-z]/.test(pieces.at(-1) ?? '') && pieces.length > 2 ? pieces.slice(0, -1) : [],
+      [national],
+      [national && `0${national}`],
+    ];
+    return forms.filter((form) => form.join('').length >= LONG_NUMBER);
   });
 }

@@ -34,7 +34,8 @@ export function variantsOf({ term, joined, isMinor }: DescribedWord, vocabulary:
   const written = [term, ...joined].filter(isKnown);
   if (isMinor) return collected([written, FIT.same]);
   if (!isWord(term)) return collected([[...written, ...usualGroupings(term)], FIT.same]);
-  const families = [...new Set([term, withoutUmlauts(term)])].flatMap(familiesOf);
+  const spellings = [...new Set([term, withoutUmlauts(term)])];
+  const families = spellings.flatMap(familiesOf);
   const formsIn = (isEnglish: boolean): string[] =>
     families
       .filter((family) => family.isEnglish === isEnglish)
@@ -44,7 +45,7 @@ export function variantsOf({ term, joined, isMinor }: DescribedWord, vocabulary:
     [[...respellings(term).filter(isKnown), ...splits(term, vocabulary)], FIT.respelled],
     [formsIn(true), FIT.form],
     [formsIn(false), FIT.foreignForm],
-    [compounds(term, families, vocabulary), FIT.compound],
+    [spellings.flatMap((each) => compounds(each, families, vocabulary)), FIT.compound],
   );
 }
 

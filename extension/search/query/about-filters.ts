@@ -1,6 +1,6 @@
 import type { Field } from '../../text-index/documents.ts';
 import { describedWords, MOST_WORDS } from '../about/description.ts';
-import { ValueError, type AboutFilter, type Query, type TextFilter } from './query.ts';
+import { descriptionsOf, ValueError, type AboutFilter, type Query } from './query.ts';
 import { WORD_FIELDS } from './text-filters.ts';
 
 export function aboutFilter(text: string, warnings: Set<string>): AboutFilter {
@@ -19,24 +19,28 @@ function plainWords(query: Query): string | undefined {
   return texts.includes(undefined) ? undefined : texts.join(' ');
 }
 
+const aboutIn = (fields: readonly Field[], text: string): AboutFilter[] => {
+  const words = describedWords(text).slice(0, MOST_WORDS);
+  return words.length > 0 ? [{ kind: 'about', words, fields }] : [];
+};
+
 /** Any word of a subject will do, but a person must have every word of the name or address. */
-function forgiving({ scope, value, patterns }: TextFilter): AboutFilter[] {
-  const fields = [...new Set(patterns.flatMap((pattern): readonly Field[] => pattern.fields))];
-  const texts = scope === 'subject' ? [value.text] : value.text.split(/[\s@.<>]+/);
-  return texts
-    .map((text): AboutFilter => ({ kind: 'about', words: describedWords(text).slice(0, MOST_WORDS), fields }))
-    .filter(({ words }) => words.length > 0)
-    .slice(0, MOST_WORDS);
+function forgiving(query: Query): Query {
+  if ('children' in query) return { ...query, children: query.children.map(forgiving) };
+  if (query.kind !== 'text' || query.scope === 'filename' || query.scope === 'list') return query;
+  const { scope, value, patterns } = query;
+  const fields = [...new Set(patterns.flatMap((pattern) => pattern.fields))];
+  const texts = scope === 'subject' || scope === 'words' ? [value.text] : value.text.split(/[\s@.<>]+/);
+  const children = texts.flatMap((text) => aboutIn(fields, text));
+  return children.length > 0 ? { kind: 'and', children } : query;
 }
 
-/** The same conditions, with their words forgiven as those of `about` are. Null if they have no words. */
+/** The same conditions, with their words forgiven as those of `about` are. Null if they have none, or too many. */
 export function nearConditions(conditions: Query[]): Query[] | null {
-  const isForgiven = (condition: Query): condition is TextFilter =>
-    condition.kind === 'text' && !['words', 'filename', 'list'].includes(condition.scope);
-  const words = describedWords(conditions.flatMap((each) => plainWords(each) ?? []).join(' '));
-  const forgiven = conditions.filter(isForgiven).flatMap(forgiving);
-  if (words.length > 0)
-    forgiven.push({ kind: 'about', words: words.slice(0, MOST_WORDS), fields: WORD_FIELDS });
-  const others = conditions.filter((each) => !isForgiven(each) && plainWords(each) === undefined);
-  return forgiven.length > 0 ? [...others, ...forgiven] : null;
+  const children = [
+    ...conditions.filter((each) => plainWords(each) === undefined).map(forgiving),
+    ...aboutIn(WORD_FIELDS, conditions.flatMap((each) => plainWords(each) ?? []).join(' ')),
+  ];
+  const added = children.flatMap(descriptionsOf).filter((each) => !conditions.includes(each));
+  return added.length > 0 && added.length <= MOST_WORDS ? children : null;
 }

@@ -1,7 +1,7 @@
 import { ToolError } from '../../../shared/errors.ts';
 import type { Category } from '../../mail/model.ts';
 import { Flag } from '../../store/flags.ts';
-import type { Arrivals } from '../../store/records.ts';
+import type { ArrivalKind } from '../../store/records.ts';
 import { Field } from '../../text-index/documents.ts';
 import type { Pattern } from '../../text-index/pattern.ts';
 import type { DescribedWord } from '../about/description.ts';
@@ -25,7 +25,7 @@ export interface TextFilter {
   patterns: Pattern[];
 }
 
-/** Matches where any word does that is not minor, in any variant. It stands only at the top of a query. */
+/** Matches where any word does that is not minor, in any variant. */
 export interface AboutFilter {
   kind: 'about';
   words: DescribedWord[];
@@ -34,10 +34,8 @@ export interface AboutFilter {
 
 export interface SinceFilter {
   kind: 'since';
-  /** By account tag. All the mail passes of an account that is missing. */
-  counts: Map<string, Omit<Arrivals, 'origin'>>;
-  /** Mail also passes whose body has come since. */
-  withBodies: boolean;
+  /** By account tag: mail passes if it has any later arrival than these. All passes of an account that is missing. */
+  counts: Map<string, [ArrivalKind, number][]>;
 }
 
 export type Filter =
@@ -107,4 +105,13 @@ export function readsContent(filter: Filter): boolean {
   if (filter.kind === 'about') return filter.fields.includes(Field.body);
   if (filter.kind === 'flag') return filter.flag === Flag.invite;
   return filter.kind === 'text' && (filter.scope === 'words' || filter.scope === 'filename');
+}
+
+/** Whether it rests on headers that a listing may lack. */
+export function readsDetails(filter: Filter): boolean {
+  if (filter.kind === 'flag') return filter.flag === Flag.bulk || filter.flag === Flag.hasAttachment;
+  if (filter.kind === 'text') return filter.scope !== 'from';
+  return filter.kind === 'me'
+    ? filter.role !== 'from'
+    : filter.kind === 'about' || filter.kind === 'rfcMessageId';
 }

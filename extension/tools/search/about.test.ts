@@ -27,6 +27,11 @@ const MAIL: Record<string, Parameters<typeof remoteMessage>[1]> = {
   m15: { text: 'We recieved the sofa', from: person('jorg@moebel.example', 'Jörg Köhler') },
   m16: { text: 'Not the same: 4477, 555 and 010; 0130 3704 DE89 00 0532 0044' },
   m17: { text: 'Nothing', subject: 'm17 Plumbers', cc: [person('carol@example.com')] },
+  m19: {
+    text: 'GB29NWBK60161331926819, Steuererklärung, ticket 93-4417',
+    from: person('wt@example.net', 'Will Turner'),
+  },
+  m20: { text: 'Plumber', folderIds: ['junk'] },
   m18: { text: 'A zeppelin', folderIds: ['trash'] },
 };
 const namesOf = (rows: any[]) => rows.map(({ subject }) => subject.split(' ')[0]);
@@ -57,6 +62,12 @@ describe.each(['memory', 'segments'])('with the index in %s', (place) => {
     ['DE8937 040044 053201 3000', 'm6', 'DE89 3704'],
     ['5550104477', 'm7', '010-4477'],
     ['555.0104477', 'm7', '010-4477'],
+    ['+15550104477', 'm7', '010-4477'],
+    ['5550–104–477 2pm', 'm7', '010-4477'],
+    ['gb29 nwbk 6016 1331 9268 19', 'm19', 'GB29'],
+    ['934417', 'm19', '93-4417'],
+    ['erklaerung', 'm19', 'Steuererklärung'],
+    ['what did Will write?', 'm19', 'GB29'],
     ['1250', 'm8', '1,250.00'],
     ['1Z 999 AA1 01 2345 6784', 'm9', '1Z999'],
     ['réserver', 'm10', 'réservées'],
@@ -98,12 +109,21 @@ describe.each(['memory', 'segments'])('with the index in %s', (place) => {
     [{ query: 'from:koehler' }, ['m15']],
     [{ from: 'jorg@moebl.example', query: 'sofas' }, ['m15']],
     [{ query: 'subject:plumber' }, ['m17']],
+    [{ query: 'plumber' }, ['m17']],
+    [{ query: '{from:turnr from:billing}' }, ['m19']],
     [{ query: 'invoice from:jorg@moebel.example' }, []],
     [{ query: 'invoice is:unread' }, []],
     [{ query: 'invoice -policies' }, []],
   ])('forgives the words of %j, and keeps its filters', async (args, names) => {
     const { total, near } = await tools.search(args);
     expect([total, namesOf(near)]).toEqual([0, names]);
+  });
+
+  it('names each of several people whom no mail has', async () => {
+    expect((await tools.search('from:(turnr OR billing)')).warnings).toEqual([
+      'No stored mail matches from:"turnr".',
+      'No stored mail matches from:"billing".',
+    ]);
   });
 
   it('has no near where something matches, or where no word was asked for', async () => {

@@ -22,6 +22,7 @@ it("is true of mail that the webmail marks, or that the person's own mail answer
     replyTo('filed', { folderIds: ['inbox'] }),
     replyTo('referenced', { inReplyTo: null, references: ['<x@y>', '<referenced@example.org>'] }),
     replyTo('drafted', { folderIds: ['drafts'], keywords: ['$draft'] }),
+    replyTo('forwarded', { subject: 'Fwd: forwarded' }),
     replyTo('forged', { folderIds: ['junk'] }),
     replyTo('stranger', { from: { name: '', email: 'bo@example.org' }, folderIds: ['inbox'] }),
   ];

@@ -76,7 +76,7 @@ async function search<View extends HeaderView, Row extends AnyRow>(
     );
   const output = await pageOf(request);
   const { value } = output;
-  if (value.total > 0 || value.more_in_spam_or_trash) return output;
+  if (value.total > 0) return output;
 
   const count = async (children: Query[]): Promise<number> =>
     sum(

@@ -28,8 +28,11 @@ export async function whyNoMatch(
     if (await isAnywhere(word)) continue;
     warnings.push(noMailHas(written(word), content));
   }
-  for (const condition of children.slice(0, MOST_WORDS)) {
-    const others = children.filter((other) => other !== condition);
+  const alternatives = children.flatMap((child) =>
+    alternativesIn(child).map((each) => [child, each] as const),
+  );
+  for (const [child, condition] of alternatives.slice(0, MOST_WORDS)) {
+    const others = children.filter((other) => other !== child);
     const before = warnings.length;
     for (const [words, sibling] of siblingsOf(condition)) {
       const found = await count([...others, sibling]);
@@ -41,6 +44,9 @@ export async function whyNoMatch(
   }
   return warnings;
 }
+
+const alternativesIn = (query: Query): Query[] =>
+  query.kind === 'or' ? query.children.flatMap(alternativesIn) : [query];
 
 /** Each word that is looked for, those of a phrase one by one. */
 function wordsIn(query: Query): TextFilter[] {

@@ -4,7 +4,7 @@ import type { Conjunction } from '../../search/evaluate.ts';
 import type { Ordering } from '../../search/order.ts';
 import { nearConditions } from '../../search/query/about-filters.ts';
 import { conditionsOf } from '../../search/query/arguments.ts';
-import { descriptionsOf, filtersOf, rankedWords, readsContent } from '../../search/query/query.ts';
+import { descriptionsOf, filtersOf, rankedWords } from '../../search/query/query.ts';
 import type { HeaderView } from '../../store/views.ts';
 import { readAll, type Mailbox } from '../mailbox.ts';
 import { sinceFilter } from './as-of.ts';
@@ -38,10 +38,9 @@ export async function requestOf(
   };
   const since = args.since?.trim();
   if (since) {
-    // A search of content may have missed a message whose body had not come.
-    const withBodies = filtersOf(query).some(({ filter }) => readsContent(filter));
+    const filters = filtersOf(query).map(({ filter }) => filter);
     const views = await readAll(mailboxes, (all) => Promise.resolve(all.map(({ view }) => view)));
-    query.children.push(sinceFilter(since, views, withBodies, syntaxWarnings));
+    query.children.push(sinceFilter(since, views, filters, syntaxWarnings));
   }
   const isRanked = rankedWords(query).length + descriptionsOf(query).length > 0;
   const sort = args.sort ?? (isRanked ? 'relevance' : 'newest');

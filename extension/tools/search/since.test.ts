@@ -29,6 +29,20 @@ it('gives a message whose body has come since to a search that reads bodies, and
   ]);
 });
 
+it('gives a message whose headers have been completed since to a search that rests on them', async () => {
+  const cache = await emptyCache();
+  const { searchHeaders } = searcher([cache]);
+  await fillCache(cache, { messages: [remoteMessage('slow', { headersComplete: false, to: null })] });
+  const { as_of: since } = await searchHeaders();
+  await fillCache(cache, {
+    messages: [remoteMessage('slow', { text: '', list: { listId: 'news.example.org' } })],
+  });
+  const totals = [];
+  for (const query of ['to:me', 'list:news', 'is:bulk', 'from:ada', ''])
+    totals.push((await searchHeaders({ since, query })).total);
+  expect(totals).toEqual([1, 1, 1, 0, 0]);
+});
+
 it("gives the first page's as_of on later pages, which may have passed new mail by", async () => {
   const cache = await emptyCache();
   const { search } = searcher([cache]);

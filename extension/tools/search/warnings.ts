@@ -24,8 +24,11 @@ export async function warningsOf(
 ): Promise<string[]> {
   const { view, content, unknownFields } = searched;
   const used = [...filters.flatMap(fieldsOf), ...((countBy && COUNTED_FIELDS[countBy]) ?? [])];
-  const unknown = unknownFields.filter((field) => used.includes(field));
-  const warnings: string[] = [];
+  const lacking = unknownFields.filter((field) => used.includes(field));
+  const unknown = lacking.filter((field) => !LEARNT_FIELDS.includes(field));
+  const warnings = lacking
+    .filter((field) => LEARNT_FIELDS.includes(field))
+    .map((field) => `${field} is not known for some mail, so the matches may be wrong or too few.`);
   if (unknown.length > 0) {
     warnings.push(
       `the webmail withholds ${unknown.join(', ')} for some mail, so the matches may be wrong or too few.`,
@@ -58,6 +61,8 @@ export async function warningsOf(
   return warnings.map((warning) => `${view.address}: ${warning}`);
 }
 
+/** These can also be unknown because of the mode, or because sync has yet to come to them. */
+const LEARNT_FIELDS = ['bulk', 'list_id', 'invite'];
 const COUNTED_FIELDS: Partial<Record<string, string[]>> = { recipient: ['to', 'cc'], list: ['list_id'] };
 const WORD_FIELDS = ['subject', 'from', 'to', 'cc'];
 const FLAG_FIELDS = { [Flag.hasAttachment]: 'has_attachment', [Flag.bulk]: 'bulk', [Flag.invite]: 'invite' };
