@@ -8,10 +8,9 @@ async function unreadAfterRestarts(mail: object) {
     ...[1, 2, 3].map((n) => ({ subject: `Mail ${n}`, labels: ['Inbox', 'Unread'], ...mail })),
   );
   rig.signIn('gmail', mailbox);
-  // As a Gmail would that marks what is downloaded. Sync takes the newest first.
-  rig.webmail.onRequest = ({ kind }) => {
-    const newest = mailbox.messages.filter(({ unread }) => unread).sort((a, b) => b.date - a.date)[0];
-    if (kind === 'download' && newest) mailbox.setFlags(newest, { unread: false });
+  // As a Gmail would that marks what is downloaded.
+  rig.webmail.onRequest = ({ kind, ids }) => {
+    if (kind === 'download') mailbox.setFlags(mailbox.get(ids[0]!)!, { unread: false });
   };
   await rig.start();
   await rig.add('me@example.com');
