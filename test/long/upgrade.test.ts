@@ -5,7 +5,7 @@ import type { BrowserKind } from '../demo/find-browser.ts';
 import { untilLinked } from '../demo/set-up.ts';
 import { until } from '../demo/wait.ts';
 import { ACCOUNTS, bothProviders, BROWSERS } from '../e2e/accounts.ts';
-import type { RequestRecord, Webmail } from '../webmail/index.ts';
+import type { Message, RequestRecord, Webmail } from '../webmail/index.ts';
 import { answersTo, expectAnswers } from './answers.ts';
 import { release, startByCommands } from './release.ts';
 import { bulkThreadsOf, fill, questionsFor } from './upgrade-scene.ts';
@@ -38,8 +38,14 @@ async function startRelease(browser: BrowserKind, webmail: Webmail, full: string
 /** Waits for the sync, and then for the deletion of some mail, which leaves gaps in the release's tables. */
 async function syncAndDelete(chain: Chain, { mailboxes }: World) {
   await chain.untilCurrent(SYNC_MS);
-  for (const mailbox of Object.values(mailboxes))
-    for (const message of mailbox.messages.filter((_, index) => index % 97 === 5)) mailbox.remove(message);
+  for (const mailbox of Object.values(mailboxes)) {
+    // Gmail lists a thread under its first subject. Without that message, a later listing would rightly give another.
+    const namesOthers = (message: Message) =>
+      mailbox.messages.some(({ thread, date }) => thread === message.thread && date > message.date) &&
+      !mailbox.messages.some(({ thread, date }) => thread === message.thread && date < message.date);
+    const chosen = mailbox.messages.filter((message, index) => index % 97 === 5 && !namesOthers(message));
+    for (const message of chosen) mailbox.remove(message);
+  }
   await untilWhole(chain, mailboxes);
 }
 

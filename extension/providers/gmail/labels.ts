@@ -88,7 +88,12 @@ export function folderList(
     if (!defined || (path === id && cache.countIn(id).total > 0)) names.set(id, path);
   }
   for (const { id, name } of defined ?? []) names.set(id, name);
-  const own = [...names].filter(([id]) => isUserLabel(id)).map(([id, path]) => ({ id, path, role: null }));
+  // Labels keep their order, whichever of them a page happens to use.
+  const ids = new Set([...cache.folders().map(({ id }) => id), ...names.keys()]);
+  const own = [...ids].flatMap((id) => {
+    const path = names.get(id);
+    return path !== undefined && isUserLabel(id) ? { id, path, role: null } : [];
+  });
   const rare = RARE_PLACES.filter(({ id }) => usedIds.has(id) || cache.countIn(id).total > 0);
   return [...PLACES, ...rare, ...TABS, ...own];
 }
