@@ -6,6 +6,9 @@ export type Mode = 'metadata' | 'full';
 
 export type SyncState = 'syncing' | 'current' | 'stale' | 'paused' | 'signed_out' | 'error';
 
+/** A place in which an account keeps mail apart from its mailbox. */
+export type MailStore = 'online_archive';
+
 /** How far the cache of one account can be trusted. On every successful result. */
 export interface SyncTrust {
   account: string;
@@ -15,6 +18,7 @@ export interface SyncTrust {
   complete_since: string | null;
   bodies_pending: number;
   unknown_fields?: string[];
+  not_covered?: MailStore[];
   rules_active?: true;
   hint?: string;
 }

@@ -51,7 +51,7 @@ export class Discovery {
       );
       if (held) throw new Error('Nothing is asked of it while it has told an account to wait.');
       const found = await provider.discover((request) =>
-        pacer.run('agent', signal, () => transport(request)),
+        pacer.run({ purpose: 'agent', signal, owner: this }, () => transport(request)),
       );
       this.results.set(kind, { found: found.map((account) => ({ ...account, provider: kind })) });
     } catch (error) {

@@ -85,6 +85,7 @@ function trustOf({ cache, sync }: Account, ofContent: boolean): SyncTrust {
     ofContent,
   );
   const { mode, rules } = cache.state.policy;
+  const { notCovered = [] } = cache.state.sync;
   return {
     account: cache.address,
     mode,
@@ -93,6 +94,7 @@ function trustOf({ cache, sync }: Account, ofContent: boolean): SyncTrust {
     complete_since: completeSince === null ? null : formatTime(completeSince),
     bodies_pending: bodiesPending,
     unknown_fields: unknownFields.length > 0 ? unknownFields : undefined,
+    not_covered: notCovered.length > 0 ? notCovered : undefined,
     rules_active: rules.length > 0 || undefined,
     hint: hint ?? undefined,
   };

@@ -11,6 +11,8 @@ export interface HttpRequest {
   followRedirects?: boolean;
   /** The download is ended with a `too_large` ProviderError past this many bytes. */
   maxBytes?: number;
+  /** How many of the pace's gaps must follow it; 1 by default. For a webmail that counts more than requests. */
+  weight?: number;
 }
 
 export interface HttpReply {

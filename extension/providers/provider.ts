@@ -1,3 +1,4 @@
+import type { MailStore } from '../../shared/account.ts';
 import type { ProviderInfo } from '../../shared/provider-info.ts';
 import type { CheckStep } from '../../shared/self-check.ts';
 import type { Folder, Invite, Keyword, MessageRef, RemoteContent, RemoteMessage } from '../mail/model.ts';
@@ -72,6 +73,7 @@ export interface SourceContext {
   mayFetchBodies: boolean;
   /** The last that was stored, for the methods that are no steps. */
   checkpoint?: unknown;
+  /** The computer's clock, which can be wrong by days and can be set back. */
   now: () => number;
 }
 
@@ -96,6 +98,12 @@ export interface Step {
   unreadable?: number;
   /** A poll found that the cache and the mailbox disagree in a way that only a complete sweep can mend. */
   sweepSoon?: boolean;
+  /** The cache is known or likely to differ from the mailbox. The account is `syncing` until a step says false. */
+  differs?: boolean;
+  /** Why only a part of the mail can be listed, as a sentence. The account is `stale` until a step says null. */
+  partial?: string | null;
+  /** The parts of the account that exist and are never listed. Every result names them. */
+  notCovered?: MailStore[];
   /** This backfill, poll or sweep is over. The next poll or sweep step starts a new one. */
   done: boolean;
 }

@@ -1,3 +1,4 @@
+import type { MailStore } from '../../shared/account.ts';
 import type { Folder, MessageRef } from '../mail/model.ts';
 import type { AccountPolicy } from './settings.ts';
 import type { HeaderRow } from './views.ts';
@@ -41,6 +42,10 @@ export interface SyncRecord {
   sweep: 'none' | 'routine' | 'needed';
   /** How many sweeps must end, the last a complete one, before the mail of format 1 has the webmail's marks. */
   sweepsOwed?: number;
+  /** These three are as the provider's `Step` last gave them. */
+  differs?: boolean;
+  partial?: string | null;
+  notCovered?: MailStore[];
 }
 
 export function freshSync(now: number): SyncRecord {
@@ -94,6 +99,6 @@ export interface AccountState {
 export interface Restraint {
   /** Bytes downloaded, by the hour since the epoch, for the last day. */
   bytesByHour: Record<number, number>;
-  /** Nothing is sent to the webmail before `until`. */
-  hold: { fault: 'busy' | 'locked_out'; message: string; until: number } | null;
+  /** Nothing is sent to the webmail before `until`. It was `left` away when it was stored, unless by format 1. */
+  hold: { fault: 'busy' | 'locked_out'; message: string; until: number; left?: number } | null;
 }

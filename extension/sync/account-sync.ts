@@ -1,8 +1,9 @@
 import { abortable } from '../../shared/abortable.ts';
 import type { Problem } from '../../shared/problem.ts';
+import { isWithin } from '../../shared/time-span.ts';
 import { finishPolicyChange } from '../policy/change.ts';
 import type { Pace } from '../store/settings.ts';
-import { MINUTE, SECOND } from './clock.ts';
+import { MINUTE, SECOND, timeAt } from './clock.ts';
 import { Interrupted, type Connection } from './connection.ts';
 import { DetailQueue } from './detail-queue.ts';
 import type { ErrandQueue } from './errand-queue.ts';
@@ -15,6 +16,7 @@ type Job = StepKind | 'details' | 'errand' | 'settle' | 'upkeep';
 
 interface Setback {
   problem: Problem;
+  /** By the clock's `elapsed`, as is `nextPollAt`. */
   until: number;
 }
 
@@ -49,10 +51,11 @@ export class AccountSync {
   }
 
   get problem(): Problem | null {
-    const { hold } = this.connection.restrainer;
+    const { clock, restrainer } = this.connection;
+    const { hold } = restrainer;
     if (hold) return problem(hold.fault === 'busy' ? 'throttled' : 'locked_out', hold.message, hold.until);
     const setback = this.setbacks.get('account') ?? [...this.setbacks].find(([job]) => this.wants(job))?.[1];
-    return setback ? { ...setback.problem, retryAt: setback.until } : null;
+    return setback ? { ...setback.problem, retryAt: timeAt(clock, setback.until) } : null;
   }
 
   async run(signal: AbortSignal, onTurn: () => void): Promise<void> {
@@ -130,7 +133,7 @@ export class AccountSync {
       case 'account':
         return true;
       case 'poll':
-        return pollStartedAt !== null || this.failures.has('poll') || this.pollDueAt() <= clock.now();
+        return pollStartedAt !== null || this.failures.has('poll') || this.untilPoll() <= 0;
       case 'backfill':
         return !listed;
       case 'details':
@@ -140,7 +143,8 @@ export class AccountSync {
           listed &&
           (sweep !== 'none' ||
             owesSweep(this.connection) ||
-            (lastSweepAt ?? 0) + this.pace().sweepMinutes * MINUTE <= clock.now())
+            // One that seems to lie ahead was made while the clock was wrong.
+            !isWithin(lastSweepAt ?? 0, this.pace().sweepMinutes * MINUTE, clock.now()))
         );
       case 'errand':
         return this.nextErrand() !== undefined;
@@ -156,7 +160,7 @@ export class AccountSync {
   }
 
   private isFree(job: Job | 'account'): boolean {
-    return (this.setbacks.get(job)?.until ?? 0) <= this.connection.clock.now();
+    return (this.setbacks.get(job)?.until ?? 0) <= this.connection.clock.elapsed();
   }
 
   private async perform(job: Exclude<Job, 'upkeep'>): Promise<void> {
@@ -176,7 +180,7 @@ export class AccountSync {
     }
     const asked = this.wantPoll.length + this.awaitPoll.length > 0;
     if (!(await takeStep(this.connection, 'poll', asked ? 'agent' : 'poll'))) return;
-    this.nextPollAt = this.pollWasBroken ? 0 : clock.now() + this.pace().pollSeconds * SECOND;
+    this.nextPollAt = this.pollWasBroken ? 0 : clock.elapsed() + this.pace().pollSeconds * SECOND;
     for (const { resolve } of this.awaitPoll.splice(0)) resolve();
     cache.columns.releaseUnused();
     // New mail gets its body from the part of the budget that is kept for polls.
@@ -224,27 +228,28 @@ export class AccountSync {
     // The person may sign in or open the tab at any moment, and expects sync to notice within a few polls.
     const awaitsPerson = found.kind === 'signed_out' || found.kind === 'no_tab';
     const longest = awaitsPerson ? 5 * this.pace().pollSeconds * SECOND : Infinity;
-    const until =
-      restrainer.hold?.until ?? found.retryAt ?? clock.now() + Math.min(backOff(failures), longest);
-    this.setbacks.set(scope, { problem: found, until });
+    const retryAt = restrainer.hold?.until ?? found.retryAt;
+    const wait = retryAt === null ? Math.min(backOff(failures), longest) : retryAt - clock.now();
+    this.setbacks.set(scope, { problem: found, until: clock.elapsed() + wait });
     const isFirstPage = job === 'backfill' && this.connection.cache.state.sync.checkpoint === null;
     if (job === 'poll' || job === 'settle' || scope === 'account' || isFirstPage) {
       for (const { reject } of [...this.awaitPoll.splice(0), ...this.wantPoll.splice(0)]) reject(error);
     }
   }
 
-  private pollDueAt(): number {
+  private untilPoll(): number {
     const { cache, clock } = this.connection;
     const interval = this.pace().pollSeconds * SECOND;
-    const dueAt = this.nextPollAt ?? (cache.state.sync.lastPollAt ?? 0) + interval;
-    // Further away than an interval: the clock has been set back, or the interval shortened.
-    return dueAt > clock.now() + interval ? 0 : dueAt;
+    const age = clock.now() - (cache.state.sync.lastPollAt ?? 0);
+    const wait = this.nextPollAt === null ? interval - age : this.nextPollAt - clock.elapsed();
+    // The clock has been set back, or the interval shortened.
+    return age < 0 || wait > interval ? 0 : wait;
   }
 
   private idleTime(): number {
-    const now = this.connection.clock.now();
-    const times = [this.pollDueAt(), ...[...this.setbacks.values()].map(({ until }) => until)];
-    return Math.min(LONGEST_SLEEP, ...times.filter((time) => time > now).map((time) => time - now));
+    const now = this.connection.clock.elapsed();
+    const waits = [this.untilPoll(), ...[...this.setbacks.values()].map(({ until }) => until - now)];
+    return Math.min(LONGEST_SLEEP, ...waits.filter((wait) => wait > 0));
   }
 }
 

@@ -41,7 +41,9 @@ export class ErrandQueue {
 
   get hasWork(): boolean {
     const { waiting } = this;
-    return waiting > 0 && this.restsUntil <= this.connection.clock.now() && this.setAside.leavesWork(waiting);
+    return (
+      waiting > 0 && this.restsUntil <= this.connection.clock.elapsed() && this.setAside.leavesWork(waiting)
+    );
   }
 
   /** Whether some mail has yet to be tried, and is likely to be soon. */
@@ -84,6 +86,6 @@ export class ErrandQueue {
   }
 
   private rest(): void {
-    this.restsUntil = this.connection.clock.now() + Math.min(2 * SECOND * 2 ** this.failures, HOUR);
+    this.restsUntil = this.connection.clock.elapsed() + Math.min(2 * SECOND * 2 ** this.failures, HOUR);
   }
 }

@@ -1,5 +1,6 @@
 import type { SyncState } from '../../shared/account.ts';
 import type { Problem, ProblemKind } from '../../shared/problem.ts';
+import { isWithin } from '../../shared/time-span.ts';
 import type { AccountSync } from './account-sync.ts';
 import { SECOND } from './clock.ts';
 import type { Connection } from './connection.ts';
@@ -12,6 +13,7 @@ const STATES: Record<ProblemKind, SyncState> = {
   offline: 'stale',
   throttled: 'stale',
   incomplete: 'stale',
+  partial: 'stale',
   budget: 'paused',
   locked_out: 'error',
   protocol: 'error',
@@ -31,11 +33,12 @@ export interface Health {
 
 /** How far an account's cache can be trusted at this moment. Without `ofContent`, nothing in it tells of invitations. */
 export function healthOf(sync: AccountSync, ofContent = true): Health {
-  const { cache } = sync.connection;
+  const { cache, clock } = sync.connection;
   const { policy, sync: record } = cache.state;
   const { newestWaiting } = cache;
   const gaps = [
     record.listed ? null : record.completeSince,
+    record.partial ? clock.now() : null,
     policy.notBefore,
     newestWaiting === null ? null : newestWaiting + SECOND,
   ].filter((time) => time !== null);
@@ -64,7 +67,7 @@ function unknownFieldsOf(connection: Connection, ofContent: boolean): string[] {
 
 function stateOf(sync: AccountSync, ofContent: boolean): Pick<Health, 'state' | 'problem' | 'hint'> {
   const { cache, clock } = sync.connection;
-  const { listed, sweep, unreadable, lastPollAt } = cache.state.sync;
+  const { listed, sweep, unreadable, lastPollAt, differs, partial } = cache.state.sync;
   const troubled = (found: Problem): Pick<Health, 'state' | 'problem' | 'hint'> => ({
     state: STATES[found.kind],
     problem: found,
@@ -77,6 +80,8 @@ function stateOf(sync: AccountSync, ofContent: boolean): Pick<Health, 'state' | 
   });
 
   const current = sync.problem;
+  if (partial && (!current || current.kind === 'protocol'))
+    return troubled(problem('partial', partial, null));
   if (current) return troubled(current);
   if (cache.reindexer.progress)
     return behind('syncing', 'The search index is being rebuilt from the stored mail. Searches wait for it.');
@@ -88,7 +93,7 @@ function stateOf(sync: AccountSync, ofContent: boolean): Pick<Health, 'state' | 
       'Messages are still being fetched, newest first. They arrive while the browser stays open.',
     );
   }
-  if (sweep === 'needed')
+  if (sweep === 'needed' || differs)
     return behind('syncing', 'The cache is being compared with the mailbox, whose counts differ.');
   const { listHeaders, invites, oldBodies } = sync.errands;
   if (owesSweep(sync.connection) || listHeaders.isUnderWay)
@@ -100,7 +105,7 @@ function stateOf(sync: AccountSync, ofContent: boolean): Pick<Health, 'state' | 
     return troubled(
       problem('incomplete', `The webmail would not give ${missing} of its messages in full.`, null),
     );
-  if (clock.now() - (lastPollAt ?? 0) > 2 * sync.pace().pollSeconds * SECOND + 30 * SECOND) {
+  if (!isWithin(lastPollAt ?? 0, 2 * sync.pace().pollSeconds * SECOND + 30 * SECOND, clock.now())) {
     return behind('stale', 'The last poll is old. One is under way; list_folders with refresh waits for it.');
   }
   return { state: 'current', problem: null, hint: null };

@@ -3,7 +3,7 @@ import type { Http } from '../providers/http.ts';
 import type { AccountCache } from '../store/account-cache.ts';
 import type { Restraint } from '../store/records.ts';
 import type { Pace } from '../store/settings.ts';
-import { HOUR, MINUTE, SECOND, type Clock } from './clock.ts';
+import { HOUR, MINUTE, SECOND, timeAt, type Clock } from './clock.ts';
 import type { Pacer, Purpose } from './pacer.ts';
 
 export const MEGABYTE = 1_000_000;
@@ -28,6 +28,8 @@ export class HeldError extends ProviderError {}
 export class Restrainer {
   private complaints = 0;
   private storedAt = 0;
+  /** When the last hold ends, by the clock's `elapsed`. */
+  private heldUntil: number;
 
   constructor(
     private readonly cache: AccountCache,
@@ -35,11 +37,19 @@ export class Restrainer {
     private readonly transport: Http,
     private readonly pace: () => Pace,
     private readonly clock: Clock,
-  ) {}
+  ) {
+    const { until = 0, left = HOUR } = cache.restraint.hold ?? {};
+    this.heldUntil = clock.elapsed() + Math.min(until - clock.now(), left);
+  }
 
   get hold(): Restraint['hold'] {
     const { hold } = this.cache.restraint;
-    return hold && hold.until > this.clock.now() ? hold : null;
+    if (!hold) return null;
+    const left = this.heldUntil - this.clock.elapsed();
+    const held = { ...hold, until: timeAt(this.clock, this.heldUntil), left };
+    // The clock has been set back. The next start of the background must not begin the wait again.
+    if (hold.until - held.until > SHORT_HOLD) void this.save({ hold: held });
+    return left > 0 ? held : null;
   }
 
   get bytesToday(): number {
@@ -61,7 +71,8 @@ export class Restrainer {
         const wait = this.check(purpose);
         if (wait) await this.clock.sleep(wait, signal);
         // While it waits for its turn, another request may be refused or may use up the budget.
-        const reply = await this.pacer.run(purpose, signal, async () => {
+        const turn = { purpose, signal, owner: this, weight: request.weight };
+        const reply = await this.pacer.run(turn, async () => {
           if (this.check(purpose)) return null;
           const received = await this.transport(request).catch((error: unknown) => {
             if (error instanceof ProviderError && error.fault === 'too_large')
@@ -88,16 +99,20 @@ export class Restrainer {
 
   /** For the person who has passed a challenge page. A `Retry-After` is never cut short. */
   async release(): Promise<void> {
-    if (this.hold?.fault === 'locked_out') await this.save({ hold: null });
+    if (this.hold?.fault !== 'locked_out') return;
+    this.heldUntil = 0;
+    await this.save({ hold: null });
   }
 
   private async heed({ fault, message, retryAfterMs = 0 }: ProviderError): Promise<void> {
     if (fault !== 'busy' && fault !== 'locked_out') return;
     // Only time forgives: one kind of request may pass while another is refused again and again.
-    if (this.clock.now() - (this.cache.restraint.hold?.until ?? 0) > CALM) this.complaints = 0;
+    if (this.clock.elapsed() - this.heldUntil > CALM) this.complaints = 0;
     const least = fault === 'busy' ? backOff(++this.complaints) : HOUR;
-    const until = this.clock.now() + Math.min(Math.max(least, retryAfterMs), 24 * HOUR);
-    if (until > (this.hold?.until ?? 0)) await this.save({ hold: { fault, message, until } });
+    const left = Math.min(Math.max(least, retryAfterMs), 24 * HOUR);
+    if (left <= (this.hold?.left ?? 0)) return;
+    this.heldUntil = this.clock.elapsed() + left;
+    await this.save({ hold: { fault, message, until: this.clock.now() + left, left } });
   }
 
   /** Throws when the request may not go, and returns how long it has to wait. */
@@ -108,10 +123,10 @@ export class Restrainer {
       throw new BudgetError((hour + 25) * HOUR);
     }
     const { hold } = this;
-    const wait = hold ? hold.until - this.clock.now() : 0;
+    const wait = Math.ceil(hold?.left ?? 0);
     if (hold && (hold.fault === 'locked_out' || wait > SHORT_HOLD))
       throw new HeldError(hold.fault, hold.message, wait);
-    return Math.max(wait, 0);
+    return wait;
   }
 
   private budget(purpose: Purpose): number {
@@ -122,11 +137,11 @@ export class Restrainer {
     const bytesByHour: Restraint['bytesByHour'] = Object.fromEntries(this.lastDay());
     bytesByHour[this.hour()] = (bytesByHour[this.hour()] ?? 0) + bytes;
     // At the usual pace every request is stored. Only a much quicker one is worth fewer writes.
-    if (Math.abs(this.clock.now() - this.storedAt) < STORE_EVERY) {
+    if (this.clock.elapsed() - this.storedAt < STORE_EVERY) {
       this.cache.restraint = { ...this.cache.restraint, bytesByHour };
       return;
     }
-    this.storedAt = this.clock.now();
+    this.storedAt = this.clock.elapsed();
     void this.save({ bytesByHour });
   }
 
@@ -141,8 +156,11 @@ export class Restrainer {
 
   /** The hours that any span of 24 hours up to now touches, oldest first. */
   private lastDay(): [number, number][] {
-    return Object.entries(this.cache.restraint.bytesByHour)
-      .map(([hour, bytes]): [number, number] => [Number(hour), bytes])
-      .filter(([hour]) => hour >= this.hour() - 24);
+    const stored = Object.entries(this.cache.restraint.bytesByHour);
+    // After the clock has been set back, the latest hour becomes the present one.
+    const ahead = Math.max(0, ...stored.map(([hour]) => Number(hour) - this.hour()));
+    const hours = stored.map(([hour, bytes]): [number, number] => [Number(hour) - ahead, bytes]);
+    if (ahead > 0) void this.save({ bytesByHour: Object.fromEntries(hours) });
+    return hours.filter(([hour]) => hour >= this.hour() - 24);
   }
 }

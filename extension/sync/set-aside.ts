@@ -21,14 +21,14 @@ export class SetAside {
   }
 
   holds(key: number): boolean {
-    return (this.entries.get(key)?.until ?? 0) > this.clock.now();
+    return (this.entries.get(key)?.until ?? 0) > this.clock.elapsed();
   }
 
   /** Those of the keys that no longer wait are passed over. */
   add(keys: number[]): void {
     for (const key of keys.filter(this.waits)) {
       const failures = (this.entries.get(key)?.failures ?? 0) + 1;
-      const until = this.clock.now() + Math.min((MINUTE / 16) * 4 ** failures, 24 * HOUR);
+      const until = this.clock.elapsed() + Math.min((MINUTE / 16) * 4 ** failures, 24 * HOUR);
       this.entries.set(key, { until, failures });
     }
   }

@@ -34,7 +34,7 @@ export const owesSweep = ({ cache, source }: Connection): boolean =>
   source.marksBulk && (cache.state.sync.sweepsOwed ?? 0) > 0;
 
 const sweepScope = ({ sweep, lastSweepAt }: SyncRecord, now: number): SweepScope =>
-  sweep === 'needed' ? 'complete' : { msSinceLast: now - (lastSweepAt ?? 0) };
+  sweep === 'needed' ? 'complete' : { msSinceLast: Math.abs(now - (lastSweepAt ?? 0)) };
 
 function advanced(before: SyncRecord, kind: StepKind, step: Step, startedAt: number): SyncRecord {
   const sync: SyncRecord = {
@@ -44,6 +44,9 @@ function advanced(before: SyncRecord, kind: StepKind, step: Step, startedAt: num
     estimatedTotal: step.estimatedTotal ?? before.estimatedTotal,
     unreadable: step.unreadable ?? before.unreadable,
   };
+  if (step.differs !== undefined) sync.differs = step.differs;
+  if (step.partial !== undefined) sync.partial = step.partial;
+  if (step.notCovered) sync.notCovered = step.notCovered;
   // The first page of a listing is as fresh as a poll.
   if (before.checkpoint === null) sync.lastPollAt = startedAt;
   if (kind === 'poll') {

@@ -30,6 +30,11 @@ const REMEDIES: Record<ProblemKind, { remedy: string; needsPerson: boolean }> = 
     remedy: 'Free some disk space, shorten the sync window, or switch the account to metadata mode.',
     needsPerson: true,
   },
+  partial: {
+    remedy:
+      "Open this account's webmail in a tab. If that does not help, run the self-check in Mailsill's options.",
+    needsPerson: true,
+  },
   incomplete: {
     remedy: 'Sync asks for them again by itself. The webmail still shows them.',
     needsPerson: false,

@@ -30,14 +30,14 @@ export const HOUR = 60 * MINUTE;
  */
 export class Rig {
   readonly clock = new VirtualClock(NOW);
-  readonly webmail = new Webmail({ now: this.clock.now });
+  readonly webmail = new Webmail({ now: this.clock.trueNow });
   app!: App;
   attention?: Attention;
   /** False is a browser with no webmail tab. */
   tabsOpen = true;
   /** How often the background has been stopped. */
   stops = 0;
-  private sessions = new OutlookSessions();
+  protected sessions = new OutlookSessions();
   private profile?: Profile;
 
   constructor(readonly indexedDB = new IDBFactory()) {
@@ -66,8 +66,8 @@ export class Rig {
     this.showPages();
     this.profile = await Profile.open();
     const app = (this.app = await App.start(this.profile, {
-      providers: [createGmailProvider(), createOutlookProvider(sessions)],
-      transport: inProcessHttp(this.webmail, () => this.tabsOpen),
+      providers: this.providers(),
+      transport: this.transport(),
       clock: this.clock,
       browserName: 'Node',
       extract: (file) => extractText(file),
@@ -196,7 +196,17 @@ export class Rig {
     return this.webmail.requests.filter((request) => !request.own);
   }
 
-  private showPages() {
+  /** For each start of the background. */
+  protected providers() {
+    return [createGmailProvider(), createOutlookProvider(this.sessions)];
+  }
+
+  protected transport() {
+    return inProcessHttp(this.webmail, () => this.tabsOpen);
+  }
+
+  /** What the webmails' tabs do between two moments. */
+  protected showPages() {
     if (!this.tabsOpen) return this.sessions.forget(() => true);
     for (const account of this.webmail.outlook.filter(({ signedIn }) => signedIn)) {
       const { url, headers } = account.pageRequest();

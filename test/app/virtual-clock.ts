@@ -1,4 +1,4 @@
-import type { Clock } from '../../extension/sync/clock.ts';
+import { elapsedBy, type Clock } from '../../extension/sync/clock.ts';
 
 const tick = () => new Promise((resolve) => setImmediate(resolve));
 const isBusy = () =>
@@ -8,9 +8,17 @@ const isBusy = () =>
 export class VirtualClock implements Clock {
   private sleepers: { at: number; wake: () => void }[] = [];
 
-  constructor(private time: number) {}
+  /** How far the computer's clock is ahead of the true time. Timers take no notice of it. */
+  skew = 0;
+  readonly elapsed: () => number;
 
-  now = () => this.time;
+  constructor(private time: number) {
+    this.elapsed = elapsedBy(this.now, this.trueNow);
+  }
+
+  now = () => this.time + this.skew;
+
+  trueNow = () => this.time;
 
   sleep = (ms: number, signal?: AbortSignal) =>
     new Promise<void>((resolve) => {
