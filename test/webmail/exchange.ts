@@ -108,13 +108,19 @@ export class Exchange {
   readonly url: URL;
   readonly body: string;
   readonly record: RequestRecord;
+  readonly harsh: boolean;
   readonly #headers: Map<string, string | undefined>;
   readonly #faults: Faults;
 
-  constructor({ method = 'GET', url, headers = {}, body }: WebRequest, time: number, faults: Faults) {
+  constructor(
+    { method = 'GET', url, headers = {}, body }: WebRequest,
+    time: number,
+    { faults, harsh }: { faults: Faults; harsh: boolean },
+  ) {
     const pairs = headers instanceof Headers ? [...headers] : Object.entries(headers);
     this.#headers = new Map(pairs.map(([name, value]) => [name.toLowerCase(), value]));
     this.#faults = faults;
+    this.harsh = harsh;
     this.url = new URL(url);
     this.body = typeof body === 'string' ? body : Buffer.from(body ?? []).toString();
     this.record = {

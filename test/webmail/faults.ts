@@ -1,3 +1,6 @@
+import type { GmailFaultType } from './gmail/fault-types.ts';
+import type { OutlookFaultType } from './outlook/fault-types.ts';
+
 /** docs/stand-in.md says what each one does. */
 export type FaultType =
   | 'throttle'
@@ -16,26 +19,8 @@ export type FaultType =
   | 'failed-id'
   | 'lost-reply'
   | 'hold'
-  // Gmail only
-  | 'locked-out'
-  | 'challenge'
-  | 'search-layout'
-  | 'ignore-page'
-  | 'no-labels'
-  | 'json-prefix'
-  | 'binary-reply'
-  | 'raw-marks-read'
-  | 'shared-token'
-  | 'ignored-save'
-  // Outlook only
-  | 'busy'
-  | 'unserialisable'
-  | 'refuse-sync'
-  | 'refuse-property'
-  | 'no-last-flag'
-  | 'mutable-delete-ids'
-  | 'offset-times'
-  | 'truncate-body';
+  | GmailFaultType
+  | OutlookFaultType;
 
 export interface FaultOptions {
   /** How many requests it spoils: 1 by default, `Infinity` until it is cleared. */

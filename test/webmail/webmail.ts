@@ -12,6 +12,7 @@ interface WebmailOptions {
   now?: () => number;
   /** How many of the latest requests `requests` keeps at least; 0 for none. */
   record?: number;
+  harsh?: boolean;
 }
 
 const LOGIN_HOSTS = ['accounts.google.com', 'login.microsoftonline.com', 'login.live.com'];
@@ -30,10 +31,13 @@ export class Webmail {
   readonly requests: RequestRecord[] = [];
   /** Runs before each request that is not the page's own, which waits for it: delay, hold, or change the mailbox. */
   onRequest?: (request: RequestRecord) => unknown;
+  /** Every assumption that no evidence proves is turned against the client. docs/stand-in.md lists them. */
+  harsh: boolean;
   readonly #now: () => number;
   readonly #keep: number;
 
-  constructor({ now = () => Date.now(), record = 100_000 }: WebmailOptions = {}) {
+  constructor({ now = () => Date.now(), record = 100_000, harsh = false }: WebmailOptions = {}) {
+    this.harsh = harsh;
     this.#now = now;
     this.#keep = record;
   }
@@ -76,7 +80,7 @@ export class Webmail {
 
   /** Answers one request, and follows no redirect. Rejects with a TypeError if a fault drops the connection. */
   async handle(request: WebRequest): Promise<WebResponse> {
-    const exchange = new Exchange(request, this.#now(), this.faults);
+    const exchange = new Exchange(request, this.#now(), this);
     const { record } = exchange;
     let route = this.#route(exchange);
     this.#remember(record);
