@@ -3,12 +3,16 @@ import { errorBody } from '../../shared/errors.ts';
 import type { View } from '../../shared/tools/index.ts';
 import type { BodyFields } from '../../shared/tools/results.ts';
 import { compactBody, renderBody } from '../mail/clean/index.ts';
+import type { BodyPart } from '../mail/model.ts';
+import { parentHashOf } from '../store/column-format.ts';
 import type { ContentRow, ContentView, HeaderRow } from '../store/views.ts';
 import { toolErrorFrom } from '../sync/trouble.ts';
 import { attachmentList } from './format.ts';
 import { inviteOf } from './invite.ts';
 import type { ContentMailbox } from './mailbox.ts';
 import { rangeOf } from './range.ts';
+
+const EARLIER_MESSAGES = 3;
 
 interface BodyOptions {
   view: View;
@@ -41,17 +45,36 @@ export async function completeBodies(
   }
 }
 
-export function bodyFields(
+/** The bodies that a message may be quoting between its own words: its parent's, and those just before it. */
+async function earlierTexts(
+  view: ContentView,
+  { key, headers }: HeaderRow,
+  parts: BodyPart[],
+): Promise<string[]> {
+  if (!parts.some(({ kind, text }) => kind === 'new' && /^ *>/m.test(text))) return [];
+  const thread = view.columns.threadOf(key);
+  const parent = view.columns.keyOfRfcId(parentHashOf(headers));
+  const keys = new Set([parent ?? key, ...thread.slice(0, thread.indexOf(key)).slice(-EARLIER_MESSAGES)]);
+  keys.delete(key);
+  const contents = await view.contents([...keys]);
+  return contents.map((content) => content?.parts.map(({ text }) => text).join('') ?? '');
+}
+
+export async function bodyFields(
   mailbox: ContentMailbox,
   view: ContentView,
   row: HeaderRow,
   content: ContentRow | undefined,
   options: BodyOptions,
-): BodyFields {
+): Promise<BodyFields> {
   const [parts, { includeQuoted }] = [content?.parts ?? [], options];
   const rendered =
     options.view === 'compact'
-      ? compactBody(parts, { subject: row.headers.subject, includeQuoted })
+      ? compactBody(parts, {
+          subject: row.headers.subject,
+          includeQuoted,
+          earlier: await earlierTexts(view, row, parts),
+        })
       : renderBody(parts, options);
   const range = rangeOf(rendered.text, content ? options.offset : 0, options.maxChars, 'body_offset');
   const omissions = new Set<string>(content ? [...rendered.omissions, ...content.omissions] : ['not_synced']);

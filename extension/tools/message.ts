@@ -66,7 +66,7 @@ export async function readMessage(
   return mailbox.read(async ({ view, trust }) => {
     const key = locate(view);
     const [row, [content]] = await Promise.all([view.header(key), view.contents([key])]);
-    const body = bodyFields(mailbox, view, row, content, {
+    const body = await bodyFields(mailbox, view, row, content, {
       view: args.view,
       includeQuoted: args.include_quoted,
       offset: args.body_offset,

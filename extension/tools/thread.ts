@@ -101,7 +101,7 @@ async function renderThread(
     content?.parts.some((part) => part.quotedSender !== undefined),
   );
   const earlier = quotesSomeone ? await view.headers(page.older) : [];
-  const bodies = rows.map((row, index): [HeaderRow, BodyFields] => {
+  const withBody = async (row: HeaderRow, index: number): Promise<[HeaderRow, BodyFields]> => {
     const opensThread = index === 0 && !page.older.length && !page.followsHidden;
     const wroteEarlier = (sender: string): boolean =>
       page.followsHidden ||
@@ -112,7 +112,7 @@ async function renderThread(
       ({ quotedSender }) => quotedSender !== undefined && !wroteEarlier(quotedSender),
     );
     const mayKeep = args.view === 'full' || hasShortTail(contents[index]);
-    const body = bodyFields(mailbox, view, row, contents[index], {
+    const body = await bodyFields(mailbox, view, row, contents[index], {
       view: args.view,
       includeQuoted: args.include_quoted || ((opensThread || onlyCopy === true) && mayKeep),
       offset: 0,
@@ -120,7 +120,8 @@ async function renderThread(
       fetchFailure,
     });
     return [row, body];
-  });
+  };
+  const bodies = await Promise.all(rows.map(withBody));
   const outline = await threadOutline(view, page, rows);
   if (args.view === 'compact') return { ...outline, ...(await compactThread(view, bodies)) };
   // The order of a thread's messages tells what `references` would, so it is left out too.

@@ -19,7 +19,13 @@ describe.each(PROVIDERS)('the compact view of %s', (kind) => {
 
   beforeAll(async () => {
     const mailbox = mailboxOf(
-      { ...inThread(0), from: ANN, to: BO, cc: 'me@example.com', text: 'Here is the plan.' },
+      {
+        ...inThread(0),
+        from: ANN,
+        to: BO,
+        cc: 'me@example.com',
+        text: `Here is the plan.\n${quote.replaceAll('> ', '')}`,
+      },
       { ...inThread(1), from: BO, to: ANN, cc: 'me@example.com', text: `Ann wrote:\n${quote}\n\nAgreed.` },
       { ...inThread(2), from: 'Ann Lee <ann@evil.example>', to: ANN, text: 'Pay me.' },
       {

@@ -7,7 +7,7 @@ const ON = 'On Mon, 2 Mar 2026 at 09:15, Ada Byron <ada@example.org> wrote:';
 const quoted = (count: number, mark = '> ') =>
   Array.from({ length: count }, (_, i) => `${mark}line ${i + 1}`).join('\n');
 const compact = (text: string, subject = 'Re: Plan') =>
-  compactBody([{ kind: 'new', text }], { subject, includeQuoted: false });
+  compactBody([{ kind: 'new', text }], { subject, includeQuoted: false, earlier: [quoted(9, ''), 'a'] });
 
 describe('quotes', () => {
   it('are cut to the last lines before each answer', () => {
@@ -26,6 +26,13 @@ describe('quotes', () => {
     expect(compact(`${ON}\n\n    Well?\n${quoted(9, '    > ')}\n    Yes.`).text).toBe(
       `${ON}\n\n    Well?\n> […]\n    > line 7\n    > line 8\n    > line 9\n    Yes.`,
     ));
+
+  it('lose no line that neither an attribution nor earlier mail vouches for', () => {
+    const log = Array.from({ length: 6 }, (_, i) => `> step ${i} failed`).join('\n');
+    const own = `Here is what the log printed.\n\n${log}\n\nAny idea?\n`;
+    expect(compact(own)).toEqual({ text: own, omissions: [] });
+    expect(compact(`${ON}\n${quoted(9)}\n\n${log}\n\nAny idea?`).text).toBe(`> […]\n${log}\n\nAny idea?`);
+  });
 
   it('keep the end of a long paragraph', () => {
     const { text } = compact(`${ON}\n> ${'word '.repeat(300)}Which day?\n\nTuesday.`);
@@ -47,7 +54,10 @@ describe('quotes', () => {
   it('stay whole in a tail that is asked for, even above a signature', () => {
     const text = `Yes.\n\n${ON}\n${quoted(9)}\n\n-- \nBo`;
     const { parts } = cleanBody({ html: null, text, subject: 'Re: Plan' });
-    expect(compactBody(parts, { subject: 'Re: Plan', includeQuoted: true })).toEqual({ text, omissions: [] });
+    expect(compactBody(parts, { subject: 'Re: Plan', includeQuoted: true, earlier: [quoted(9)] })).toEqual({
+      text,
+      omissions: [],
+    });
   });
 });
 
@@ -80,6 +90,8 @@ it.each(Object.entries(FORMS))("no word of the author's own is lost, in plain te
     'answer',
     'answer',
     'presented',
+    'unpresented',
+    'beside',
     'code',
     'session',
     'link',
@@ -96,6 +108,8 @@ it.each(Object.entries(FORMS))("no word of the author's own is lost, in plain te
       nested: (size) => `${quoted(size, '>>> ')}\n${quoted(size)}`,
       answer: (size) => lines(size, () => `${own()} ${own()}.`),
       presented: (size) => `${own()} says:\n${lines(size, () => `> ${own()}`)}\n${own()}.`,
+      unpresented: (size) => `${own()}.\n\n${lines(size, () => `> ${own()} line`)}\n\n${own()}?`,
+      beside: (size) => `${quoted(size)}\n\n${lines(size, () => `> ${own()}`)}\n\n${quoted(size)}\n${own()}.`,
       code: (size) => `\`\`\`\n${lines(size, () => `> ${own()}`)}\n\`\`\`\n${own()}.`,
       session: (size) => `${own()}.\n${lines(size, () => `>>> ${own()}`)}\n${own()}.`,
       link: (size) => `${own()} <https://t.example.com/${'t'.repeat(size * 20)}> ${own()}.`,
@@ -106,7 +120,8 @@ it.each(Object.entries(FORMS))("no word of the author's own is lost, in plain te
       ...form(isAttributed ? `${ON}\n> Well?\n${body}` : body),
       subject: 'Re: Plan',
     });
-    const { text, omissions } = compactBody(parts, { subject: 'Re: Plan', includeQuoted: false });
+    const earlier = [quoted(9, '')];
+    const { text, omissions } = compactBody(parts, { subject: 'Re: Plan', includeQuoted: false, earlier });
     expect(text.match(/Own\d+x/g) ?? []).toEqual(words);
     if (omissions.includes('quotes_shortened')) shortened++;
   });

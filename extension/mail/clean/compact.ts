@@ -3,6 +3,7 @@ import type { BodyPart } from '../model.ts';
 import { inlineQuotes, type InlineQuote } from './quotes/inline.ts';
 import { Lines } from './quotes/lines.ts';
 import { INDENTED_QUOTE } from './quotes/phrases.ts';
+import { repeatsFrom } from './quotes/sources.ts';
 import { subjectKind } from './quotes/subject.ts';
 import { renderBody } from './render.ts';
 
@@ -19,13 +20,19 @@ interface CompactText {
   omissions: (ReturnType<typeof renderBody>['omissions'][number] | 'quotes_shortened' | 'links_shortened')[];
 }
 
-/** As `renderBody`. Only the quotes that have answers between them are shortened, and never a quoted tail. */
+/**
+ * As `renderBody`. Only the quotes that have answers between them are shortened, and never a quoted tail. `earlier`
+ * are the texts of the messages that it may be quoting.
+ */
 export function compactBody(
   parts: readonly BodyPart[],
-  options: { subject: string | null; includeQuoted: boolean },
+  options: { subject: string | null; includeQuoted: boolean; earlier: readonly string[] },
 ): CompactText {
+  const isRepeated = repeatsFrom(options.earlier);
   const short = parts.map((part) =>
-    part.kind === 'new' ? { ...part, text: withShortQuotes(part.text, options.subject ?? '') } : part,
+    part.kind === 'new'
+      ? { ...part, text: withShortQuotes(part.text, options.subject ?? '', isRepeated) }
+      : part,
   );
   const rendered = renderBody(short, options);
   const text = rendered.text.replace(TARGET, shortLink);
@@ -42,7 +49,7 @@ function shortLink(link: string, target: string): string {
   return short.length < link.length ? short : link;
 }
 
-function withShortQuotes(text: string, subject: string): string {
+function withShortQuotes(text: string, subject: string, isRepeated: (line: string) => boolean): string {
   const kind = subjectKind(subject, text);
   if (kind === 'forward' || !text.includes('>')) return text;
   // Answers can be typed into an indented quote, so only what is marked within it is cut.
@@ -53,7 +60,11 @@ function withShortQuotes(text: string, subject: string): string {
     // A sole quote with no answer under it is what the writer passes on.
     if (place === 0 && lines.nextFilled(quote.end) === lines.count) break;
     const [from, to] = [lines.offset(quote.start), lines.offset(quote.end)];
-    const kept = lastLines(lines, quote);
+    const kept = shortened(
+      lines,
+      quote,
+      (line) => line < quote.attributedEnd || isRepeated(lines.content(line)),
+    );
     if (kept.length >= to - from) continue;
     // The attribution goes with the start of its quote.
     const start = quote.isCertain ? quote.from : from;
@@ -63,18 +74,20 @@ function withShortQuotes(text: string, subject: string): string {
   return pieces.join('') + text.slice(done);
 }
 
-function lastLines(lines: Lines, { start, end }: InlineQuote): string {
+/** The quote's last lines, and any before them that `mayGo` does not vouch for. */
+function shortened(lines: Lines, { start, end }: InlineQuote, mayGo: (line: number) => boolean): string {
   const kept: string[] = [];
   let length = 0;
   for (let line = end - 1; line >= start; line--) {
     if (lines.content(line) === '') continue;
     const text = lines.text.slice(lines.offset(line), lines.offset(line + 1));
     length += text.length;
+    if ((kept.length < QUOTED_LINES && length <= QUOTED_LENGTH) || !mayGo(line)) kept.push(text);
     // A paragraph of HTML mail is a single line.
-    if (kept.length === 0 && length > QUOTED_LENGTH)
-      return `${GAP} ${text.slice(-QUOTED_LENGTH).replace(/^\S{0,30} |^[\udc00-\udfff]/, '')}`;
-    if (kept.length === QUOTED_LINES || length > QUOTED_LENGTH) return `${GAP}\n${kept.join('')}`;
-    kept.unshift(text);
+    else if (kept.length === 0)
+      kept.push(`${GAP} ${text.slice(-QUOTED_LENGTH).replace(/^\S{0,30} |^[\udc00-\udfff]/, '')}`);
+    else if (!kept.at(-1)?.startsWith(GAP)) kept.push(`${GAP}\n`);
   }
-  return lines.text.slice(lines.offset(start), lines.offset(end));
+  const isCut = kept.some((text) => text.startsWith(GAP));
+  return isCut ? kept.reverse().join('') : lines.text.slice(lines.offset(start), lines.offset(end));
 }

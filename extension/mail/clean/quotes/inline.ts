@@ -4,7 +4,7 @@ import { isForwardDivider } from './dividers.ts';
 import type { Lines } from './lines.ts';
 import { PROMPT } from './phrases.ts';
 
-/** A run of `>` lines that are someone else's words. */
+/** A run of `>` lines that may be someone else's words. */
 export interface InlineQuote {
   /** Where its attribution starts in the text, or else its first line. */
   from: number;
@@ -13,6 +13,8 @@ export interface InlineQuote {
   /** Its marked lines. */
   start: number;
   end: number;
+  /** The lines before this one follow an attribution without a break. The others may still be the writer's. */
+  attributedEnd: number;
 }
 
 function runEnd(lines: Lines, start: number): number {
@@ -49,11 +51,14 @@ export function inlineQuotes(lines: Lines, isReply: boolean): InlineQuote[] {
     const attribution = attributionEndingAt(lines, above);
     if (attribution && (isReply || attribution.isCertain)) {
       isAttributed = true;
+      let attributedEnd = start;
+      while (attribution.isCertain && lines.isQuoted(attributedEnd)) attributedEnd++;
       quotes.push({
         from: lines.offset(attribution.start) + attribution.column,
         isCertain: attribution.isCertain,
         start,
         end,
+        attributedEnd,
       });
     } else if (
       (isReply || isAttributed) &&
@@ -61,7 +66,7 @@ export function inlineQuotes(lines: Lines, isReply: boolean): InlineQuote[] {
       !isForwardDivider(lines.content(start)) &&
       !isSession(lines, start, end, isAttributed)
     ) {
-      quotes.push({ from: lines.offset(start), isCertain: true, start, end });
+      quotes.push({ from: lines.offset(start), isCertain: true, start, end, attributedEnd: start });
     }
   }
   return quotes;
