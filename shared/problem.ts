@@ -7,6 +7,7 @@ export type ProblemKind =
   | 'protocol'
   | 'budget'
   | 'disk_full'
+  | 'damaged'
   | 'partial'
   | 'incomplete';
 

@@ -17,9 +17,8 @@ export const FOLDERS: NonNullable<Listing['folders']> = [
 export async function emptyCache(address = 'me@example.com', policy: Partial<AccountPolicy> = {}) {
   await accountDatabase(address).delete();
   const cache = await AccountCache.open({ address, provider: 'gmail' }, Date.now(), {
-    ...DEFAULT_POLICY,
-    mode: 'full',
-    ...policy,
+    policy: { ...DEFAULT_POLICY, mode: 'full', ...policy },
+    hiddenFolders: {},
   });
   await fillCache(cache, { folders: FOLDERS });
   return cache;

@@ -1,30 +1,33 @@
-import { messageOf } from '../../shared/errors.ts';
+import pLimit from 'p-limit';
 import { accountTag } from '../../shared/ids.ts';
 import { AccountCache } from '../store/account-cache.ts';
+import { DamagedCache, isDiskFull, NoRoom } from '../store/failures.ts';
 import type { Profile } from '../store/profile.ts';
-import { isDiskFull, type AccountEntry } from '../store/schema.ts';
+import type { PolicyCopy } from '../store/records.ts';
+import type { AccountEntry } from '../store/schema.ts';
 import type { AccountPolicy } from '../store/settings.ts';
 import { Account } from '../sync/account.ts';
+import { unopenedBy, type Unopened } from './unopened.ts';
 import { Webmails, type Surroundings } from './webmails.ts';
 
-/** An account whose cache would not open. */
-export interface Unopened {
-  entry: AccountEntry;
-  reason: string;
-  /** An upgrade found no room. It has changed nothing, and is tried again. */
-  isDiskFull: boolean;
-}
-
-/** The accounts that the person has added. */
+/** The accounts that the person has added. Their caches are opened again, or anew, when storage has failed. */
 export class Accounts {
   /** In the order of their addresses, which is the order in which calls lock them. */
   all: Account[] = [];
   readonly unopened = new Map<string, Unopened>();
   readonly webmails: Webmails;
+  /** Adding, changing, mending and removing take turns. */
+  private readonly turns = pLimit(1);
+  /** What the profile holds of each open account's policy. */
+  private readonly copies = new WeakMap<Account, PolicyCopy | undefined>();
+  private isClosing = false;
+  /** The caches that have been deleted unasked. Once is enough, since each time all the mail is fetched again. */
+  private readonly discarded = new Set<string>();
 
   constructor(
     private readonly profile: Profile,
     private readonly surroundings: Surroundings,
+    private readonly onChange: () => void,
   ) {
     this.webmails = new Webmails(profile, surroundings);
   }
@@ -34,11 +37,6 @@ export class Accounts {
     await Promise.all(entries.map((entry) => this.tryToOpen(entry)));
   }
 
-  async reopen(address: string): Promise<void> {
-    const entry = this.unopened.get(address)?.entry;
-    if (entry) await this.tryToOpen(entry);
-  }
-
   find(address: string): Account | undefined {
     return this.all.find((account) => account.cache.address === address);
   }
@@ -46,38 +44,132 @@ export class Accounts {
   get(address: string): Account {
     const account = this.find(address);
     if (account) return account;
-    throw new Error(
-      this.unopened.has(address)
-        ? `The cache of ${address} cannot be opened.`
-        : `${address} has not been added.`,
-    );
+    throw new Error(this.unopened.get(address)?.problem.message ?? `${address} has not been added.`);
   }
 
-  async add(entry: AccountEntry, policy: AccountPolicy): Promise<void> {
-    if (this.all.some(({ cache }) => cache.tag === accountTag(entry.address))) {
-      throw new Error(`${entry.address} has been added already.`);
-    }
-    // The policy is stored before the entry, so that no start finds the account without it.
-    await this.profile.removeAccount(entry);
-    const account = await this.open(entry, policy);
-    await this.profile.addAccount(entry).catch((error: unknown) => {
-      this.all = this.all.filter((other) => other !== account);
-      throw error;
+  add({ address, provider }: AccountEntry, policy: AccountPolicy): Promise<void> {
+    return this.change(async () => {
+      if (this.all.some(({ cache }) => cache.tag === accountTag(address)))
+        throw new Error(`${address} has been added already.`);
+      const entry = { address, provider, copy: { policy, hiddenFolders: {} } };
+      await this.profile.removeAccount(entry);
+      await this.profile.addAccount(entry);
+      await this.tryToOpen(entry);
     });
-    this.unopened.delete(entry.address);
   }
 
-  async remove(address: string): Promise<void> {
-    const account = this.find(address);
-    const entry = this.unopened.get(address)?.entry ?? {
-      address,
-      provider: this.get(address).cache.provider,
+  async setPolicy(address: string, change: Partial<AccountPolicy>): Promise<void> {
+    await this.change(async () => {
+      const account = this.get(address);
+      const { policy, hiddenFolders } = account.cache.state;
+      // The copy goes first, so that it is never the older of the two.
+      await this.keepCopy(account, { policy: { ...policy, ...change }, hiddenFolders });
+      await account.setPolicy(change);
+      await this.keepCopy(account, copyOf(account));
+    });
+    // A purge can take a while, and the person's next change must not wait for it.
+    await this.find(address)
+      ?.purge()
+      .catch(async (error: unknown) => {
+        if (!(await this.mend(error))) throw error;
+        await this.find(address)?.purge();
+      });
+  }
+
+  remove(address: string): Promise<void> {
+    return this.change(async () => {
+      const entry = this.entryOf(address);
+      await this.close(address, () => this.profile.removeAccount(entry));
+      this.unopened.delete(address);
+    });
+  }
+
+  /** Deletes what is stored of an account, so that it is fetched again under the same settings. */
+  startOver(address: string): Promise<void> {
+    return this.change(async () => {
+      const entry = this.entryOf(address);
+      if (!entry.copy) throw new Error('Its settings have been lost. Remove the account, and add it again.');
+      await this.close(address, async () => {
+        await this.profile.deleteCache(address);
+        await this.tryToOpen(entry);
+      });
+    });
+  }
+
+  reopen(address: string): Promise<void> {
+    return this.change(async () => {
+      const entry = this.unopened.get(address)?.entry;
+      if (entry) await this.tryToOpen(entry);
+    });
+  }
+
+  /** Puts right what has gone wrong in storage, and tells whether work that failed by it is worth doing again. */
+  async mend(error?: unknown): Promise<boolean> {
+    if (!metFullDisk(error) && !this.all.some(needsMending) && !this.isClosing) return false;
+    await this.turns(() => this.mendNow(error)).finally(this.onChange);
+    return true;
+  }
+
+  private async change(work: () => Promise<void>): Promise<void> {
+    const inTurn = async (): Promise<void> => {
+      await this.mendNow();
+      await work().catch(async (error: unknown) => {
+        if (!metFullDisk(error) && !this.all.some(needsMending)) throw error;
+        await this.mendNow(error);
+        await work();
+      });
     };
+    await this.turns(inTurn).finally(this.onChange);
+  }
+
+  private async mendNow(error?: unknown): Promise<void> {
+    if (metFullDisk(error)) await this.profile.disk.giveUpReserve();
+    for (const account of this.all.filter(needsMending)) {
+      const { cache, sync } = account;
+      const entry = this.entryOf(cache.address);
+      try {
+        if (cache.isRuined) await this.close(entry.address, () => this.discard(entry));
+        else if (cache.isShut) await this.close(entry.address, () => this.tryToOpen(entry));
+        else await sync.mend();
+      } catch (failure) {
+        if (isDiskFull(failure) || cache.isShut) continue;
+        // It can be neither read nor written. The other accounts go on without it.
+        await this.close(entry.address);
+        this.unopened.set(entry.address, { ...unopenedBy(entry, failure), mayPass: false });
+      }
+    }
+  }
+
+  private entryOf(address: string): AccountEntry {
+    const unopened = this.unopened.get(address);
+    if (unopened) return unopened.entry;
+    const account = this.get(address);
+    return { address, provider: account.cache.provider, copy: copyOf(account) };
+  }
+
+  /** New calls wait until `then` has ended. If it fails, the account is not silently absent. */
+  private async close(address: string, then?: () => Promise<void>): Promise<void> {
+    const [account, entry] = [this.find(address), this.entryOf(address)];
     this.all = this.all.filter((other) => other !== account);
-    this.unopened.delete(address);
+    this.unopened.set(address, unopenedBy(entry, new Error('It has been closed.')));
     account?.stop();
-    await account?.cache.close();
-    await this.profile.removeAccount(entry);
+    this.isClosing = true;
+    try {
+      await account?.cache.close();
+      await then?.();
+    } finally {
+      this.isClosing = false;
+    }
+  }
+
+  private async discard(entry: AccountEntry): Promise<void> {
+    if (!entry.copy || this.discarded.has(entry.address)) {
+      this.unopened.set(entry.address, unopenedBy(entry, new DamagedCache()));
+      return;
+    }
+    this.discarded.add(entry.address);
+    await this.profile.deleteCache(entry.address).catch(() => undefined);
+    await this.tryToOpen(entry);
   }
 
   private async tryToOpen(entry: AccountEntry): Promise<void> {
@@ -85,19 +177,51 @@ export class Accounts {
       await this.open(entry);
       this.unopened.delete(entry.address);
     } catch (error) {
-      const full = isDiskFull(error);
-      const reason = full ? 'The browser has no room left to upgrade it.' : messageOf(error);
-      this.unopened.set(entry.address, { entry, reason, isDiskFull: full });
+      if (error instanceof DamagedCache) return this.discard(entry);
+      if (isDiskFull(error) && (await this.profile.disk.giveUpReserve())) return this.tryToOpen(entry);
+      this.unopened.set(entry.address, unopenedBy(entry, error));
     }
   }
 
-  private async open(entry: AccountEntry, policy?: AccountPolicy): Promise<Account> {
+  private async open(entry: AccountEntry): Promise<void> {
     const { provider, channel } = this.webmails.get(entry.provider);
-    const cache = await AccountCache.open(entry, channel.clock.now(), policy);
-    const account = new Account(cache, provider.open(entry.address), channel);
+    const copy = await this.profile.policyCopy(entry.address);
+    const cache = await AccountCache.open(entry, channel.clock.now(), entry.copy);
+    const source = provider.open(entry.address);
+    const account: Account = new Account(cache, source, channel, this.profile.disk, (error) => {
+      if (this.all.includes(account)) this.tend(account, error).catch(() => undefined);
+    });
+    this.copies.set(account, copy);
+    // Without room for it, the next turn of sync tries again.
+    await this.keepCopy(account, copyOf(account)).catch(() => undefined);
     this.all = [...this.all, account].sort((a, b) => (a.cache.address < b.cache.address ? -1 : 1));
     // What a stop broke off is finished even while Mailsill is paused. Sync meets a failure again, and reports it.
     account.purge().catch(() => undefined);
-    return account;
+  }
+
+  /** After each turn of sync, which may have met a failure, or found that a rule hides another folder. */
+  private async tend(account: Account, error: unknown): Promise<void> {
+    if (metFullDisk(error) || account.cache.isShut || account.cache.isRuined) await this.mend(error);
+    else if (this.copies.get(account)?.hiddenFolders !== account.cache.state.hiddenFolders)
+      await this.turns(async () => {
+        if (this.all.includes(account)) await this.keepCopy(account, copyOf(account));
+      });
+  }
+
+  private async keepCopy(account: Account, copy: PolicyCopy): Promise<void> {
+    const { address, provider } = account.cache;
+    if (JSON.stringify(copy) !== JSON.stringify(this.copies.get(account)))
+      await this.profile.addAccount({ address, provider, copy });
+    this.copies.set(account, copy);
   }
 }
+
+const copyOf = ({ cache: { state } }: Account): PolicyCopy => ({
+  policy: state.policy,
+  hiddenFolders: state.hiddenFolders,
+});
+
+const metFullDisk = (error: unknown): boolean => isDiskFull(error) && !(error instanceof NoRoom);
+
+const needsMending = ({ cache }: Account): boolean =>
+  cache.isShut || cache.isRuined || cache.suspects.size > 0;

@@ -1,4 +1,3 @@
-import pLimit from 'p-limit';
 import type { ProviderKind } from '../../shared/account.ts';
 import { parsePairingCode } from '../../shared/link/pairing-code.ts';
 import { mayWrite } from '../../shared/tools/index.ts';
@@ -23,14 +22,15 @@ export class App {
   private readonly log: ActivityLog;
   private readonly discovery: Discovery;
   private readonly link: ReturnType<AppPlatform['createLink']>;
-  /** Adding, changing and removing accounts take turns. */
-  private readonly changes = pLimit(1);
 
   private constructor(
     private readonly profile: Profile,
     private readonly platform: AppPlatform,
   ) {
-    this.accounts = new Accounts(profile, platform);
+    this.accounts = new Accounts(profile, platform, () => {
+      this.link.accountsChanged();
+      this.settingsChanged();
+    });
     this.log = new ActivityLog(profile);
     this.calls = new Calls(profile, this.accounts, this.log, platform);
     this.discovery = new Discovery(this.accounts);
@@ -61,8 +61,8 @@ export class App {
   wake(): void {
     this.link.wake();
     for (const { sync } of this.accounts.all) sync.wake();
-    for (const [address, { isDiskFull }] of this.accounts.unopened)
-      if (isDiskFull) void this.change(() => this.accounts.reopen(address));
+    for (const [address, { mayPass }] of this.accounts.unopened)
+      if (mayPass) void this.accounts.reopen(address);
   }
 
   /** A webmail's page has loaded, which is how a sign-in ends. */
@@ -100,28 +100,21 @@ export class App {
       this.link.setPairing(null);
       await this.profile.updateSettings({ pairingCode: null });
     },
-    addAccount: (address, policy) =>
-      this.change(() => {
-        const found = this.discovery.found.find((account) => account.address === address);
-        if (!found)
-          throw new Error(`${address} is not signed in. Open its webmail, then look for accounts again.`);
-        return this.accounts.add(
-          { address, provider: found.provider },
-          { ...DEFAULT_POLICY, ...parsePolicyChange(policy) },
-        );
-      }),
-    setPolicy: async (address, change) => {
-      await this.change(() => this.accounts.get(address).setPolicy(parsePolicyChange(change)));
-      // A purge can take a while, and the person's next change must not wait for it.
-      await this.accounts.find(address)?.purge();
+    addAccount: async (address, policy) => {
+      const found = this.discovery.found.find((account) => account.address === address);
+      if (!found)
+        throw new Error(`${address} is not signed in. Open its webmail, then look for accounts again.`);
+      await this.accounts.add(found, { ...DEFAULT_POLICY, ...parsePolicyChange(policy) });
     },
-    removeAccount: (address) =>
-      this.change(async () => {
-        await this.accounts.remove(address);
-        await this.log.forget(address);
-      }),
+    setPolicy: async (address, change) => this.accounts.setPolicy(address, parsePolicyChange(change)),
+    removeAccount: async (address) => {
+      await this.accounts.remove(address);
+      await this.log.forget(address);
+    },
+    startOver: (address) => this.accounts.startOver(address),
     retry: async (address) => {
-      if (this.accounts.unopened.has(address)) return this.change(() => this.accounts.reopen(address));
+      this.profile.disk.endRest();
+      if (this.accounts.unopened.has(address)) return this.accounts.reopen(address);
       const { connection, sync } = this.accounts.get(address);
       await connection.restrainer.release();
       sync.retry();
@@ -148,15 +141,6 @@ export class App {
       );
     },
   };
-
-  private async change(work: () => Promise<void>): Promise<void> {
-    try {
-      await this.changes(work);
-    } finally {
-      this.link.accountsChanged();
-      this.settingsChanged();
-    }
-  }
 
   private settingsChanged(): void {
     for (const account of this.accounts.all) {

@@ -17,15 +17,17 @@ import type { Profile } from '../store/profile.ts';
 import type { ActivityEntry } from '../store/settings.ts';
 import type { Clock } from '../sync/clock.ts';
 import { toolErrorFrom } from '../sync/trouble.ts';
-import type { Extractor, ToolOutput } from '../tools/context.ts';
+import type { CallSignals, Extractor, ToolOutput } from '../tools/context.ts';
 import { dispatch } from '../tools/dispatch.ts';
 import type { Accounts } from './accounts.ts';
 import type { ActivityLog } from './activity-log.ts';
 import { reachesOf } from './mailboxes.ts';
+import { isNamedIn, noteLacking, refusalFor, spansAccounts } from './unopened.ts';
 
 /** From here on a tool asks nothing more of the webmail, and answers with what it has. */
 const LAST_REQUEST_MS = 32_000;
 const LAST_ANSWER_MS = 40_000;
+const MOST_TRIES = 4;
 
 /** The door through which every tool call comes: access, pause, time limits and the activity log. */
 export class Calls {
@@ -51,7 +53,7 @@ export class Calls {
     try {
       const call = parseCall(tool, args, access, view);
       entry.args = loggedArguments(call, args);
-      this.checkOpen();
+      this.checkNotPaused();
       let messageIds: string[] = [];
       const run = async (change: object = {}): Promise<ToolResult> => {
         const output = await this.runInTime({ ...call, args: { ...call.args, ...change } }, cancelled);
@@ -61,7 +63,7 @@ export class Calls {
       const whole = await run();
       const result = await fitResult(call, whole, limit, run);
       // A change that was made is reported even if the person paused meanwhile, or it would be made twice.
-      if (!writes(call)) this.checkOpen();
+      if (!writes(call)) this.checkNotPaused();
       entry.error = errorOf(result)?.code ?? null;
       const { text } = result.content[0];
       entry.chars = text.length;
@@ -79,7 +81,7 @@ export class Calls {
     }
   }
 
-  private checkOpen(): void {
+  private checkNotPaused(): void {
     if (this.profile.settings.paused) {
       throw new ToolError(
         'not_permitted',
@@ -87,15 +89,12 @@ export class Calls {
         "Only they can resume it, in Mailsill's popup.",
       );
     }
-    const [unopened] = this.accounts.unopened;
-    if (unopened) {
-      // Answering from the other accounts alone would look complete and not be.
-      const [address, { reason, isDiskFull }] = unopened;
-      const hint = isDiskFull
-        ? 'The person has to free some disk space. Nothing has been lost.'
-        : "Update Mailsill, or remove that account in Mailsill's options and add it again.";
-      throw new ToolError('internal', `The cache of ${address} cannot be opened: ${reason}`, hint);
-    }
+  }
+
+  private checkAccounts({ args }: ToolCall): void {
+    const unopened = [...this.accounts.unopened.values()];
+    const needed = unopened.find((account) => !this.accounts.all.length || isNamedIn(args, account));
+    if (needed) throw refusalFor(needed);
     if (!this.accounts.all.length) {
       throw new ToolError(
         'no_accounts',
@@ -129,17 +128,44 @@ export class Calls {
     if (cancelled.aborted) cancel();
     cancelled.addEventListener('abort', cancel);
     try {
-      const { all } = this.accounts;
-      for (const { sync } of all) sync.pollIfOverdue();
       const signals = { signal: requests.signal, abandoned: abandoned.signal };
-      return await abortable(
-        dispatch(call, all.map(reachesOf), signals, this.platform.extract),
-        answer.signal,
-      );
+      return await abortable(this.runMending(call, signals), answer.signal);
     } finally {
       finished.abort();
       cancelled.removeEventListener('abort', cancel);
     }
+  }
+
+  /** A call that only reads is made again if it has met damage or a full disk, once that has been seen to. */
+  private async runMending(call: ToolCall, signals: CallSignals): Promise<ToolOutput<ToolName>> {
+    await this.accounts.mend();
+    for (let tries = 1; ; tries++) {
+      const { all } = this.accounts;
+      const outcome = this.run(call, signals);
+      const error = await outcome.then(
+        () => undefined,
+        (thrown: unknown) => thrown,
+      );
+      if (writes(call) || tries === MOST_TRIES || signals.abandoned.aborted) return outcome;
+      const wasMended = await this.accounts.mend(error);
+      if (!wasMended && (error === undefined || all === this.accounts.all)) return outcome;
+    }
+  }
+
+  private async run(call: ToolCall, signals: CallSignals): Promise<ToolOutput<ToolName>> {
+    this.checkAccounts(call);
+    const { all } = this.accounts;
+    const lacking = spansAccounts(call.args) ? [...this.accounts.unopened.values()] : [];
+    for (const { sync } of all) sync.pollIfOverdue();
+    const output = await dispatch(call, all.map(reachesOf), signals, this.platform.extract).catch(
+      (error: unknown) => {
+        // The message or the folder may be in an account that is shut.
+        const mayLack = error instanceof ToolError && error.code === 'not_found';
+        throw lacking[0] && mayLack ? refusalFor(lacking[0]) : error;
+      },
+    );
+    noteLacking(output.value, lacking, this.platform.clock.now());
+    return output;
   }
 }
 

@@ -10,6 +10,9 @@ import { healthOf } from '../sync/health.ts';
 import { formatTime } from '../tools/format.ts';
 import type { ContentMailbox, Mailbox, MailboxReaches, WritableMailbox } from '../tools/mailbox.ts';
 
+/** How long one account's poll may hold up a call that another has answered. */
+const PATIENCE_MS = 20_000;
+
 export function reachesOf(account: Account): MailboxReaches {
   return {
     headers: () => mailboxWith(account, headerView, false),
@@ -23,7 +26,7 @@ function mailboxWith<View extends HeaderView>(
   viewOf: (cache: Account['cache']) => View,
   ofContent: boolean,
 ): Mailbox<View> {
-  const { cache, sync } = account;
+  const { cache } = account;
   return {
     address: cache.address,
     tag: cache.tag,
@@ -32,8 +35,21 @@ function mailboxWith<View extends HeaderView>(
       return account.read(() => work({ view: viewOf(cache), trust: trustOf(account, ofContent) }));
     },
     indexed: (signal) => indexed(account, signal),
-    refresh: (signal) => sync.refresh(signal),
+    refresh: (signal, hurry) => refresh(account, signal, hurry),
   };
+}
+
+async function refresh(
+  { sync, connection }: Account,
+  signal: AbortSignal,
+  hurry: AbortSignal,
+): Promise<void> {
+  const [tooLate, ended] = [new AbortController(), new AbortController()];
+  void connection.clock.sleep(PATIENCE_MS, ended.signal).then(() => {
+    if (hurry.aborted) tooLate.abort();
+    else hurry.addEventListener('abort', () => tooLate.abort());
+  });
+  await sync.refresh(AbortSignal.any([signal, tooLate.signal])).finally(() => ended.abort());
 }
 
 async function indexed(account: Account, signal: AbortSignal): Promise<void> {

@@ -7,8 +7,9 @@ import { DEFAULT_POLICY } from '../store/settings.ts';
 import type { Account } from '../sync/account.ts';
 import { healthOf } from '../sync/health.ts';
 import { MEGABYTE } from '../sync/restraint.ts';
-import type { Accounts, Unopened } from './accounts.ts';
+import type { Accounts } from './accounts.ts';
 import { progressOf } from './progress.ts';
+import type { Unopened } from './unopened.ts';
 import type { Webmails } from './webmails.ts';
 
 /** The provider's plain data alone, since a status is sent as JSON. */
@@ -65,20 +66,12 @@ function accountStatus(account: Account, webmails: Webmails, paused: boolean): A
   };
 }
 
-function unopenedStatus({ entry, reason, isDiskFull }: Unopened, webmails: Webmails): AccountStatus {
+function unopenedStatus({ entry, problem }: Unopened, webmails: Webmails): AccountStatus {
   return {
     ...identityOf(entry, webmails),
-    policy: DEFAULT_POLICY,
+    policy: entry.copy?.policy ?? DEFAULT_POLICY,
     state: 'error',
-    problem: {
-      kind: isDiskFull ? 'disk_full' : 'protocol',
-      message: `Its cache cannot be opened: ${reason}`,
-      remedy: isDiskFull
-        ? 'Free some disk space. Nothing has been lost, and Mailsill tries again by itself.'
-        : 'Update Mailsill, or remove the account and add it again. The mailbox itself is not affected.',
-      needsPerson: true,
-      retryAt: null,
-    },
+    problem,
     messages: 0,
     hiddenMessages: 0,
     bodiesPending: 0,

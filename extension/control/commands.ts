@@ -72,6 +72,8 @@ export interface Commands {
   /** Resolves once everything that the new policy withholds is gone. */
   setPolicy(address: string, change: Partial<AccountPolicy>): Promise<void>;
   removeAccount(address: string): Promise<void>;
+  /** Deletes what is stored of an account, so that it is fetched again under the same settings. */
+  startOver(address: string): Promise<void>;
   /** Tries again now, after the person has mended a problem. */
   retry(address: string): Promise<void>;
   setPaused(paused: boolean): Promise<void>;

@@ -2,14 +2,17 @@ import { browser } from 'wxt/browser';
 import { defineBackground } from 'wxt/utils/define-background';
 import { App } from '../app/app.ts';
 import { browserPlatform } from '../app/browser-platform.ts';
+import { browserSpace } from '../app/browser-space.ts';
 import { serveCommands } from '../control/channel.ts';
 import { createProviders } from '../providers/index.ts';
+import { Disk } from '../store/disk.ts';
 import { Profile } from '../store/profile.ts';
+import { systemClock } from '../sync/clock.ts';
 
 // Every listener is added in the first turn: only those can start a background that the browser has stopped.
 export default defineBackground(() => {
   const providers = createProviders();
-  const profile = Profile.open();
+  const profile = Profile.open(new Disk(browserSpace, systemClock.elapsed));
   const watching = providers.map(async (provider) =>
     provider.watchTabs?.({
       mayObserve: async () => (await profile).settings.consented,

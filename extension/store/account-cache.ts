@@ -2,18 +2,19 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { ProviderKind } from '../../shared/account.ts';
 import { accountTag, hash53 } from '../../shared/ids.ts';
 import { Batch } from './batch.ts';
+import type { ColumnArrays } from './column-format.ts';
 import { ColumnStore } from './column-store.ts';
 import { Columns } from './columns.ts';
+import { Extracts } from './extracts.ts';
 import { Flag } from './flags.ts';
 import { Indexes } from './indexes.ts';
 import { ReadWriteLock } from './lock.ts';
 import { Reads } from './reads.ts';
-import type { AccountState, ExtractRow, MarkerRow, Restraint } from './records.ts';
+import type { AccountState, ExtractRow, MarkerRow, PolicyCopy, Restraint } from './records.ts';
 import { Reindexer } from './reindexer.ts';
 import { Rows } from './rows.ts';
 import { accountDatabase, openKnownVersion, type AccountDatabase, type AccountEntry } from './schema.ts';
-import { DEFAULT_POLICY, type AccountPolicy } from './settings.ts';
-import { firstState, readState, writeState } from './state-rows.ts';
+import { readState, startAfresh, writeState } from './state-rows.ts';
 import type { Tally } from './tally.ts';
 import type { ContentRow, HeaderRow } from './views.ts';
 
@@ -33,10 +34,12 @@ export class AccountCache {
   readonly provider: ProviderKind;
   readonly tag: string;
   readonly reindexer: Reindexer;
+  private readonly extracts: Extracts;
   private readonly readers = new ReadWriteLock();
   private readonly writers = pLimit(1);
   /** How many commits have asked for a purge. */
   private purges = 0;
+  private isClosed = false;
 
   private constructor(
     entry: AccountEntry,
@@ -53,29 +56,55 @@ export class AccountCache {
     this.address = entry.address;
     this.provider = entry.provider;
     this.tag = accountTag(entry.address);
+    this.extracts = new Extracts(database.extracts);
     this.reindexer = new Reindexer(indexes, columns, stored, commits);
   }
 
-  /** `policy` is for an account that has nothing stored yet. */
-  static async open(
-    entry: AccountEntry,
-    now: number,
-    policy: AccountPolicy = DEFAULT_POLICY,
-  ): Promise<AccountCache> {
+  /** `copy` is for an account that has nothing stored: a new one, or one whose database the browser has lost. */
+  static async open(entry: AccountEntry, now: number, copy?: PolicyCopy): Promise<AccountCache> {
     const database = accountDatabase(entry.address);
-    await openKnownVersion(database);
-    const [commits, reads] = [pLimit(1), new Reads(database)];
-    const [stored, restraint = { bytesByHour: {}, hold: null }, columnStore, indexes] = await Promise.all([
-      readState(database.state),
-      database.restraint.get('restraint'),
-      ColumnStore.open(database),
-      Indexes.open(database, reads, commits),
-    ]);
-    const state = stored ?? firstState(policy, now);
-    if (!stored) await database.transaction('rw', 'state', () => writeState(database.state, state));
-    const columns = await Columns.open(columnStore, state);
-    const rows = new Rows(database, reads);
-    return new AccountCache(entry, database, commits, rows, columnStore, columns, indexes, state, restraint);
+    try {
+      await openKnownVersion(database);
+      const [commits, reads] = [pLimit(1), new Reads(database)];
+      const [stored, restraint = { bytesByHour: {}, hold: null }, columnStore, indexes] = await Promise.all([
+        readState(database.state),
+        database.restraint.get('restraint'),
+        ColumnStore.open(database),
+        Indexes.open(database, reads, commits),
+      ]);
+      const state = stored ?? (await startAfresh(database, copy, now));
+      const columns = await Columns.open(columnStore, state);
+      const rows = new Rows(database, reads, columns);
+      return new AccountCache(
+        entry,
+        database,
+        commits,
+        rows,
+        columnStore,
+        columns,
+        indexes,
+        state,
+        restraint,
+      );
+    } catch (error) {
+      database.close();
+      throw error;
+    }
+  }
+
+  /** The browser has closed the database, as it does on a full disk. What is in memory may be ahead of the disk. */
+  get isShut(): boolean {
+    return !this.database.isOpen() && !this.isClosed;
+  }
+
+  /** The columns cannot be read, so nothing that is stored can be trusted. */
+  get isRuined(): boolean {
+    return this.columnStore.isDamaged;
+  }
+
+  /** The keys whose rows seem to be missing or damaged, until they are mended. */
+  get suspects(): Set<number> {
+    return this.stored.suspects;
   }
 
   get tally(): Tally {
@@ -129,7 +158,7 @@ export class AccountCache {
   }
 
   extract(key: number, index: number): Promise<ExtractRow | undefined> {
-    return this.database.extracts.get([key, index]);
+    return this.extracts.get(key, index);
   }
 
   /** Does what keeps searches and starts quick. Reads and writes go on meanwhile. */
@@ -155,6 +184,23 @@ export class AccountCache {
     }
   }
 
+  /** Replaces the columns by shorter ones, which `make` gives while nothing else runs. */
+  replaceColumns(make: () => Promise<ColumnArrays>): Promise<void> {
+    const { database, columns, indexes } = this;
+    const replace = async (): Promise<void> => {
+      const arrays = await make();
+      const [count, threadCount] = [arrays.flags.length, arrays.threadHash.length];
+      const state = { ...this.state, count, threadCount, renumbered: (this.state.renumbered ?? 0) + 1 };
+      await this.columnStore.replace(arrays, () => [
+        writeState(database.state, state, this.state),
+        database.headers.where(':id').aboveOrEqual(count).delete(),
+      ]);
+      columns.replace(arrays, (this.state = state));
+      indexes.contentIndex.forgetFrom(count);
+    };
+    return this.write(() => this.commits(replace), { unseen: true });
+  }
+
   /** It takes effect at once, whether or not it can be stored. */
   async saveRestraint(restraint: Restraint): Promise<void> {
     this.restraint = restraint;
@@ -163,6 +209,7 @@ export class AccountCache {
 
   /** Waits for the work under way. Later reads and writes fail. */
   close(): Promise<void> {
+    this.isClosed = true;
     return this.write(() => this.commits(() => this.database.close()), { unseen: true });
   }
 
@@ -178,6 +225,8 @@ export class AccountCache {
   private async commit(batch: Batch): Promise<void> {
     const { database, columnStore, columns, stored, state: before } = this;
     const row = batch.cells.size > 0 ? batch.journalRow() : null;
+    if (row) batch.state.known = batch.known;
+    await this.extracts.makeRoomFor(batch.extracts);
     const rows = await stored.changeFor(batch, before.count);
     const change = this.indexes.changeFor(batch);
     const writing = database.transaction('rw', [...MAIL_TABLES, ...change.names], () =>

@@ -1,15 +1,14 @@
 import { hash53 } from '../../shared/ids.ts';
 import { KEYWORDS, type Keyword } from '../mail/model.ts';
-import { COLUMN_NAMES, parentHashOf, type Cells } from './column-format.ts';
+import { CELL_NAMES, parentHashOf, type Cells } from './column-format.ts';
 import { tripleOf, type JournalRow } from './column-store.ts';
 import type { Columns, ResidentName } from './columns.ts';
 import { Flag, keywordFlags } from './flags.ts';
-import type { AccountState, ArrivalKind, ExtractRow, MarkerRow } from './records.ts';
+import { isMarker, type AccountState, type ArrivalKind, type ExtractRow, type MarkerRow } from './records.ts';
 import type { ContentRow, HeaderRow } from './views.ts';
 
 const KEYWORD_FLAGS = keywordFlags(KEYWORDS);
 const MAX_INT32 = 2 ** 31 - 1;
-const CELL_NAMES = COLUMN_NAMES.filter((name) => name !== 'threadHash');
 /** A deleted message leaves nothing behind. */
 const EMPTY_CELLS = Object.fromEntries(CELL_NAMES.map((name) => [name, 0])) as Cells;
 
@@ -140,6 +139,24 @@ export class Batch {
     if (this.has(key, Flag.visible)) this.headerDocuments.set(key, null);
     this.headers.set(key, null);
     this.cells.set(key, { ...EMPTY_CELLS });
+  }
+
+  /** Gives a stored message an unused key, and changes nothing else but to drop its attachments' text. */
+  move(row: HeaderRow | MarkerRow, content: ContentRow | undefined, cells: Cells, key: number): void {
+    this.remove(row.key);
+    this.cells.set(key, cells);
+    const moved = { ...row, key };
+    this.headers.set(key, moved);
+    if (!isMarker(moved)) this.headerDocuments.set(key, moved);
+    if (content) this.contents.set(key, { ...content, key });
+  }
+
+  /** How many keys will be in use. */
+  get known(): number {
+    let { known } = this.columns.tally;
+    for (const key of this.cells.keys())
+      known += Math.sign(this.get(key, 'flags')) - Math.sign(this.columns.flags[key] ?? 0);
+    return known;
   }
 
   /** Has whatever the indexes held of the message before this batch rewritten out of them. */

@@ -3,6 +3,8 @@ import { hash53 } from '../../shared/ids.ts';
 import { subjectKind } from '../mail/clean/quotes/subject.ts';
 import type { Headers } from '../mail/model.ts';
 import { ByteReader, ByteWriter } from '../text-index/bytes.ts';
+import { checked, withChecksum } from './checksum.ts';
+import { DamagedCache } from './failures.ts';
 
 export const CHUNK_LENGTH = 4096;
 const CHUNKS_OF_A_COLUMN = 2 ** 20;
@@ -49,6 +51,8 @@ export type ColumnName = keyof typeof COLUMNS;
 export const COLUMN_NAMES = Object.keys(COLUMNS) as ColumnName[];
 export type ColumnArrays = { [Name in ColumnName]: InstanceType<(typeof COLUMNS)[Name]['array']> };
 export type ColumnArray = ColumnArrays[ColumnName];
+/** Those that go by the message's key. */
+export const CELL_NAMES = COLUMN_NAMES.filter((name) => name !== 'threadHash');
 /** One message's value in each column. */
 export type Cells = Record<Exclude<ColumnName, 'threadHash'>, number>;
 
@@ -78,11 +82,13 @@ export function encodeChunk(name: ColumnName, chunk: number, values: ColumnArray
   writer.number(chunk);
   if (COLUMNS[name].isHash) writer.copy(new Uint8Array(values.buffer, values.byteOffset), 0, length * 8);
   else for (let i = 0; i < length; i++) writer.signed((values[i] ?? 0) - (i > 0 ? (values[i - 1] ?? 0) : 0));
-  return writer.take();
+  return withChecksum(writer.take());
 }
 
 /** Puts a chunk's values in their place in `column`, which begins with the chunk `firstChunk`. */
-export function decodeChunk(name: ColumnName, bytes: Uint8Array, column: ColumnArray, firstChunk = 0): void {
+export function decodeChunk(name: ColumnName, stored: Uint8Array, column: ColumnArray, firstChunk = 0): void {
+  const bytes = checked(stored);
+  if (!bytes) throw new DamagedCache();
   const reader = new ByteReader(bytes);
   const start = (reader.number() - firstChunk) * CHUNK_LENGTH;
   if (COLUMNS[name].isHash) new Uint8Array(column.buffer).set(bytes.subarray(reader.at), start * 8);

@@ -12,6 +12,7 @@ import {
   type ColumnArrays,
   type ColumnName,
 } from './column-format.ts';
+import { DamagedCache } from './failures.ts';
 import type { AccountDatabase } from './schema.ts';
 
 /** The journal is folded into the chunks when it has this many values, or, in an idle cache, this many rows. */
@@ -42,13 +43,18 @@ export const tripleOf = (name: ColumnName, at: number, value: number): [number, 
  * the journal, however many chunks it touches.
  */
 export class ColumnStore {
+  /** A chunk could not be read. */
+  isDamaged = false;
+
   private constructor(
     private readonly database: AccountDatabase,
     private journal: JournalRow[],
   ) {}
 
   static async open(database: AccountDatabase): Promise<ColumnStore> {
-    return new ColumnStore(database, await database.journal.toArray());
+    const journal = await database.journal.toArray();
+    if (!journal.every(({ length }) => length > 0 && length % 3 === 0)) throw new DamagedCache();
+    return new ColumnStore(database, journal);
   }
 
   get isJournalFull(): boolean {
@@ -72,7 +78,7 @@ export class ColumnStore {
       .toArray();
     if (journal !== this.journal) return this.read(name, length, use);
     const column = grown(newColumn(name, 0), length() + 1);
-    for (const chunk of chunks) decodeChunk(name, chunk, column);
+    for (const chunk of chunks) this.decode(name, chunk, column);
     for (const row of journal) eachValue(row, (of, at, value) => of === name && (column[at] = value));
     use(column);
   }
@@ -104,7 +110,7 @@ export class ColumnStore {
     const stored = await database.chunks.bulkGet(keys);
     const chunks = [...touched.values()].map(({ name, chunk, changes }, i) => {
       const values: ColumnArray = newColumn(name, CHUNK_LENGTH);
-      if (stored[i]) decodeChunk(name, stored[i], values, chunk);
+      if (stored[i]) this.decode(name, stored[i], values, chunk);
       for (let at = 0; at < changes.length; at += 2) values[changes[at] ?? 0] = changes[at + 1] ?? 0;
       return encodeChunk(name, chunk, values);
     });
@@ -112,5 +118,35 @@ export class ColumnStore {
       Promise.all([database.chunks.bulkPut(chunks, keys), database.journal.clear()]),
     );
     this.journal = [];
+  }
+
+  /** Puts these columns in place of all that is stored, in one transaction with `also`. */
+  async replace(arrays: ColumnArrays, also: () => Promise<unknown>[]): Promise<void> {
+    const { database } = this;
+    const chunks = new Map<number, Uint8Array>();
+    for (const name of COLUMN_NAMES) {
+      for (let chunk = 0; chunk * CHUNK_LENGTH < arrays[name].length; chunk++) {
+        const values = arrays[name].subarray(chunk * CHUNK_LENGTH, (chunk + 1) * CHUNK_LENGTH);
+        chunks.set(chunkKey(name, chunk), encodeChunk(name, chunk, values));
+      }
+    }
+    await database.transaction('rw', database.tables, () =>
+      Promise.all([
+        database.journal.clear(),
+        database.chunks.clear(),
+        database.chunks.bulkPut([...chunks.values()], [...chunks.keys()]),
+        ...also(),
+      ]),
+    );
+    this.journal = [];
+  }
+
+  private decode(...chunk: Parameters<typeof decodeChunk>): void {
+    try {
+      decodeChunk(...chunk);
+    } catch (error) {
+      this.isDamaged = true;
+      throw error;
+    }
   }
 }

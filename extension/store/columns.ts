@@ -2,6 +2,7 @@ import { KeySet } from '../text-index/key-set.ts';
 import { ChangeLog } from './change-log.ts';
 import { COLUMN_NAMES, grown, type ColumnArrays, type ColumnName } from './column-format.ts';
 import { eachValue, type ColumnStore, type JournalRow } from './column-store.ts';
+import { DamagedCache } from './failures.ts';
 import { Flag } from './flags.ts';
 import { KeyTable } from './key-table.ts';
 import type { AccountState } from './records.ts';
@@ -15,8 +16,8 @@ const RESIDENT: ColumnName[] = ['flags', 'receivedAt', 'folderSet', 'thread', 'i
 type ColumnExtent = Pick<AccountState, 'count' | 'threadCount' | 'folderSets'>;
 
 /**
- * The columns that are always in memory, by the message's key. Keys are dense, rise as mail is stored, and are never
- * reused. The arrays are longer than `count`, and are replaced as they grow: read them anew after each `await`.
+ * The columns that are always in memory, by the message's key. Keys are dense and rise as mail is stored; only
+ * `renumbering.ts` uses one again. The arrays are longer than `count`, and are replaced as they grow: read them anew after each `await`.
  */
 export type ResidentColumns = Readonly<Pick<ColumnArrays, ResidentName> & ColumnExtent>;
 
@@ -26,22 +27,28 @@ export type ResidentColumns = Readonly<Pick<ColumnArrays, ResidentName> & Column
  */
 export class Columns implements ResidentColumns {
   readonly log = new ChangeLog();
-  private readonly arrays: Partial<ColumnArrays> = {};
+  private arrays: Partial<ColumnArrays> = {};
   private readonly loading = new Map<ColumnName, Promise<void>>();
   private readonly usedLately = new Set<ColumnName>();
-  private readonly tables: Partial<Record<ColumnName, KeyTable>> = {};
+  private tables: Partial<Record<ColumnName, KeyTable>> = {};
   private readonly byFlag = new Map<number, KeySet>();
-  private readonly made: { tally?: Tally; zones?: Zones; chains?: ThreadChains; threadTally?: ThreadTally } =
-    {};
+  private made: { tally?: Tally; zones?: Zones; chains?: ThreadChains; threadTally?: ThreadTally } = {};
 
   private constructor(
     private readonly store: ColumnStore,
     private extent: ColumnExtent,
   ) {}
 
-  static async open(store: ColumnStore, extent: ColumnExtent): Promise<Columns> {
+  static async open(
+    store: ColumnStore,
+    extent: ColumnExtent & Pick<AccountState, 'known'>,
+  ): Promise<Columns> {
     const columns = new Columns(store, extent);
     await Promise.all(RESIDENT.map((name) => columns.load(name)));
+    const { flags, idHash } = columns;
+    let known = 0;
+    for (let key = 0; key < extent.count; key++) if (flags[key] && idHash[key]) known++;
+    if (known !== (extent.known ?? known)) throw new DamagedCache();
     return columns;
   }
 
@@ -183,6 +190,14 @@ export class Columns implements ResidentColumns {
     });
     for (const number of threads) threadTally?.add(number, 1);
     this.log.record({ keys, threads: [...threads] });
+  }
+
+  /** Takes in columns that have replaced the stored ones. */
+  replace(arrays: ColumnArrays, extent: ColumnExtent): void {
+    [this.arrays, this.tables, this.made] = [{ ...arrays }, {}, {}];
+    this.byFlag.clear();
+    this.extend(extent);
+    this.log.record(null);
   }
 
   private extend(extent: ColumnExtent): void {

@@ -102,7 +102,7 @@ export class HeaderPacks {
 
   private async readLoose(first: number): Promise<Pack> {
     const rows = await this.reads.get(this.table, [first, ...othersOf(first)]);
-    const loose = rows.map((text) => text ?? '');
+    const loose = rows.map((text) => (typeof text === 'string' ? text : ''));
     this.loose.add(loose);
     // They may have been packed since the first read.
     return packIn(rows[0]) ?? loose;
@@ -110,4 +110,4 @@ export class HeaderPacks {
 }
 
 const packIn = (row: string | undefined): Pack | undefined =>
-  row?.includes('\n') ? row.split('\n') : undefined;
+  typeof row === 'string' && row.includes('\n') ? row.split('\n') : undefined;

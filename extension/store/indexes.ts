@@ -4,6 +4,7 @@ import type { MergeAim } from '../text-index/merge-policy.ts';
 import type { BlockTable, BlockWrites, IndexChange } from '../text-index/table.ts';
 import { TextIndex } from '../text-index/text-index.ts';
 import type { Batch } from './batch.ts';
+import { checked, withChecksum } from './checksum.ts';
 import type { Reads } from './reads.ts';
 import type { AccountDatabase } from './schema.ts';
 import type { ContentRow, HeaderRow } from './views.ts';
@@ -86,7 +87,10 @@ const isEmpty = ({ clears, deletes, puts }: BlockWrites): boolean =>
 
 function writeBlocks(database: AccountDatabase, name: IndexName, writes: BlockWrites): Promise<unknown>[] {
   const table = database[name];
-  const [keys, blocks] = [writes.puts.map(([key]) => key), writes.puts.map(([, block]) => block)];
+  const [keys, blocks] = [
+    writes.puts.map(([key]) => key),
+    writes.puts.map(([, block]) => withChecksum(block)),
+  ];
   return [writes.clears ? table.clear() : table.bulkDelete(writes.deletes), table.bulkPut(blocks, keys)];
 }
 
@@ -98,8 +102,11 @@ function blockTable(
 ): BlockTable {
   const table = database[name];
   return {
-    getMany: (keys) => reads.get(table, keys),
-    getRange: (first, last) => table.where(':id').between(first, last, true, true).toArray(),
+    getMany: async (keys) => (await reads.get(table, keys)).map(checked),
+    getRange: async (first, last) => {
+      const blocks = (await table.where(':id').between(first, last, true, true).toArray()).map(checked);
+      return blocks.every((block) => block !== undefined) ? blocks : null;
+    },
     change: (prepare) =>
       commits(async () => {
         const change = prepare();

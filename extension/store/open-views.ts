@@ -15,6 +15,7 @@ export function headerView(cache: AccountCache): HeaderView {
     mode: state.policy.mode,
     folders: state.folders.filter((folder) => !Object.hasOwn(state.hiddenFolders, folder.id)),
     revision: columns.log.revision,
+    renumbered: state.renumbered ?? 0,
     arrivals: { origin: state.arrivals.origin, shown: state.arrivals.shown, amended: state.arrivals.amended },
     isIndexed: () => cache.reindexer.isDone,
     headerIndex: cache.indexes.headerIndex,

@@ -1,67 +1,123 @@
+import pLimit from 'p-limit';
+import type { Disk } from './disk.ts';
+import { isDiskFull } from './failures.ts';
+import { ProfileBackup } from './profile-backup.ts';
+import type { PolicyCopy } from './records.ts';
 import { accountDatabase, profileDatabase, type AccountEntry, type ProfileDatabase } from './schema.ts';
 import { DEFAULT_SETTINGS, type ActivityEntry, type Settings } from './settings.ts';
 
 export const MAX_ACTIVITY_ENTRIES = 5000;
 
+type ProfileWork<T> = (database: ProfileDatabase) => Promise<T>;
+
 /** What is stored apart from mail: the settings, the list of accounts and the activity log. */
 export class Profile {
-  private constructor(
-    private readonly database: ProfileDatabase,
-    public settings: Settings,
-  ) {}
+  settings = DEFAULT_SETTINGS;
+  private readonly database = profileDatabase();
+  private readonly backup: ProfileBackup;
+  private readonly changes = pLimit(1);
+  private opening: Promise<void> | null = null;
+  private isClosed = false;
 
-  static async open(): Promise<Profile> {
-    const database = profileDatabase();
-    return new Profile(database, { ...DEFAULT_SETTINGS, ...(await database.settings.get('settings')) });
+  private constructor(readonly disk: Disk) {
+    this.backup = new ProfileBackup(this.database, disk.space);
+  }
+
+  static async open(disk: Disk): Promise<Profile> {
+    const profile = new Profile(disk);
+    const stored = await profile.use(({ settings }) => settings.get('settings'));
+    profile.settings = { ...DEFAULT_SETTINGS, ...stored };
+    // Format 1 made no backup.
+    void profile.changes(() => profile.backup.renewIfAbsent());
+    return profile;
   }
 
   /** The change holds at once, so that a pause works even when the disk is full. */
   async updateSettings(change: Partial<Settings>): Promise<void> {
-    const { settings } = this.database;
     this.settings = { ...this.settings, ...change };
     // Only what the person set is stored, so that a later release can improve the other defaults.
-    await this.database.transaction('rw', settings, async () => {
-      await settings.put({ ...(await settings.get('settings')), ...change }, 'settings');
-    });
+    await this.change(async ({ settings }) =>
+      settings.put({ ...(await settings.get('settings')), ...change }, 'settings'),
+    );
   }
 
   async accounts(): Promise<AccountEntry[]> {
-    const entries = await this.database.accounts.toArray();
-    for (const entry of entries) if (entry.removing) await this.removeAccount(entry);
+    const entries = await this.use(({ accounts }) => accounts.toArray());
+    // A removal that fails again must not keep the other accounts shut.
+    for (const entry of entries) if (entry.removing) await this.removeAccount(entry).catch(() => undefined);
     return entries.filter((entry) => !entry.removing);
   }
 
   async addAccount(entry: AccountEntry): Promise<void> {
-    await this.database.accounts.put(entry);
+    await this.change(({ accounts }) => accounts.put(entry));
   }
 
-  async removeAccount(entry: AccountEntry): Promise<void> {
-    await this.database.accounts.put({ ...entry, removing: true });
-    await accountDatabase(entry.address).delete();
-    await this.database.accounts.delete(entry.address);
+  async policyCopy(address: string): Promise<PolicyCopy | undefined> {
+    return (await this.use(({ accounts }) => accounts.get(address)))?.copy;
+  }
+
+  async removeAccount({ address, provider }: AccountEntry): Promise<void> {
+    await this.addAccount({ address, provider, removing: true });
+    await this.deleteCache(address);
+    await this.change(({ accounts }) => accounts.delete(address));
+  }
+
+  deleteCache(address: string): Promise<void> {
+    return this.use(() => accountDatabase(address).delete());
   }
 
   async appendActivity(entries: ActivityEntry[]): Promise<void> {
-    const { activity } = this.database;
-    await this.database.transaction('rw', activity, async () => {
-      const newest = await activity.bulkAdd(entries);
-      await activity
-        .where(':id')
-        .belowOrEqual(newest - MAX_ACTIVITY_ENTRIES)
-        .delete();
-    });
+    await this.use((database) =>
+      database.transaction('rw', 'activity', async () => {
+        const newest = await database.activity.bulkAdd(entries);
+        await database.activity
+          .where(':id')
+          .belowOrEqual(newest - MAX_ACTIVITY_ENTRIES)
+          .delete();
+      }),
+    );
   }
 
   /** Newest first. */
   activity(limit: number): Promise<ActivityEntry[]> {
-    return this.database.activity.reverse().limit(limit).toArray();
+    return this.use(({ activity }) => activity.reverse().limit(limit).toArray());
   }
 
   async deleteActivity(matches: (entry: ActivityEntry) => boolean): Promise<void> {
-    await this.database.activity.filter(matches).delete();
+    await this.use(({ activity }) => activity.filter(matches).delete());
   }
 
   close(): void {
+    this.isClosed = true;
     this.database.close();
+  }
+
+  private change(work: ProfileWork<unknown>): Promise<void> {
+    return this.changes(() => this.use((database) => this.backup.around(() => work(database))));
+  }
+
+  /** Opens the database again if the browser has closed it, and finds room if the disk is full. */
+  private async use<T>(work: ProfileWork<T>): Promise<T> {
+    const { database } = this;
+    const attempt = async (): Promise<T> => {
+      await this.disk.watch();
+      if (!database.isOpen() && !this.isClosed)
+        this.opening ??= this.reopen().finally(() => (this.opening = null));
+      await this.opening;
+      return work(database);
+    };
+    return attempt().catch(async (error: unknown) => {
+      if (isDiskFull(error)) await this.disk.giveUpReserve();
+      else if (database.isOpen()) throw error;
+      return attempt();
+    });
+  }
+
+  private async reopen(): Promise<void> {
+    await this.database.open();
+    await this.backup.restoreIfLost().catch((error: unknown) => {
+      this.database.close();
+      throw error;
+    });
   }
 }

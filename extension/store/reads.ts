@@ -33,15 +33,24 @@ export class Reads {
   }
 
   private async readSoon(name: string, keys: Set<number>): Promise<RowsByKey> {
-    const { database } = this;
     await Promise.resolve();
     this.pending.delete(name);
-    // The browser can close a connection by itself. Any query makes Dexie open it again, unless it was closed here.
-    if (!database.isOpen()) await database.state.count();
-    const table = database.core.table(name);
+    // Dexie's own query gives the right error.
+    if (!this.database.isOpen()) await this.database.state.count();
+    const table = this.database.core.table(name);
     // Only a request can tell whether a transaction is still active. Any other failure is met again.
     const rows = this.transaction && (await readKeys(table, this.transaction, keys).catch(() => null));
-    return rows ?? readKeys(table, this.begin(), keys);
+    return rows ?? readKeys(table, this.begin(), keys).catch(() => this.salvage(table, keys));
+  }
+
+  /** One unreadable row fails a whole read, as when the file of a large one is gone. It then counts as missing. */
+  private async salvage(table: DBCoreTable, keys: Set<number>): Promise<RowsByKey> {
+    const rows: RowsByKey = new Map();
+    const readOne = async (key: number): Promise<unknown> => await table.get({ trans: this.begin(), key });
+    for (const key of keys) rows.set(key, await readOne(key).catch(() => undefined));
+    // This throws if it is the database that has failed.
+    await this.database.state.count();
+    return rows;
   }
 
   private begin(): DBCoreTransaction {

@@ -24,6 +24,8 @@ export interface ExtractRow {
   text: string;
   omissions: string[];
   size: number;
+  /** Rises with each text that is stored, so that the oldest can go first. Format 1 has none. */
+  serial?: number;
 }
 
 export interface SyncRecord {
@@ -91,9 +93,16 @@ export interface AccountState {
   count: number;
   /** The next thread's number. */
   threadCount: number;
+  /** How many keys are in use, by which a loss in the columns is noticed. Absent until the first commit. */
+  known?: number;
+  /** How often mail has been given other keys. */
+  renumbered?: number;
   arrivals: Arrivals;
   sync: SyncRecord;
 }
+
+/** What decides which mail is withheld. */
+export type PolicyCopy = Pick<AccountState, 'policy' | 'hiddenFolders'>;
 
 /** What protects the account across restarts. */
 export interface Restraint {

@@ -1,32 +1,47 @@
 import type { Collection } from 'dexie';
 import type { Batch } from './batch.ts';
+import type { Columns } from './columns.ts';
+import { Flag } from './flags.ts';
 import { HeaderPacks, type PackWrites } from './header-packs.ts';
 import type { Reads } from './reads.ts';
 import type { MarkerRow } from './records.ts';
 import type { AccountDatabase } from './schema.ts';
 import type { ContentRow, HeaderRow } from './views.ts';
 
-const parsed = <Row>(texts: (string | undefined)[]): (Row | undefined)[] =>
-  texts.map((text) => (text === undefined ? undefined : (JSON.parse(text) as Row)));
+/** A damaged row is as good as none. */
+function parsed<Row extends { key: number }>(
+  text: string | undefined,
+  key: number | undefined,
+): Row | undefined {
+  try {
+    const row = text === undefined ? undefined : (JSON.parse(text) as Row);
+    return row?.key === key ? row : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 /** Headers and contents. They are stored as JSON text, which is quicker to write and to read than a structured clone. */
 export class Rows {
+  /** The keys whose rows were found missing or damaged. A commit that was under way can have been the cause. */
+  readonly suspects = new Set<number>();
   private readonly packs: HeaderPacks;
 
   constructor(
     private readonly database: AccountDatabase,
     private readonly reads: Reads,
+    private readonly columns: Columns,
   ) {
     this.packs = new HeaderPacks(database.headers, reads);
   }
 
   /** In the order asked; undefined where there is no row. */
   async headers(keys: number[]): Promise<(HeaderRow | MarkerRow | undefined)[]> {
-    return parsed(await this.packs.texts(keys));
+    return this.rowsIn(await this.packs.texts(keys), keys, Flag.visible | Flag.marker);
   }
 
   async contents(keys: number[]): Promise<(ContentRow | undefined)[]> {
-    return parsed(await this.reads.get(this.database.contents, keys));
+    return this.rowsIn(await this.reads.get(this.database.contents, keys), keys, Flag.bodyStored);
   }
 
   /** `count` is the next key before the batch. Nothing else may commit until `apply`. */
@@ -42,6 +57,19 @@ export class Rows {
     if (!writes) return;
     await this.database.transaction('rw', 'headers', () => Promise.all(writes.write()));
     writes.apply();
+  }
+
+  /** A key with one of the `flags` should have a row. */
+  private rowsIn<Row extends { key: number }>(
+    texts: (string | undefined)[],
+    keys: number[],
+    flags: number,
+  ): (Row | undefined)[] {
+    return keys.map((key, i) => {
+      const row = parsed<Row>(texts[i], key);
+      if (!row && this.columns.has(key, flags)) this.suspects.add(key);
+      return row;
+    });
   }
 
   private writeContents(batch: Batch): Promise<unknown>[] {

@@ -1,7 +1,8 @@
 import Dexie, { type Table } from 'dexie';
 import type { ProviderKind } from '../../shared/account.ts';
 import type { JournalRow } from './column-store.ts';
-import type { ExtractRow, Restraint } from './records.ts';
+import { NewerFormat } from './failures.ts';
+import type { ExtractRow, PolicyCopy, Restraint } from './records.ts';
 import type { ActivityEntry, Settings } from './settings.ts';
 import type { StateTable } from './state-rows.ts';
 import { upgradeFrom1 } from './upgrade-from-1.ts';
@@ -12,6 +13,8 @@ import { upgradeFrom1 } from './upgrade-from-1.ts';
 export interface AccountEntry {
   address: string;
   provider: ProviderKind;
+  /** For the day when the account's own database is lost. Format 1 has none. */
+  copy?: PolicyCopy;
   /** Its database is being deleted. If the browser stops first, the next start finishes the job. */
   removing?: true;
 }
@@ -35,7 +38,8 @@ export type AccountDatabase = Dexie & {
 };
 
 // Dexie's query cache serves live queries, which are not used, and would only cost time and memory.
-const OPTIONS = { cache: 'disabled', chromeTransactionDurability: 'relaxed' } as const;
+// A database that the browser has closed may have lost rows, so it must not open again unnoticed.
+const OPTIONS = { cache: 'disabled', autoOpen: false, chromeTransactionDurability: 'relaxed' } as const;
 
 export function profileDatabase(): ProfileDatabase {
   const database = new Dexie('mailsill', OPTIONS);
@@ -66,15 +70,12 @@ export function accountDatabase(address: string): AccountDatabase {
 
 /** Dexie would open a database of a later version as if it were its own, and add the tables that it misses. */
 export async function openKnownVersion(database: Dexie): Promise<void> {
-  const stored = (await Dexie.dependencies.indexedDB.databases()).find(({ name }) => name === database.name);
-  // Dexie's versions are tenths of IndexedDB's.
-  if ((stored?.version ?? 0) >= (database.verno + 1) * 10)
-    throw new Error('It was written by a newer release of Mailsill.');
+  // `indexedDB.databases()` would tell too, but in Firefox one damaged database makes it fail for all.
+  const stored = new Dexie(database.name, OPTIONS);
+  await stored.open().catch((error: unknown) => {
+    if (!(error instanceof Dexie.NoSuchDatabaseError)) throw error;
+  });
+  stored.close();
+  if (stored.verno >= database.verno + 1) throw new NewerFormat();
   await database.open();
-}
-
-export function isDiskFull(error: unknown): boolean {
-  if (typeof error !== 'object' || error === null) return false;
-  const { name, inner, failures } = error as { name?: string; inner?: unknown; failures?: unknown[] };
-  return name === 'QuotaExceededError' || isDiskFull(inner) || (failures ?? []).some(isDiskFull);
 }

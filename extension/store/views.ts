@@ -35,7 +35,7 @@ export interface ContentRow {
 }
 
 /** The columns, for reading. Their look-ups, but for `keyOfRfcId`, find the markers of hidden messages too. */
-export type ColumnsView = Omit<Columns, 'install' | 'releaseUnused' | 'log'>;
+export type ColumnsView = Omit<Columns, 'install' | 'replace' | 'releaseUnused' | 'log'>;
 
 /** All that the metadata tools are given. It has no way to the content tables. */
 export interface HeaderView {
@@ -49,6 +49,8 @@ export interface HeaderView {
   readonly columns: ColumnsView;
   /** Names this moment, for `columns.changedSince`. */
   readonly revision: number;
+  /** Keys that were noted under another value mean nothing now. */
+  readonly renumbered: number;
   readonly arrivals: Omit<Arrivals, 'filled'>;
   readonly headerIndex: SearchableIndex;
   /** Whether the indexes hold all of the stored mail. */

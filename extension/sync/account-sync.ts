@@ -2,6 +2,9 @@ import { abortable } from '../../shared/abortable.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { isWithin } from '../../shared/time-span.ts';
 import { finishPolicyChange } from '../policy/change.ts';
+import { mendRows } from '../policy/mend.ts';
+import type { Disk } from '../store/disk.ts';
+import { hasKeysToSpare, renumber } from '../store/renumbering.ts';
 import type { Pace } from '../store/settings.ts';
 import { MINUTE, SECOND, timeAt } from './clock.ts';
 import { Interrupted, type Connection } from './connection.ts';
@@ -12,7 +15,7 @@ import { backOff } from './restraint.ts';
 import { owesSweep, takeStep, type StepKind } from './steps.ts';
 import { problem, problemFrom } from './trouble.ts';
 
-type Job = StepKind | 'details' | 'errand' | 'settle' | 'upkeep';
+type Job = StepKind | 'details' | 'errand' | 'settle' | 'mend' | 'renumber' | 'upkeep';
 
 interface Setback {
   problem: Problem;
@@ -22,6 +25,10 @@ interface Setback {
 
 /** These stop one kind of job and let the others go on. Any other problem stops the account. */
 const PROBLEMS_OF_ONE_JOB = ['protocol', 'budget'];
+/** These can succeed without an answer from the webmail. */
+const JOBS_WITHOUT_AN_ANSWER: Job[] = ['settle', 'mend', 'renumber', 'errand'];
+/** Room can be made at any moment, and looking for it costs nothing. */
+const LONGEST_WAIT_FOR_ROOM = 15 * SECOND;
 /** Sleep is cut into pieces, because timers stand still while the computer does. */
 const LONGEST_SLEEP = 20 * SECOND;
 
@@ -40,12 +47,16 @@ export class AccountSync {
   private awaitPoll: Waiter[] = [];
   /** The poll under way has stood still at some point, so another must follow it at once. */
   private pollWasBroken = true;
+  /** A call has given up waiting for a poll, and none has ended since. */
+  isPollLate = false;
+  private failure: unknown;
   private alarm = new AbortController();
 
   constructor(
     readonly connection: Connection,
     readonly pace: () => Pace,
     readonly errands: Errands,
+    private readonly disk: Disk,
   ) {
     this.details = new DetailQueue(connection);
   }
@@ -75,13 +86,26 @@ export class AccountSync {
     try {
       await this.perform(job);
       this.recordSuccess(job);
-      // These two can succeed without an answer from the webmail.
-      if (job !== 'settle' && job !== 'errand') this.setbacks.delete('account');
+      if (!JOBS_WITHOUT_AN_ANSWER.includes(job)) this.setbacks.delete('account');
     } catch (error) {
       this.pollWasBroken = true;
       if (!(error instanceof Interrupted)) this.recordSetback(job, error);
     }
     return 0;
+  }
+
+  /** The last failure since this was last called. */
+  takeFailure(): unknown {
+    const { failure } = this;
+    this.failure = undefined;
+    return failure;
+  }
+
+  /** Forgets the rows that have been found damaged, so that they are fetched again. */
+  async mend(): Promise<void> {
+    const { connection } = this;
+    await mendRows(connection.cache, connection.clock.now(), () => connection.interrupt());
+    this.wake();
   }
 
   /** Looks at once for something to do. */
@@ -106,7 +130,10 @@ export class AccountSync {
   refresh(signal: AbortSignal): Promise<void> {
     const polled = new Promise<void>((resolve, reject) => this.wantPoll.push({ resolve, reject }));
     this.wake();
-    return abortable(polled, signal);
+    return abortable(polled, signal).catch((error: unknown) => {
+      this.isPollLate = true;
+      throw error;
+    });
   }
 
   private nextJob(): Exclude<Job, 'upkeep'> | undefined {
@@ -116,6 +143,7 @@ export class AccountSync {
     // An agent's refresh does not wait out a back-off, but passes the same pace and holds as any request.
     const asked = this.wantPoll.length + this.awaitPoll.length > 0;
     if (state.unsettled) return asked || (isFree('account') && isFree('settle')) ? 'settle' : undefined;
+    if (this.wants('mend') && isFree('mend') && isFree('account')) return 'mend';
     if (checkpoint === null && !listed)
       return asked || (isFree('account') && isFree('backfill')) ? 'backfill' : undefined;
     if (asked) return 'poll';
@@ -123,7 +151,9 @@ export class AccountSync {
     // Mail that waits for its recipients cannot be seen at all, so it goes before the listing of older mail.
     const backlog =
       tally.waiting === 0 ? (['backfill', 'details'] as const) : (['details', 'backfill'] as const);
-    return (['poll', ...backlog, 'sweep', 'errand'] as const).find((job) => isFree(job) && this.wants(job));
+    return (['poll', ...backlog, 'sweep', 'errand', 'renumber'] as const).find(
+      (job) => isFree(job) && this.wants(job),
+    );
   }
 
   private wants(job: Job | 'account'): boolean {
@@ -133,7 +163,9 @@ export class AccountSync {
       case 'account':
         return true;
       case 'poll':
-        return pollStartedAt !== null || this.failures.has('poll') || this.untilPoll() <= 0;
+        return (
+          pollStartedAt !== null || this.isPollLate || this.failures.has('poll') || this.untilPoll() <= 0
+        );
       case 'backfill':
         return !listed;
       case 'details':
@@ -150,6 +182,10 @@ export class AccountSync {
         return this.nextErrand() !== undefined;
       case 'settle':
         return cache.state.unsettled !== null;
+      case 'mend':
+        return cache.suspects.size > 0;
+      case 'renumber':
+        return hasKeysToSpare(cache);
       case 'upkeep':
         return cache.state.unsettled === null && (cache.state.purgeDue || this.tidied !== this.cacheStand());
     }
@@ -164,9 +200,12 @@ export class AccountSync {
   }
 
   private async perform(job: Exclude<Job, 'upkeep'>): Promise<void> {
+    if (job !== 'settle' && job !== 'mend') await this.disk.requireRoom();
     if (job === 'details') return this.details.fetchNext();
     await this.details.finish();
     if (job === 'settle') return finishPolicyChange(this.connection.cache);
+    if (job === 'mend') return this.mend();
+    if (job === 'renumber') return renumber(this.connection.cache);
     if (job === 'poll') return this.poll();
     if (job === 'errand') return this.nextErrand()?.takeTurn();
     await takeStep(this.connection, job, 'backlog');
@@ -181,6 +220,7 @@ export class AccountSync {
     const asked = this.wantPoll.length + this.awaitPoll.length > 0;
     if (!(await takeStep(this.connection, 'poll', asked ? 'agent' : 'poll'))) return;
     this.nextPollAt = this.pollWasBroken ? 0 : clock.elapsed() + this.pace().pollSeconds * SECOND;
+    this.isPollLate = false;
     for (const { resolve } of this.awaitPoll.splice(0)) resolve();
     cache.columns.releaseUnused();
     // New mail gets its body from the part of the budget that is kept for polls.
@@ -193,8 +233,11 @@ export class AccountSync {
     if (this.isTidying || !this.isFree('upkeep') || !this.wants('upkeep')) return;
     const stand = this.cacheStand();
     this.isTidying = true;
-    this.connection.cache
-      .tidy(() => this.isIdle())
+    const { cache } = this.connection;
+    cache
+      .purge()
+      .then(() => this.disk.requireRoom())
+      .then(() => cache.tidy(() => this.isIdle()))
       .then(() => {
         this.tidied = stand;
         this.recordSuccess('upkeep');
@@ -220,6 +263,7 @@ export class AccountSync {
   }
 
   private recordSetback(job: Job, error: unknown): void {
+    this.failure = error;
     const found = problemFrom(error);
     const scope = job === 'upkeep' || PROBLEMS_OF_ONE_JOB.includes(found.kind) ? job : 'account';
     const failures = (this.failures.get(job) ?? 0) + 1;
@@ -227,7 +271,12 @@ export class AccountSync {
     const { clock, restrainer } = this.connection;
     // The person may sign in or open the tab at any moment, and expects sync to notice within a few polls.
     const awaitsPerson = found.kind === 'signed_out' || found.kind === 'no_tab';
-    const longest = awaitsPerson ? 5 * this.pace().pollSeconds * SECOND : Infinity;
+    const longest =
+      found.kind === 'disk_full'
+        ? LONGEST_WAIT_FOR_ROOM
+        : awaitsPerson
+          ? 5 * this.pace().pollSeconds * SECOND
+          : Infinity;
     const retryAt = restrainer.hold?.until ?? found.retryAt;
     const wait = retryAt === null ? Math.min(backOff(failures), longest) : retryAt - clock.now();
     this.setbacks.set(scope, { problem: found, until: clock.elapsed() + wait });

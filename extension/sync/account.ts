@@ -2,6 +2,7 @@ import { changePolicy, finishPolicyChange } from '../policy/change.ts';
 import type { Http } from '../providers/http.ts';
 import type { MailSource } from '../providers/provider.ts';
 import type { AccountCache } from '../store/account-cache.ts';
+import type { Disk } from '../store/disk.ts';
 import type { AccountPolicy, Pace } from '../store/settings.ts';
 import { AccountSync } from './account-sync.ts';
 import type { Clock } from './clock.ts';
@@ -34,19 +35,20 @@ export class Account {
     readonly cache: AccountCache,
     source: MailSource,
     { pacer, transport, pace, clock, readInvite }: Channel,
+    disk: Disk,
+    /** Called after each turn of sync, with what made it fail. */
+    private readonly afterTurn: (error: unknown) => void,
   ) {
-    this.connection = new Connection(
-      cache,
-      source,
-      new Restrainer(cache, pacer, transport, pace, clock),
-      clock,
-    );
+    // The disk may have filled while the reply was on its way.
+    const http: Http = (request) => transport(request).finally(() => disk.watch());
+    this.connection = new Connection(cache, source, new Restrainer(cache, pacer, http, pace, clock), clock);
     this.onDemand = new OnDemand(this.connection);
     this.invites = new Invites(this.connection, readInvite);
     this.sync = new AccountSync(
       this.connection,
       pace,
       errandsOf(this.connection, this.invites, this.onDemand),
+      disk,
     );
   }
 
@@ -55,7 +57,12 @@ export class Account {
     if (this.running) return;
     this.connection.setOpen(true);
     const { signal } = (this.running = new AbortController());
-    this.ended = this.ended.then(() => this.sync.run(signal, onTurn));
+    this.ended = this.ended.then(() =>
+      this.sync.run(signal, () => {
+        this.afterTurn(this.sync.takeFailure());
+        onTurn();
+      }),
+    );
   }
 
   /** Nothing more is sent. A reply that is on its way is dropped. */

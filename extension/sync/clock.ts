@@ -2,7 +2,7 @@ export interface Clock {
   /** The computer's time, which can be wrong and can be corrected in either direction. */
   now(): number;
   /** For waits: a count of milliseconds that holds for this run alone. It goes on while the computer sleeps, and never back. */
-  elapsed(): number;
+  elapsed: () => number;
   /** Resolves after the time, or as soon as the signal aborts. */
   sleep(ms: number, signal?: AbortSignal): Promise<void>;
 }

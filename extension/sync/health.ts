@@ -18,6 +18,7 @@ const STATES: Record<ProblemKind, SyncState> = {
   locked_out: 'error',
   protocol: 'error',
   disk_full: 'error',
+  damaged: 'error',
 };
 
 export interface Health {
@@ -85,6 +86,7 @@ function stateOf(sync: AccountSync, ofContent: boolean): Pick<Health, 'state' | 
   if (current) return troubled(current);
   if (cache.reindexer.progress)
     return behind('syncing', 'The search index is being rebuilt from the stored mail. Searches wait for it.');
+  if (cache.suspects.size > 0) return behind('syncing', 'Some stored mail is damaged, and is fetched again.');
   if (!listed)
     return behind('syncing', 'Older mail is still being listed. It arrives while the browser stays open.');
   if (cache.tally.pending > sync.details.failed) {
@@ -105,6 +107,8 @@ function stateOf(sync: AccountSync, ofContent: boolean): Pick<Health, 'state' | 
     return troubled(
       problem('incomplete', `The webmail would not give ${missing} of its messages in full.`, null),
     );
+  if (sync.isPollLate)
+    return behind('stale', 'The webmail is slow to answer, so the refresh has not ended yet.');
   if (!isWithin(lastPollAt ?? 0, 2 * sync.pace().pollSeconds * SECOND + 30 * SECOND, clock.now())) {
     return behind('stale', 'The last poll is old. One is under way; list_folders with refresh waits for it.');
   }

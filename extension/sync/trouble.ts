@@ -1,6 +1,6 @@
 import { messageOf, ToolError } from '../../shared/errors.ts';
 import { ProviderError, type ProviderFault } from '../providers/errors.ts';
-import { isDiskFull } from '../store/schema.ts';
+import { isDiskFull, isStorageFailure } from '../store/failures.ts';
 import type { Problem, ProblemKind } from '../../shared/problem.ts';
 import { Interrupted } from './connection.ts';
 import { BudgetError } from './restraint.ts';
@@ -28,6 +28,11 @@ const REMEDIES: Record<ProblemKind, { remedy: string; needsPerson: boolean }> = 
   },
   disk_full: {
     remedy: 'Free some disk space, shorten the sync window, or switch the account to metadata mode.',
+    needsPerson: true,
+  },
+  damaged: {
+    remedy:
+      "If it lasts, choose Fetch the mail again in Mailsill's options. The settings stay, and the mailbox itself is not affected.",
     needsPerson: true,
   },
   partial: {
@@ -62,6 +67,8 @@ export function problemFrom(error: unknown): Problem {
   if (error instanceof ProviderError) return problem(KINDS[error.fault], error.message, null);
   if (error instanceof BudgetError) return problem('budget', error.message, error.retryAt);
   if (isDiskFull(error)) return problem('disk_full', 'The browser has no room left for the cache.', null);
+  if (isStorageFailure(error))
+    return problem('damaged', `The browser's storage failed: ${messageOf(error)}`, null);
   return problem('protocol', `Sync failed: ${messageOf(error)}`, null);
 }
 
@@ -71,7 +78,8 @@ export function toolErrorFrom(
   unsureHint = 'Check whether it was done before trying again.',
 ): unknown {
   if (error instanceof Interrupted) return new ToolError('provider_unavailable', error.message, 'Try again.');
-  if (!(error instanceof ProviderError || error instanceof BudgetError || isDiskFull(error))) return error;
+  const isOfStorage = isDiskFull(error) || isStorageFailure(error);
+  if (!(error instanceof ProviderError || error instanceof BudgetError || isOfStorage)) return error;
   const { kind, message, remedy } = problemFrom(error);
   switch (error instanceof ProviderError ? error.fault : kind) {
     case 'signed_out':
@@ -87,6 +95,7 @@ export function toolErrorFrom(
     case 'uncertain':
       return new ToolError('provider_unavailable', message, unsureHint);
     case 'disk_full':
+    case 'damaged':
       return new ToolError('internal', message, remedy);
     default:
       return new ToolError('provider_unavailable', message, remedy);

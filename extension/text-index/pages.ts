@@ -52,7 +52,7 @@ export class Pages {
   /** For a merge, which reads each page once: nothing is kept. */
   async range(segment: Segment, first: number, last: number): Promise<Uint8Array[]> {
     const pages = await this.table.getRange(first, last);
-    if (pages.length !== last - first + 1) throw this.lost(segment);
+    if (pages?.length !== last - first + 1) throw this.lost(segment);
     return pages;
   }
 

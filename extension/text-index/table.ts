@@ -16,9 +16,10 @@ export interface IndexChange {
 
 /** The table that holds one index: blocks of bytes under integer keys. */
 export interface BlockTable {
+  /** A damaged block is undefined, as a missing one is. */
   getMany(keys: number[]): Promise<(Uint8Array | undefined)[]>;
-  /** Inclusive, in key order. */
-  getRange(first: number, last: number): Promise<Uint8Array[]>;
+  /** Inclusive, in key order. Null if any is damaged. */
+  getRange(first: number, last: number): Promise<Uint8Array[] | null>;
   /** Works out, commits and applies one change, while nothing else changes the index. */
   change(prepare: () => IndexChange): Promise<void>;
 }

@@ -27,7 +27,7 @@ export class TextIndex {
   readonly upkeep: IndexUpkeep;
   /** Called when a damaged segment has been taken out, so that its documents are lacking. */
   onLoss = (): void => {};
-  /** The table holds an index of another format, which has to go before anything is written. */
+  /** The table holds a damaged index, or one of another format, which has to go before anything is written. */
   private isForeign = false;
   private readonly parts = new IndexParts();
   private readonly pages: Pages;
@@ -45,7 +45,7 @@ export class TextIndex {
     const index = new TextIndex(table, shape);
     const { parts } = index;
     const records = await table.getRange(0, FIRST_PAGE_KEY - 1);
-    const stored = decodeIndex(records, (key, length) => parts.setLength(key, length));
+    const stored = records && decodeIndex(records, (key, length) => parts.setLength(key, length));
     index.isForeign = stored === null;
     const { segments = [], unused = [] } = stored ?? {};
     parts.segments = segments;
@@ -57,6 +57,11 @@ export class TextIndex {
   /** By key: the terms in the document's new text. */
   get lengths(): Uint16Array {
     return this.parts.lengths;
+  }
+
+  /** No key from `count` on is in use any more. */
+  forgetFrom(count: number): void {
+    this.parts.lengths = this.parts.lengths.slice(0, count);
   }
 
   has(key: number): boolean {

@@ -23,8 +23,8 @@ export interface Mailbox<View extends HeaderView> {
   read: <T>(work: (snapshot: Snapshot<View>) => Promise<T>, options?: ReadOptions) => Promise<T>;
   /** Waits until the indexes hold all of the stored mail. It must not be called within a `read`. */
   indexed(signal: AbortSignal): Promise<void>;
-  /** Waits for a poll. */
-  refresh(signal: AbortSignal): Promise<void>;
+  /** Waits for a poll. Once `hurry` has aborted, it fails rather than wait long. */
+  refresh(signal: AbortSignal, hurry: AbortSignal): Promise<void>;
 }
 
 /** The text that was extracted from an attachment, and the file's size. */

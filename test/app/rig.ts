@@ -7,12 +7,14 @@ import { statusesOf } from '../../extension/app/status.ts';
 import { extractText } from '../../extension/extraction/extract-text.ts';
 import { createGmailProvider } from '../../extension/providers/gmail/index.ts';
 import { createOutlookProvider, OutlookSessions } from '../../extension/providers/outlook/index.ts';
+import { Disk } from '../../extension/store/disk.ts';
 import { Profile } from '../../extension/store/profile.ts';
 import type { AccountPolicy } from '../../extension/store/settings.ts';
 import type { Mode } from '../../shared/account.ts';
 import type { CallRequest } from '../../shared/link/messages.ts';
 import { inProcessHttp } from '../in-process-http.ts';
 import { Mailbox, Webmail } from '../webmail/index.ts';
+import { CountedSpace } from './space.ts';
 import { VirtualClock } from './virtual-clock.ts';
 
 // Browsers have no limit on a signal's listeners.
@@ -31,6 +33,7 @@ export const HOUR = 60 * MINUTE;
 export class Rig {
   readonly clock = new VirtualClock(NOW);
   readonly webmail = new Webmail({ now: this.clock.trueNow });
+  readonly space = new CountedSpace();
   app!: App;
   attention?: Attention;
   /** False is a browser with no webmail tab. */
@@ -64,7 +67,7 @@ export class Rig {
     this.stop();
     const sessions = (this.sessions = new OutlookSessions());
     this.showPages();
-    this.profile = await Profile.open();
+    this.profile = await Profile.open(new Disk(this.space, this.clock.elapsed));
     const app = (this.app = await App.start(this.profile, {
       providers: this.providers(),
       transport: this.transport(),

@@ -3,13 +3,14 @@ import { ToolError } from '../../../shared/errors.ts';
 import { hash53 } from '../../../shared/ids.ts';
 import type { SearchArgs } from '../../../shared/tools/index.ts';
 import type { Place } from '../../search/order.ts';
+import type { HeaderView } from '../../store/views.ts';
 
 /** All that the order of the first page rested on. Nothing is kept elsewhere, so it survives a restart. */
 export interface SearchCursor {
   now: number;
   after: Place;
   rarities: number[];
-  /** By account tag: the key after the first page's last match. */
+  /** By `numberingOf` each account: the key after the first page's last match. */
   firstLateKeys: Partial<Record<string, number>>;
   /** The first page's, since later ones leave out some of the mail that has come meanwhile. */
   asOf?: string;
@@ -23,6 +24,21 @@ const packed = z.tuple([
   z.record(z.string(), z.int().min(0)),
   z.string().optional(),
 ]);
+
+/** Names an account, and the way in which its mail is numbered now. */
+export const numberingOf = ({ tag, renumbered }: HeaderView): string =>
+  renumbered ? `${tag}.${renumbered}` : tag;
+
+export function firstLateKeyIn({ firstLateKeys }: SearchCursor, view: HeaderView): number {
+  const key = firstLateKeys[numberingOf(view)];
+  if (key !== undefined || !Object.keys(firstLateKeys).some((name) => name.startsWith(view.tag)))
+    return key ?? 0;
+  throw new ToolError(
+    'invalid_input',
+    'cursor: Much mail has left the cache since the first page, so this cursor no longer holds.',
+    'Search again without it.',
+  );
+}
 
 /** Names a search by all that decides its rows and their order. */
 export function searchName(args: SearchArgs, sort: string, content: boolean): string {

@@ -12,7 +12,7 @@ import { selectAccounts } from '../locate.ts';
 import type { Mailbox, Snapshot } from '../mailbox.ts';
 import { asOf } from './as-of.ts';
 import { countsBy } from './counts.ts';
-import { writeCursor } from './cursor.ts';
+import { firstLateKeyIn, numberingOf, writeCursor } from './cursor.ts';
 import { noMailHas, whyNoMatch } from './no-match.ts';
 import { nearRequest, requestOf, type SearchRequest } from './request.ts';
 import { contentRows, headerRows } from './rows.ts';
@@ -115,7 +115,7 @@ async function answer<View extends HeaderView, Row extends AnyRow>(
   const accounts = views.flatMap((view, i) => {
     const found = matches[i];
     if (!found) return [];
-    const firstLateKey = cursor ? (cursor.firstLateKeys[view.tag] ?? 0) : (found.keys.at(-1) ?? -1) + 1;
+    const firstLateKey = cursor ? firstLateKeyIn(cursor, view) : (found.keys.at(-1) ?? -1) + 1;
     const unknownFields = trust[i]?.unknown_fields ?? [];
     return {
       view,
@@ -138,7 +138,7 @@ async function answer<View extends HeaderView, Row extends AnyRow>(
   const usualFolders = args.view === 'compact' ? dropRepeats(results, views.length, args.group) : undefined;
   const after = hits.length > page.length ? page.at(-1) : undefined;
   const firstLateKeys = Object.fromEntries(
-    accounts.map(({ view, firstLateKey }) => [view.tag, firstLateKey]),
+    accounts.map(({ view, firstLateKey }) => [numberingOf(view), firstLateKey]),
   );
   const discarded = sum(accounts.map((account) => account.discarded));
   const moment = cursor?.asOf ?? asOf(views);
