@@ -1,6 +1,6 @@
-import { isJoined, shapeOf, TOKEN, type Shape } from './code-shape.ts';
+import { isJoined, isQuantity, shapeOf, TOKEN, type Shape } from './code-shape.ts';
 import * as cues from './cues.ts';
-import { nearness, rangesNear } from './passages.ts';
+import { nearness, nextBreak, rangesNear, united, unquoted } from './passages.ts';
 
 const REDACTED = '[redacted code]';
 /** How far from a token its sentence is read. Fixed reaches keep the time linear. */
@@ -22,8 +22,9 @@ const NAME_WITH_CODE = new RegExp(
 /** A token that is presented as the value of something. */
 const ANNOUNCED = /(?:[:：]|\b(?:is|ist|lautet|est|es))[\s*_`#"]{0,8}$/i;
 /** A token that is to be typed, or that leads a subject in brackets. */
-const SET_APART = /(?:enter |type |^[[【])$/i;
+const SET_APART = /(?:enter |type |(?:^|\n|: )[[【])$/i;
 const SIGN_IN_AT_END = /\b(?:log|sign) ?in$/i;
+const OTHER_SCRIPT = /[\u0400-\u04ff\u3040-\ud7af]/;
 const YEAR = /^(?:19|20)\d\d$/;
 
 /** A password can hold any character, so only its label shows where it is. */
@@ -39,13 +40,20 @@ interface CodeCandidate {
   after: string;
   /** Whether the passage around it is about a code that opens an account. */
   isInCodeMail: boolean;
+  /** Whether it tells of a booking or payment that is done, and asks for no code. */
+  isSettled: () => boolean;
 }
 
-function isCode({ token, shape, before, after, isInCodeMail }: CodeCandidate): boolean {
+const isToBeEntered = (before: string, after: string): boolean =>
+  cues.ENTER_AFTER.test(after) && cues.ENTER_BEFORE.test(before.slice(-20));
+
+function isCode({ token, shape, before, after, isInCodeMail, isSettled }: CodeCandidate): boolean {
+  if (isQuantity(after)) return false;
   const lead = before.slice(0, -20) + before.slice(-20).replace(CONNECTOR, '');
   const label = lead.slice(-40);
   const isNamed = NAME_AT_END.test(label);
   const isAnnounced = ANNOUNCED.test(before.slice(-16));
+  if (cues.REFERENCE_NAME.test(label.slice(-28)) && isSettled()) return false;
   if (isNamed && shape === 'letters') {
     // Capitals after a cue are as often a shouted word, unless they end a line of ordinary text.
     return LINE_END.test(after) && /[a-z]|[^ -~]/.test(label);
@@ -60,19 +68,26 @@ function isCode({ token, shape, before, after, isInCodeMail }: CodeCandidate): b
   if (YEAR.test(token) && !isLabelled) return false;
   if (shape === 'letters') {
     const isNoWord = token.includes('-') || /[^AEIOUY]{4}/.test(token);
-    return isInCodeMail && isNoWord && (isAlone || (isLabelled && isAnnounced));
+    if (isInCodeMail) return isNoWord && (isAlone || (isLabelled && isAnnounced));
+    const naming = isLabelled && isAnnounced ? label : (/^ is [^.\n]*/.exec(after)?.[0] ?? '');
+    const isGiven = cues.CONFIRMATION_CODE.test(naming) || cues.YOUR_CODE.test(naming);
+    const around = before + after;
+    return isGiven && token.includes('-') && !cues.BOOKING.test(around) && !cues.OFFER.test(around);
   }
 
   const opening = lead.split(SENTENCE_END).at(-1) ?? '';
   const sentence = `${opening} ${token} ${after.split(SENTENCE_END)[0]}`;
   if (NAME_WITH_CODE.test(opening) && /\b(?!or|and)[a-z]+ $/i.test(before.slice(-20))) return false;
-  if (cues.CODE_NAME.test(sentence) || cues.ENTER_TO_SIGN_IN.test(sentence)) return true;
+  if (cues.CODE_NAME.test(sentence) || cues.SIGN_IN_WITH.test(sentence)) return true;
+  if (shape === 'digits' && isToBeEntered(before, after)) return true;
   if (cues.OTHER_CODE.test(sentence) || cues.OFFER.test(sentence)) return false;
+  if (!isLabelled && cues.OTHER_USE.test(opening) && !cues.PLAIN_CODE.test(sentence)) return false;
   if (isInCodeMail && (isAlone || isLabelled || (isAnnounced && SIGN_IN_AT_END.test(label)))) return true;
 
   // Nothing names a one-time code outright from here on, so the token has to look like one.
   const isTypical = shape === 'digits' && token.length >= 6;
   if (isTypical && isInCodeMail && (isAnnounced || cues.PLAIN_CODE.test(sentence))) return true;
+  if (isTypical && cues.KEEP_SECRET.test(after.slice(0, 50))) return true;
   if (isTypical && isInCodeMail && SET_APART.test(before.slice(-7))) return true;
   if (isTypical && cues.YOUR_CODE.test(isAlone ? before : sentence)) return true;
   if (!isLabelled && !isAnnounced) return false;
@@ -85,12 +100,14 @@ function isCode({ token, shape, before, after, isInCodeMail }: CodeCandidate): b
 
 /** Masks the codes of one passage, from `start` on. */
 function maskPassage(passage: string, start: number, found: Set<string>): string {
-  const [isNamed, asksToVerify, hasPlainCode, isAboutSigningIn, hasWeakCue] = [
+  const [isNamed, asksToVerify, hasPlainCode, isAboutSigningIn, hasWeakCue, isDone, asksForCode] = [
     nearness(passage, cues.CODE_NAME),
     nearness(passage, cues.VERIFY_YOUR),
     nearness(passage, cues.PLAIN_CODE),
     nearness(passage, cues.SIGNING_IN),
     nearness(passage, cues.WEAK_CUE),
+    nearness(passage, cues.SETTLED),
+    nearness(passage, cues.ENTER_CODE),
   ];
   let masked = '';
   let done = start;
@@ -100,31 +117,34 @@ function maskPassage(passage: string, start: number, found: Set<string>): string
     if (!shape) continue;
     const isInCodeMail =
       isNamed(index) || asksToVerify(index) || (isAboutSigningIn(index) && hasPlainCode(index));
-    if (!isInCodeMail && !hasWeakCue(index)) continue;
+    const before = unquoted(passage.slice(Math.max(0, index - REACH), index));
+    const after = unquoted(passage.slice(index + token.length, index + token.length + REACH));
+    if (!isInCodeMail && !hasWeakCue(index) && !isToBeEntered(before, after)) continue;
 
-    const before = passage.slice(Math.max(0, index - REACH), index);
-    const after = passage.slice(index + token.length, index + token.length + REACH);
+    const isSettled = (): boolean => isDone(index) && !asksToVerify(index) && !asksForCode(index);
     const isRepeated = found.has(token) && !isJoined(before, after);
-    if (!isRepeated && !isCode({ token, shape, before, after, isInCodeMail })) continue;
+    if (!isRepeated && !isCode({ token, shape, before, after, isInCodeMail, isSettled })) continue;
     found.add(token);
     masked += passage.slice(done, index) + REDACTED;
     done = index + token.length;
   }
-  return (masked + passage.slice(done)).replace(TEMPORARY_PASSWORD, `$1${REDACTED}`);
+  return (masked + passage.slice(done)).replace(TEMPORARY_PASSWORD, (whole, label: string) => {
+    found.add(whole.slice(label.length));
+    return label + REDACTED;
+  });
 }
 
-/** The first white space from `place` on, so that a passage does not end inside a word or link. */
-function nextBreak(text: string, place: number): number {
-  const space = /[\s。，]|$/g;
-  space.lastIndex = place;
-  return space.exec(text)?.index ?? text.length;
-}
-
-export function maskCodes(text: string, context: string): string {
+/** What it masks is added to `secrets`. */
+export function maskCodes(text: string, context: string, secrets: Set<string>): string {
   const lead = context === '' ? '' : `${context}\n\n`;
   const whole = lead + text;
-  const passages = rangesNear(whole, cues.CODE_WORD);
+  const passages = united([
+    ...rangesNear(whole, cues.CODE_WORD),
+    ...rangesNear(whole, cues.NAMELESS_CUE.latin),
+    ...(OTHER_SCRIPT.test(whole) ? rangesNear(whole, cues.NAMELESS_CUE.other) : []),
+  ]);
   if (passages.length === 0) return text;
+  // A code counts as repeated only further on. Otherwise a draft could try guesses above the code that it quotes.
   const found = new Set<string>();
   let result = '';
   let done = lead.length;
@@ -137,5 +157,6 @@ export function maskCodes(text: string, context: string): string {
     result += whole.slice(done, start) + maskPassage(whole.slice(from, end), start - from, found);
     done = end;
   }
+  for (const code of found) secrets.add(code);
   return result + whole.slice(done);
 }

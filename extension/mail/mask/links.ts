@@ -1,4 +1,5 @@
 import { LINK_PURPOSE, OTHER_LINK, PASSWORD, SHORT_LIVED } from './cues.ts';
+import { unquoted } from './passages.ts';
 
 const REDACTED = '[redacted link]';
 /** How far from a link its text and sentence are read. A fixed reach keeps the time linear. */
@@ -93,9 +94,9 @@ function nextLink(text: string, place: number): RegExpExecArray | null {
   return LINK.exec(text);
 }
 
-export function maskLinks(text: string, context: string): string {
+/** Masks the links in `secrets` too, and adds to it. */
+export function maskLinks(text: string, context: string, secrets: Set<string>): string {
   if (!text.includes('://') && !text.includes('www.')) return text;
-  const secrets = new Set<string>();
   for (let end = 0, match; (match = nextLink(text, end));) {
     const { 0: link, index: start } = match;
     end = start + link.length;
@@ -103,8 +104,8 @@ export function maskLinks(text: string, context: string): string {
     const isSecretAddress = SECRET_ADDRESS.test(tail);
     if (!hasToken(tail) && !(isSecretAddress && /[=/]\d{6}/.test(tail))) continue;
     if (OTHER_ADDRESS.test(tail)) continue;
-    const before = text.slice(Math.max(0, start - REACH), start);
-    if (isSecretAddress || wordsSaySecret(before, text.slice(end, end + REACH), context)) {
+    const before = unquoted(text.slice(Math.max(0, start - REACH), start));
+    if (isSecretAddress || wordsSaySecret(before, unquoted(text.slice(end, end + REACH)), context)) {
       secrets.add(link);
     }
   }
