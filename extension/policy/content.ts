@@ -1,16 +1,21 @@
+import { atOnce, type Steps } from '../../shared/time-slice.ts';
 import { startOf } from '../../shared/tools/fit/body.ts';
 import { oneLine } from '../mail/address.ts';
-import { cleanBody } from '../mail/clean/index.ts';
+import { cleaning } from '../mail/clean/index.ts';
 import { cleanPlainText } from '../mail/clean/plain-text.ts';
-import { maskSecrets } from '../mail/mask/index.ts';
-import type { Invite, RemoteContent } from '../mail/model.ts';
+import { masking, maskSecrets } from '../mail/mask/index.ts';
+import type { BodyPart, Invite, RemoteContent } from '../mail/model.ts';
 import type { ContentRow, HeaderRow } from '../store/views.ts';
 
 const LONGEST_STORED_TITLE = 2000;
 
 /** A body as it would be stored without masking. */
-export function cleanedContent(key: number, subject: string | null, content: RemoteContent): ContentRow {
-  const { parts, hiddenText } = cleanBody({
+export function* cleaningContent(
+  key: number,
+  subject: string | null,
+  content: RemoteContent,
+): Steps<ContentRow> {
+  const { parts, hiddenText } = yield* cleaning({
     html: content.html,
     text: content.text,
     css: content.css,
@@ -28,21 +33,39 @@ export function cleanedInvite(invite: Invite): Invite {
   return { ...invite, title: title || null };
 }
 
+/** Each part is read with the subject. One with nothing to mask stays the same object. */
+export function* maskingParts(
+  parts: BodyPart[],
+  subject: string | null,
+  secrets?: Set<string>,
+): Steps<BodyPart[]> {
+  const masked: BodyPart[] = [];
+  for (const part of parts) {
+    const { text, redacted } = yield* masking(part.text, subject ?? '', secrets);
+    masked.push(redacted ? { ...part, text } : part);
+  }
+  return masked;
+}
+
 /** Returns the same row when there is nothing to mask. */
-export function maskedContent(row: ContentRow, subject: string | null): ContentRow {
-  const masked = row.parts.map((part) => ({ part, ...maskSecrets(part.text, subject ?? '') }));
+export function* maskingContent(row: ContentRow, subject: string | null): Steps<ContentRow> {
+  const parts = yield* maskingParts(row.parts, subject);
   // Outlook names attached mail after its subject.
   const names = row.attachments.map((file) => ({ file, ...maskSecrets(file.filename) }));
   const title = maskSecrets(row.invite?.title ?? '', subject ?? '');
-  if (![...masked, ...names, title].some(({ redacted }) => redacted)) return row;
+  const isSame = parts.every((part, i) => part === row.parts[i]);
+  if (isSame && ![...names, title].some(({ redacted }) => redacted)) return row;
   return {
     key: row.key,
     invite: row.invite && title.redacted ? { ...row.invite, title: title.text } : row.invite,
-    parts: masked.map(({ part, text }) => ({ ...part, text })),
+    parts,
     attachments: names.map(({ file, text }) => ({ ...file, filename: text })),
     omissions: [...new Set([...row.omissions, 'redacted' as const])],
   };
 }
+
+export const maskedContent = (row: ContentRow, subject: string | null): ContentRow =>
+  atOnce(maskingContent(row, subject));
 
 /** Returns the same row when there is nothing to mask. The body has no say, or headers would tell of it. */
 export function maskedHeader(row: HeaderRow): HeaderRow {

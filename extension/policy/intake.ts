@@ -1,15 +1,15 @@
 import { hash53 } from '../../shared/ids.ts';
-import { TimeSlice } from '../../shared/time-slice.ts';
+import { TimeSlice, type Steps } from '../../shared/time-slice.ts';
 import { looksBulk, withListHeaders } from '../mail/bulk.ts';
 import { calendarFileAmong } from '../mail/calendar-file.ts';
-import { maskSecrets } from '../mail/mask/index.ts';
+import { masking } from '../mail/mask/index.ts';
 import type { Folder, Invite, RemoteContent, RemoteMessage } from '../mail/model.ts';
 import { Flag } from '../store/flags.ts';
 import type { AccountCache } from '../store/account-cache.ts';
 import type { Batch } from '../store/batch.ts';
 import { isMarker, type ExtractRow } from '../store/records.ts';
 import type { ContentRow, HeaderRow } from '../store/views.ts';
-import { cleanedContent, cleanedInvite, maskedContent } from './content.ts';
+import { cleanedInvite, cleaningContent, maskingContent } from './content.ts';
 import { fileMessage, refile, UNKNOWN_VERSION } from './filing.ts';
 import { updatePending } from './mode.ts';
 import { hiddenFoldersOf } from './rules.ts';
@@ -68,7 +68,7 @@ export async function admitDetails(
       { ...message, version: edited ? UNKNOWN_VERSION : before.version },
       before,
     );
-    if (row && message.content) fileContent(batch, row, message.content);
+    if (row && message.content) await slice.run(filingContent(batch, row, message.content));
     if (slice.isOver) await slice.giveWay();
   }
   admitRemovals(cache, batch, details.gone);
@@ -108,7 +108,8 @@ export async function admitInvite(
     const current = await unchangedContent(cache, seen);
     if (!current || batch.state.policy.mode !== 'full') return;
     const row = { ...current, invite: cleanedInvite(found) };
-    batch.putContent(batch.state.policy.masking ? maskedContent(row, headers.subject) : row);
+    const { policy } = batch.state;
+    batch.putContent(policy.masking ? await new TimeSlice().run(maskingContent(row, headers.subject)) : row);
   }
   batch.setFlag(key, Flag.invite, found !== null);
   batch.setFlag(key, Flag.inviteDue, found === 'unread');
@@ -123,7 +124,9 @@ export async function admitWholeContent(
 ): Promise<void> {
   const current = await unchangedContent(cache, seen);
   if (!current || batch.state.policy.mode !== 'full') return;
-  const whole = bodyOf(batch, seen, { ...content, attachments: current.attachments });
+  const whole = await new TimeSlice().run(
+    bodyOf(batch, seen, { ...content, attachments: current.attachments }),
+  );
   // The file names and the invitation are masked already, so only the earlier row can tell that they were.
   if (current.omissions.includes('redacted') && !whole.omissions.includes('redacted'))
     whole.omissions.push('redacted');
@@ -138,7 +141,9 @@ export async function admitExtract(
   extract: ExtractRow,
 ): Promise<ExtractRow | null> {
   if (!(await unchangedContent(cache, seen))) return null;
-  const masked = batch.state.policy.masking ? maskSecrets(extract.text, seen.headers.subject ?? '') : null;
+  const masked = batch.state.policy.masking
+    ? await new TimeSlice().run(masking(extract.text, seen.headers.subject ?? ''))
+    : null;
   const row = masked?.redacted
     ? { ...extract, text: masked.text, omissions: [...extract.omissions, 'redacted'] }
     : extract;
@@ -146,14 +151,14 @@ export async function admitExtract(
   return row;
 }
 
-function bodyOf(batch: Batch, { key, headers }: HeaderRow, content: RemoteContent): ContentRow {
-  const cleaned = cleanedContent(key, headers.subject, content);
-  return batch.state.policy.masking ? maskedContent(cleaned, headers.subject) : cleaned;
+function* bodyOf(batch: Batch, { key, headers }: HeaderRow, content: RemoteContent): Steps<ContentRow> {
+  const cleaned = yield* cleaningContent(key, headers.subject, content);
+  return batch.state.policy.masking ? yield* maskingContent(cleaned, headers.subject) : cleaned;
 }
 
-function fileContent(batch: Batch, row: HeaderRow, content: RemoteContent): void {
+function* filingContent(batch: Batch, row: HeaderRow, content: RemoteContent): Steps<void> {
   if (batch.state.policy.mode !== 'full') return;
-  batch.putContent(bodyOf(batch, row, content));
+  batch.putContent(yield* bodyOf(batch, row, content));
   const mayInvite = content.isMeeting === true || calendarFileAmong(content.attachments) !== undefined;
   batch.setFlag(row.key, Flag.invite | Flag.inviteDue, mayInvite);
   updatePending(batch, row.key);

@@ -1,23 +1,25 @@
+import { TimeSlice } from '../../shared/time-slice.ts';
 import type { Headers } from '../mail/model.ts';
-import { cleanedContent } from '../policy/content.ts';
+import { cleaningContent } from '../policy/content.ts';
 import { admitWholeContent } from '../policy/intake.ts';
 import { ProviderError } from '../providers/errors.ts';
 import { Flag } from '../store/flags.ts';
 import { isMarker } from '../store/records.ts';
 import type { HeaderRow } from '../store/views.ts';
 import { cachedMessage } from './cache-view.ts';
-import { MINUTE } from './clock.ts';
-import type { Connection } from './connection.ts';
+import { Interrupted, type Connection } from './connection.ts';
 import { fetchDetails, takeBatch } from './detail-queue.ts';
+import { Downloads } from './downloads.ts';
 import type { Purpose } from './pacer.ts';
 
 /** What agents ask of the webmail, ahead of the backlog. */
 export class OnDemand {
-  /** Reading a file by ranges must not download it for each. */
-  private lastDownload: { id: string; bytes: Uint8Array } | null = null;
+  private readonly downloads: Downloads;
   private readonly unclipping = new Map<number, Promise<void>>();
 
-  constructor(private readonly connection: Connection) {}
+  constructor(private readonly connection: Connection) {
+    this.downloads = new Downloads(connection);
+  }
 
   /** Fetches and stores the bodies that are not synced yet. */
   async fetchMissing(keys: number[], signal: AbortSignal): Promise<void> {
@@ -48,20 +50,13 @@ export class OnDemand {
   }
 
   async download(row: HeaderRow, locator: string, signal: AbortSignal): Promise<Uint8Array> {
-    const { cache, source, clock } = this.connection;
-    const id = [row.remoteId, row.contentVersion, locator].join('\n');
-    if (this.lastDownload?.id === id) return this.lastDownload.bytes;
+    const { cache, source } = this.connection;
     const message = cachedMessage(cache, row);
-    const bytes = await this.connection.ask(
-      'agent',
-      (context) => source.attachment(message, locator, context),
-      signal,
-    );
-    this.lastDownload = { id, bytes };
-    void clock.sleep(MINUTE, this.connection.signal).then(() => {
-      if (this.lastDownload?.id === id) this.lastDownload = null;
-    });
-    return bytes;
+    const download = async (wanted: AbortSignal): Promise<Uint8Array> => {
+      this.checkReadable(row);
+      return this.connection.ask('agent', (context) => source.attachment(message, locator, context), wanted);
+    };
+    return this.downloads.get([row.remoteId, row.contentVersion, locator].join('\n'), download, signal);
   }
 
   /** The message without masking, for a draft that goes back to the mailbox. Nothing of it is stored or shown. */
@@ -78,17 +73,27 @@ export class OnDemand {
         const content = message.content.truncated
           ? await source.wholeContent(cached, context)
           : message.content;
-        const { parts } = cleanedContent(row.key, message.headers.subject, content);
+        const { parts } = await new TimeSlice(signal).run(
+          cleaningContent(row.key, message.headers.subject, content),
+        );
         return { headers: message.headers, text: parts.map((part) => part.text).join('') };
       },
       signal,
     );
   }
 
+  /** The settings may have changed since a call found the message, and may not have reached its row yet. */
+  private checkReadable({ key }: HeaderRow): void {
+    const { state, columns } = this.connection.cache;
+    if (state.policy.mode !== 'full' || state.unsettled || !columns.has(key, Flag.visible))
+      throw new Interrupted();
+  }
+
   private async unclip(key: number, signal: AbortSignal, purpose: Purpose): Promise<void> {
     const { cache, source } = this.connection;
     const [row] = await cache.rows([key]);
     if (!row || isMarker(row) || !cache.columns.has(key, Flag.bodyPartial)) return;
+    this.checkReadable(row);
     const message = cachedMessage(cache, row);
     const content = await this.connection.ask(
       purpose,

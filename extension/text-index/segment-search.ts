@@ -58,7 +58,7 @@ export class SegmentSearch {
     if (!slot || wanted.isEmpty) return;
     if (others.length > 0) return this.findPhrase([slot, ...others], wanted);
     await this.eachRuns(slot, wanted, async (runs) => {
-      const positions = collector.addPosition ? await this.pages.positions(this.segment, runs) : [];
+      const positions = collector.addPosition ? await this.positions(runs) : [];
       runs.forEach((run, i) => collect(run, positions[i], wanted, collector));
     });
   }
@@ -74,13 +74,21 @@ export class SegmentSearch {
       const starts = new PhraseStarts(wanted.copy().clear(0, first).clear(end, Infinity), first, end);
       for (const { slot } of rarestFirst) {
         await this.eachRuns(slot, starts.keys, async (runs) => {
-          const positions = await this.pages.positions(segment, runs);
+          const positions = await this.positions(runs);
           positions.forEach((reader, i) => runs[i] && starts.meet(runs[i], reader, slot.offset));
         });
         if (!starts.endTerm()) break;
       }
       starts.report(this.lookup.collector);
     }
+  }
+
+  private async positions(runs: Run[]): Promise<ByteReader[]> {
+    const { slice } = this.lookup;
+    const positions = await this.pages.positions(this.segment, runs);
+    // One read can answer many look-ups at once.
+    if (slice.isOver) await slice.giveWay();
+    return positions;
   }
 
   /** Visits the slot's runs that reach any of `wanted`, a few pages at a time. */

@@ -1,3 +1,4 @@
+import { TimeSlice, type Steps } from '../../shared/time-slice.ts';
 import { Field, type IndexDocument } from './documents.ts';
 import { IntList } from './int-list.ts';
 import { KeySet } from './key-set.ts';
@@ -6,13 +7,16 @@ import { entryOf } from './runs.ts';
 import { borrow, giveBack } from './scratch.ts';
 import type { SegmentWriter } from './segment-writer.ts';
 import type { IndexPart } from './segment.ts';
+import { sorting } from './sorting.ts';
 import { ASCII_LOWER, TermTable } from './term-table.ts';
-import { tokenize, type TokenSink } from './tokens.ts';
+import { breakFrom, tokenize, type TokenSink } from './tokens.ts';
 import { listOfTable, type WordList } from './vocabulary.ts';
 
 /** A token is its term's number and its field in one. 0 ends a value, and so a phrase. */
 const FIELD_BITS = 5;
 const FIELD_MASK = 2 ** FIELD_BITS - 1;
+/** Work on a huge document can pause after so many characters or tokens. */
+const STEP = 2 ** 17;
 
 /** Where a document lies in the tail. */
 export interface TailDocument {
@@ -60,7 +64,7 @@ export class Tail implements IndexPart {
   }
 
   /** Takes a document's terms in. No search finds it before it is published. */
-  stage({ key, values }: IndexDocument): TailDocument {
+  *staging({ key, values }: IndexDocument): Steps<TailDocument> {
     const { tokens, writer } = this;
     const start = tokens.length;
     let length = 0;
@@ -68,7 +72,10 @@ export class Tail implements IndexPart {
       const before = tokens.length;
       writer.field = field;
       if (whole) writer.term(text);
-      else tokenize(text, writer);
+      for (let from = 0, to; !whole && from < text.length; from = to) {
+        if (from > 0) yield;
+        tokenize(text.slice(from, (to = breakFrom(text, from + STEP))), writer);
+      }
       tokens.push(0);
       if (field === Field.body) length += tokens.length - before;
     }
@@ -93,20 +100,22 @@ export class Tail implements IndexPart {
         (terms, i) => tokens[at + i + 1] !== 0 && terms.has((tokens[at + i + 1] ?? 0) >> FIELD_BITS),
       );
     const counts = new Map<number, number>();
+    const positions = collector.addPosition && others.length === 0 ? new Map<number, number[]>() : null;
     for (const { key, start, end } of this.documents.values()) {
       if (!this.live.has(key) || (within && !within.has(key))) continue;
       for (let at = start; at < end; at++) {
         const token = tokens[at] ?? 0;
-        if (isFirst.has(token >> FIELD_BITS) && fields & (1 << token) && follows(at))
-          counts.set(token, (counts.get(token) ?? 0) + 1);
+        if (!isFirst.has(token >> FIELD_BITS) || !(fields & (1 << token)) || !follows(at)) continue;
+        counts.set(token, (counts.get(token) ?? 0) + 1);
+        if (positions && !positions.get(token)?.push(at - start)) positions.set(token, [at - start]);
       }
       if (counts.size === 0) continue;
       for (const [token, count] of [...counts].sort(([a], [b]) => a - b)) {
         const term = others.length > 0 ? '' : (this.terms[token >> FIELD_BITS] ?? '');
         collector.add(key, token & FIELD_MASK, count, term);
-        for (let at = start; collector.addPosition && term !== '' && at < end; at++)
-          if (tokens[at] === token) collector.addPosition(key, token & FIELD_MASK, at - start);
+        for (const at of positions?.get(token) ?? []) collector.addPosition?.(key, token & FIELD_MASK, at);
       }
+      positions?.clear();
       counts.clear();
     }
   }
@@ -118,9 +127,10 @@ export class Tail implements IndexPart {
   /** Gives the writer the postings of its keys. Nothing may be staged from now on. */
   async writeTo(writer: SegmentWriter): Promise<void> {
     const documents = Array.from(writer.keys.keys()).flatMap((key) => this.documents.get(key) ?? []);
-    const { places, owners, ends } = this.sortByTerm(documents);
+    const slice = new TimeSlice();
+    const { places, owners, ends } = await slice.run(this.sortingByTerm(documents));
     const { positions } = writer;
-    for (const term of this.terms.toSorted()) {
+    for (const term of await slice.run(sorting(this.terms))) {
       const number = this.writer.table.find(term) ?? 0;
       const from = number > 0 ? (ends[number - 1] ?? 0) : 0;
       const to = ends[number] ?? 0;
@@ -153,13 +163,14 @@ export class Tail implements IndexPart {
   }
 
   /** A counting sort. For each occurrence it gives the key, and the position and field in one. */
-  private sortByTerm(
+  private *sortingByTerm(
     documents: TailDocument[],
-  ): Record<'places' | 'owners' | 'ends', Uint32Array<ArrayBuffer>> {
+  ): Steps<Record<'places' | 'owners' | 'ends', Uint32Array<ArrayBuffer>>> {
     const tokens = this.tokens.values;
     const ends = new Uint32Array(this.terms.length + 1);
     for (const { start, end } of documents) {
       for (let at = start; at < end; at++) {
+        if (at % STEP === 0) yield;
         const next = ((tokens[at] ?? 0) >> FIELD_BITS) + 1;
         if (tokens[at] !== 0) ends[next] = (ends[next] ?? 0) + 1;
       }
@@ -171,6 +182,7 @@ export class Tail implements IndexPart {
     const owners = new Uint32Array(borrow(places.byteLength));
     for (const { key, start, end } of documents) {
       for (let at = start; at < end; at++) {
+        if (at % STEP === 0) yield;
         const token = tokens[at] ?? 0;
         if (token === 0) continue;
         const place = ends[token >> FIELD_BITS] ?? 0;

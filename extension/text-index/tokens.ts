@@ -40,6 +40,7 @@ const PLAIN_LETTERS: Record<string, string> = {
   ʼ: "'",
 };
 const UNDECOMPOSED = new RegExp(`[${Object.keys(PLAIN_LETTERS).join('')}]`, 'g');
+const BREAK = /[ \t。，]|(?<=[!-~])[\r\n]/g;
 const NON_ASCII = /[^\0-\x7f]/;
 
 /** Takes away case, accents and differences of width. */
@@ -123,6 +124,13 @@ export function tokenize(text: string, sink: TokenSink): void {
     const sign = signAfterWord(text, at, codePoint);
     if (sign !== '') sink.term(sign);
   }
+}
+
+/** The first place from `at` on at which a text can be cut with no change to its terms. */
+export function breakFrom(text: string, at: number): number {
+  if (at >= text.length) return text.length;
+  BREAK.lastIndex = at;
+  return BREAK.exec(text)?.index ?? text.length;
 }
 
 /** Mail in an unspaced script is wrapped in the middle of words: the length of such a line break, or 0. */

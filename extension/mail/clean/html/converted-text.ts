@@ -1,4 +1,6 @@
+import type { Steps } from '../../../../shared/time-slice.ts';
 import { labelShowsTarget, linkTarget } from '../links.ts';
+import { piecesOf } from '../pieces.ts';
 
 /** What Exchange or Gmail puts before plain text. None of it can show or hide anything. */
 const WRAPPER =
@@ -25,10 +27,20 @@ const unescaped = (text: string): string =>
  * The plain text that a webmail turned into this HTML, or null if it is other HTML. Undoing the conversion
  * keeps tabs and spaces that a browser would collapse, and is much quicker than laying the markup out.
  */
-export function convertedText(html: string): string | null {
+export function* convertedText(html: string): Steps<string | null> {
   const start = WRAPPER.exec(html.slice(0, LONGEST_WRAPPER))?.[0].length ?? 0;
   const end = html.length - (WRAPPER_END.exec(html.slice(-100))?.[0].length ?? 0);
-  const body = html.slice(start, end);
+  let text = '';
+  for (const piece of piecesOf(html.slice(start, end), '<br>')) {
+    const lines = plainLines(piece);
+    if (lines === null) return null;
+    text += lines;
+    yield;
+  }
+  return text;
+}
+
+function plainLines(body: string): string | null {
   if (OTHER_MARKUP.test(body) || OTHER_ENTITY.test(body)) return null;
 
   const text = body

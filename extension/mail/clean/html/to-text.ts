@@ -1,6 +1,7 @@
+import type { Steps } from '../../../../shared/time-slice.ts';
 import { HAS_WORDS, trimBlankLines, type VisibleText } from '../characters.ts';
 import { unwrapSafeLinks } from '../links.ts';
-import { cleanPlainText } from '../plain-text.ts';
+import { cleaningPlainText } from '../plain-text.ts';
 import { convertedText } from './converted-text.ts';
 import { Converter, ROOT } from './converter.ts';
 import { Sheet } from './sheet.ts';
@@ -11,20 +12,20 @@ interface HtmlText extends VisibleText {
   hasWords: boolean;
 }
 
-export function convertHtml(html: string, css = ''): HtmlText {
-  const plain = css === '' ? convertedText(html) : null;
+export function* convertHtml(html: string, css = ''): Steps<HtmlText> {
+  const plain = css === '' ? yield* convertedText(html) : null;
   if (plain !== null) {
-    const { text, hiddenText } = cleanPlainText(plain);
+    const { text, hiddenText } = yield* cleaningPlainText(plain);
     return { text, hiddenText, hasWords: HAS_WORDS.test(text) };
   }
 
   const sheet = new Sheet();
   if (css !== '') sheet.add(css);
   let converter = new Converter(sheet, false);
-  walk(html, converter, ROOT);
+  yield* walk(html, converter, ROOT);
   if (converter.hasLateRules) {
     converter = new Converter(sheet, true);
-    walk(html, converter, ROOT);
+    yield* walk(html, converter, ROOT);
   }
   const { writer, hiddenText, hasWords } = converter;
   return { text: unwrapSafeLinks(trimBlankLines(writer.finish())), hiddenText, hasWords };

@@ -1,4 +1,6 @@
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import type { Steps } from '../../../../shared/time-slice.ts';
+import { PIECE_CHARS } from '../pieces.ts';
 import { attributeAt, type HtmlAttributes, NO_ATTRIBUTES, type Tag, tagAt } from './elements.ts';
 
 /** Gets balanced elements and whole runs of decoded text. `State` is whatever it keeps for an open element. */
@@ -172,8 +174,11 @@ class Walker<State> implements TokenizerCallbacks {
   }
 }
 
-export function walk<State>(html: string, visitor: Visitor<State>, root: State): void {
+export function* walk<State>(html: string, visitor: Visitor<State>, root: State): Steps<void> {
   const tokenizer = new Tokenizer({ recognizeSelfClosing: true }, new Walker(html, visitor, root));
-  tokenizer.write(html);
+  for (let start = 0; start < html.length; start += PIECE_CHARS) {
+    tokenizer.write(html.slice(start, start + PIECE_CHARS));
+    yield;
+  }
   tokenizer.end();
 }
