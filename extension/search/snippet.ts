@@ -1,3 +1,4 @@
+import { TimeSlice, type Steps } from '../../shared/time-slice.ts';
 import type { View } from '../../shared/tools/index.ts';
 import { quotedWords, voicesOf } from '../mail/clean/index.ts';
 import type { BodyPart } from '../mail/model.ts';
@@ -40,21 +41,25 @@ interface Spot {
   at: number;
 }
 
-/** Returns a function that cuts a body around its best match: in the writer's own words if it can, or from their start. */
-export function snippetMaker(sought: Sought[], view: View): (parts: BodyPart[]) => string {
-  const [targets, length] = [sought.map(targetOf), LENGTHS[view]];
-  const spotIn = (texts: string[]): Spot | undefined =>
-    targets.length > 0 ? bestSpot(texts, targets, length) : undefined;
-  return (parts) => {
+/** Cuts a body around its best match: in the writer's own words if it can, or from their start. */
+export type SnippetMaker = (parts: BodyPart[]) => Promise<string>;
+
+/** The maker gives way as it works, and stops when the signal aborts. */
+export function snippetMaker(sought: Sought[], view: View, signal?: AbortSignal): SnippetMaker {
+  const [targets, length, slice] = [sought.map(targetOf), LENGTHS[view], new TimeSlice(signal)];
+  function* snippet(parts: BodyPart[]): Steps<string> {
+    yield;
     const { own, others } = voicesOf(parts);
-    const quoteWith = (spot: Spot | undefined): Spot | undefined => spot && spotIn([quotedWordsNear(spot)]);
-    const spot = spotIn([own]) ?? quoteWith(spotIn(others));
+    const ownSpot = yield* bestSpot([own], targets, length);
+    const quoted = ownSpot ? undefined : yield* bestSpot(others, targets, length);
+    const spot = quoted ? yield* bestSpot([quotedWordsNear(quoted)], targets, length) : ownSpot;
     if (spot) return cut(spot, length);
     return cut(
       { text: own.trim() === '' ? quotedWordsNear({ text: others.join(''), at: 0 }) : own, at: 0 },
       length,
     );
-  };
+  }
+  return (parts) => slice.run(snippet(parts));
 }
 
 function quotedWordsNear({ text, at }: Spot): string {
@@ -80,13 +85,15 @@ function needleOf({ terms, prefix }: Pattern): Needle {
   return { steps, prefix: prefix || long >= 0, isLoose: false };
 }
 
-function bestSpot(texts: string[], targets: Target[], length: number): Spot | undefined {
+function* bestSpot(texts: string[], targets: Target[], length: number): Steps<Spot | undefined> {
+  if (targets.length === 0) return undefined;
   const fullWeight = targets.reduce((sum, { weight }) => sum + weight, 0);
   let best: Spot | undefined;
   let bestWeight = 0;
   let piecesLeft = MAX_PIECES;
   for (const text of texts) {
     for (let start = 0, end; start < text.length; start = end) {
+      if (start > 0) yield;
       end = wordEnd(text, start + PIECE_LENGTH);
       const piece = text.slice(start, wordEnd(text, end + length));
       const folded = fold(piece);
@@ -118,12 +125,21 @@ function unfoldedOffset(piece: string, foldedOffset: number): number {
 
 /** The match from which a snippet would show the most. The weight is 0 when there is none. */
 function densestMatch(folded: string, targets: Target[], length: number): { at: number; weight: number } {
-  const places = targets.map(({ needles }) => needles.flatMap((needle) => placesOf(folded, needle)));
+  const matches = targets
+    .flatMap(({ needles }, target) =>
+      needles.flatMap((needle) => placesOf(folded, needle).map((at) => ({ at, target }))),
+    )
+    .sort((a, b) => a.at - b.at);
+  /** How often each target is in view. */
+  const shown = new Uint32Array(targets.length);
   let best = { at: 0, weight: 0 };
-  for (const at of places.flat().sort((a, b) => a - b)) {
-    const shown = (place: number): boolean => place >= at && place < at + length * (1 - LEAD * 1.5);
-    const weight = targets.reduce((sum, target, i) => sum + (places[i]?.some(shown) ? target.weight : 0), 0);
+  let [weight, ahead] = [0, 0];
+  for (const { at, target } of matches) {
+    for (let next; (next = matches[ahead]) && next.at < at + length * (1 - LEAD * 1.5); ahead++)
+      if ((shown[next.target] = (shown[next.target] ?? 0) + 1) === 1)
+        weight += targets[next.target]?.weight ?? 0;
     if (weight > best.weight) best = { at, weight };
+    if ((shown[target] = (shown[target] ?? 0) - 1) === 0) weight -= targets[target]?.weight ?? 0;
   }
   return best;
 }

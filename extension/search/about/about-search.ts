@@ -1,7 +1,8 @@
+import pLimit from 'p-limit';
 import type { TimeSlice } from '../../../shared/time-slice.ts';
 import type { Field } from '../../text-index/documents.ts';
 import { KeySet } from '../../text-index/key-set.ts';
-import type { MatchCollector, Pattern } from '../../text-index/pattern.ts';
+import type { Lookup, MatchCollector, Pattern } from '../../text-index/pattern.ts';
 import type { SearchableIndex } from '../../text-index/text-index.ts';
 import { isUnspaced } from '../../text-index/tokens.ts';
 import type { Vocabulary } from '../../text-index/vocabulary.ts';
@@ -20,6 +21,8 @@ const MOST_RARE = 2;
 /** A snippet looks for so many variants of a word. */
 const SHOWN_VARIANTS = 10;
 const LONGEST_NUMBER = 40;
+/** A word can have hundreds of variants, and each look-up holds its pages while it runs. */
+const LOOKUPS_AT_ONCE = 64;
 
 /** One account's part in a search. */
 export interface AboutTarget {
@@ -136,6 +139,7 @@ export class AboutSearch {
     all: number,
   ): Promise<number> {
     const { figures } = this;
+    const limit = pLimit(LOOKUPS_AT_ONCE);
     const look = (variantsIn: (shelf: Shelf) => [text: string, fit: number][]): Promise<unknown> =>
       Promise.all(
         shelves.flatMap((shelf) =>
@@ -146,7 +150,7 @@ export class AboutSearch {
               word.isMinor || fit === FIT.compound ? undefined : word.gap,
             );
             this.tried[place]?.set(text, fit);
-            return index.search({ pattern: patternOf(text, fields), within, collector, slice });
+            return limit(lookUp, index, { pattern: patternOf(text, fields), within, collector, slice });
           }),
         ),
       );
@@ -167,12 +171,17 @@ export class AboutSearch {
   }
 }
 
+async function lookUp(index: SearchableIndex, lookup: Lookup): Promise<void> {
+  if (lookup.slice.isOver) await lookup.slice.giveWay();
+  await index.search(lookup);
+}
+
 function findGrouped(
   number: string,
   { index, fields, scores, within }: Shelf,
   slice: TimeSlice,
 ): Promise<void> {
   const find = (term: string, keys: KeySet | null, collector: MatchCollector): Promise<void> =>
-    index.search({ pattern: { terms: [term], prefix: false, fields }, within: keys, collector, slice });
+    lookUp(index, { pattern: { terms: [term], prefix: false, fields }, within: keys, collector, slice });
   return findRegrouped(number, within, find, scores.collector(FIT.same));
 }

@@ -1,8 +1,8 @@
 import type { View } from '../../../shared/tools/index.ts';
 import type { CompactSearchRow, ContentSearchRow, HeaderSearchRow } from '../../../shared/tools/results.ts';
 import { formatAddress } from '../../mail/address.ts';
-import type { BodyPart } from '../../mail/model.ts';
 import type { Hit } from '../../search/order.ts';
+import type { SnippetMaker } from '../../search/snippet.ts';
 import { Flag } from '../../store/flags.ts';
 import type { ContentView, HeaderRow, HeaderView } from '../../store/views.ts';
 import { flagFinder } from '../compact/headers.ts';
@@ -34,22 +34,25 @@ export async function contentRows(
   view: ContentView,
   hits: Hit[],
   form: View,
-  snippetOf: (parts: BodyPart[]) => string,
+  snippetOf: SnippetMaker,
 ): Promise<(ContentSearchRow | CompactSearchRow)[]> {
   if (view.mode !== 'full') return headerRows(view, hits, form);
   // The snippets are cut while the headers are still being read.
-  const contentsAndSnippets = view.contents(hits.map(({ key }) => key)).then((found) =>
-    found.map(
-      (content) =>
+  const contentsAndSnippets = view.contents(hits.map(({ key }) => key)).then(async (found) => {
+    const fields = [];
+    for (const content of found) {
+      fields.push(
         content && {
-          snippet: snippetOf(content.parts),
+          snippet: await snippetOf(content.parts),
           attachments: unlessEmpty(
             attachmentList(view, content.key, content.attachments).filter(({ inline }) => !inline),
           ),
           invite: inviteOf(content),
         },
-    ),
-  );
+      );
+    }
+    return fields;
+  });
   const [contents, rows, flagsOf] = await Promise.all([
     contentsAndSnippets,
     fullRows(view, hits),
