@@ -1,4 +1,3 @@
-import { toBase64 } from '../../shared/base64.ts';
 import { ToolError } from '../../shared/errors.ts';
 import type { ImageBlock } from '../../shared/result.ts';
 import { isTextual } from '../extraction/file-kind.ts';
@@ -13,13 +12,16 @@ export interface Located {
   row: HeaderRow;
   index: number;
   info: AttachmentInfo;
+  /** Whether masking was on when `info` was read. */
+  isMasked: boolean;
 }
 
-/** It has text, a picture, or the reason why it has neither. */
+/** It has text, bytes, a picture, or the reason why it has none of them. */
 export interface AttachmentContent {
   size: number;
   omissions: string[];
   text: string | null;
+  bytes?: Uint8Array;
   image?: ImageBlock;
   reason?: string;
 }
@@ -43,7 +45,7 @@ export async function contentOf(
   const size = bytes.length;
 
   if (format === 'base64') {
-    if (!mailbox.isMasking() || !isTextual(file)) return { size, omissions: [], text: toBase64(bytes) };
+    if (!mailbox.isMasking() || !isTextual(file)) return { size, omissions: [], text: null, bytes };
     throw new ToolError(
       'not_permitted',
       'While masking is on, text files and attached mail are not given as raw bytes.',

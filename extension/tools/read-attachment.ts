@@ -6,23 +6,45 @@ import { fitInOneResult, MAX_IMAGE_BYTES } from '../../shared/images.ts';
 import type { ImageBlock } from '../../shared/result.ts';
 import type { ArgsOf } from '../../shared/tools/index.ts';
 import type { AttachmentRecord, FailedEntry } from '../../shared/tools/results.ts';
+import { Interrupted } from '../sync/connection.ts';
 import { toolErrorFrom } from '../sync/trouble.ts';
 import { contentOf, type AttachmentContent, type Located } from './attachment-content.ts';
 import type { ContentContext, ToolOutput } from './context.ts';
 import { keyOf, notFound, requireFullMode, requireMailbox } from './locate.ts';
 import { readAll, type ContentMailbox } from './mailbox.ts';
-import { rangeOf } from './range.ts';
+import { base64RangeOf, rangeOf } from './range.ts';
 
 const FILES_AT_ONCE = 4;
 const BASE64_CHARS = 500_000;
+/** One change of settings can interrupt a read twice, and then leave what it has read out of date. */
+const MOST_TRIES = 4;
 
 type FileOutcome =
-  { id: string; located: Located; content: AttachmentContent } | { id: string; error: unknown };
+  | { id: string; located: Located; content: AttachmentContent; isMasked: boolean }
+  | { id: string; error: unknown };
+
+/** Whether the account's settings changed under it, so that it has to be read again. */
+const isStale = (outcome: FileOutcome): boolean =>
+  'error' in outcome
+    ? outcome.error instanceof Interrupted
+    : !outcome.isMasked && outcome.located.mailbox.isMasking();
 
 export async function readAttachment(
   args: ArgsOf<'read_attachment'>,
   context: ContentContext,
 ): Promise<ToolOutput<'read_attachment'>> {
+  for (let tries = 1; ; tries++) {
+    const output = await tryToRead(args, context, tries < MOST_TRIES);
+    if (output) return output;
+  }
+}
+
+/** Null is a read that has to be made again. */
+async function tryToRead(
+  args: ArgsOf<'read_attachment'>,
+  context: ContentContext,
+  mayRepeat: boolean,
+): Promise<ToolOutput<'read_attachment'> | null> {
   const ids = [...new Set(args.attachment_ids)];
   const places = await Promise.allSettled(ids.map((id) => locate(id, context)));
   const pictures = places.filter((place) => place.status === 'fulfilled' && mayBePicture(place.value)).length;
@@ -30,8 +52,10 @@ export async function readAttachment(
   const outcomes = await pLimit(FILES_AT_ONCE).map(ids, async (id, index): Promise<FileOutcome> => {
     const place = places[index];
     if (place?.status !== 'fulfilled') return { id, error: place?.reason };
-    return abortable(contentOf(place.value, args.format, maxImageBytes, context), context.signal).then(
-      (content) => ({ id, located: place.value, content }),
+    const located = place.value;
+    const wasMasked = located.isMasked && located.mailbox.isMasking();
+    return abortable(contentOf(located, args.format, maxImageBytes, context), context.signal).then(
+      (content) => ({ id, located, content, isMasked: wasMasked && located.mailbox.isMasking() }),
       (error: unknown) => ({ id, error }),
     );
   });
@@ -40,6 +64,7 @@ export async function readAttachment(
     ids.some((id) => id.toLowerCase().includes(`a${tag}-`)),
   );
   return readAll(covered, (snapshots) => {
+    if (mayRepeat && !context.signal.aborted && outcomes.some(isStale)) return Promise.resolve(null);
     const images: ImageBlock[] = [];
     const messageIds = new Set<string>();
     const attachments = outcomes.map((outcome): AttachmentRecord | FailedEntry => {
@@ -50,6 +75,7 @@ export async function readAttachment(
         const view = snapshots.find((snapshot) => snapshot.view.tag === located.mailbox.tag)?.view;
         if (!view || keyOf(view, id) === undefined) throw notFound(id);
         requireFullMode(view);
+        if (isStale(outcome)) throw new Interrupted();
         const entry = describe(id, located, content, args, images.length);
         if (content.image) addImage(images, content.image);
         messageIds.add(messageId(view.tag, view.columns.idHash[located.row.key] ?? 0));
@@ -78,10 +104,11 @@ async function locate(id: string, { mailboxes, signal }: ContentContext): Promis
   return mailbox.read(async ({ view }) => {
     const key = keyOf(view, id);
     if (key === undefined || !parsed) throw notFound(id);
+    requireFullMode(view);
     const [row, [content]] = await Promise.all([view.header(key), view.contents([key])]);
     const info = content?.attachments[parsed.index];
     if (!info) throw notFound(id);
-    return { mailbox, row, index: parsed.index, info };
+    return { mailbox, row, index: parsed.index, info, isMasked: mailbox.isMasking() };
   });
 }
 
@@ -117,8 +144,12 @@ function describe(
   args: ArgsOf<'read_attachment'>,
   imagesBefore: number,
 ): AttachmentRecord {
-  const maxChars = args.max_chars ?? (args.format === 'base64' ? BASE64_CHARS : undefined);
-  const range = content.text === null ? null : rangeOf(content.text, args.offset, maxChars, 'offset');
+  const { bytes, text } = content;
+  const range = bytes
+    ? base64RangeOf(bytes, args.offset, args.max_chars ?? BASE64_CHARS)
+    : text === null
+      ? null
+      : rangeOf(text, args.offset, args.max_chars, 'offset');
   const omissions = range?.isPart ? [...content.omissions, 'outside_range'] : content.omissions;
   return {
     requested_id: id,
