@@ -1,16 +1,34 @@
+import type { SyncTrust } from '../../shared/account.ts';
 import { ToolError } from '../../shared/errors.ts';
+import { TimeSlice } from '../../shared/time-slice.ts';
 import type { ArgsOf } from '../../shared/tools/index.ts';
 import type { DraftRecord } from '../../shared/tools/results.ts';
 import { formatAddress } from '../mail/address.ts';
 import { composeReply, outgoingDraft, type ReplyInput } from '../mail/reply/index.ts';
+import { maskHolds } from '../policy/saved-draft.ts';
 import type { ContentRow, ContentView, HeaderRow } from '../store/views.ts';
 import { completeBodies } from './body.ts';
 import type { ToolOutput, WritingContext } from './context.ts';
 import { idsOf } from './format.ts';
 import { requireFullMode, requireMailbox, requireMessage } from './locate.ts';
 import type { WritableMailbox } from './mailbox.ts';
+import { twinsOf, twinWarnings } from './twins.ts';
 
 const wholeText = ({ parts }: ContentRow): string => parts.map((part) => part.text).join('');
+
+/** The source at one moment. */
+interface Reading {
+  row: HeaderRow;
+  content: ContentRow;
+  input: ReplyInput;
+  id: string;
+  trust: SyncTrust;
+  /** Aborts at any later change of settings, such as taking the permission back. */
+  unchanged: AbortSignal;
+}
+
+const isMasked = ({ row, content }: Reading): boolean =>
+  row.redacted || content.omissions.includes('redacted');
 
 export async function draftReply(
   args: ArgsOf<'draft_reply'>,
@@ -20,8 +38,57 @@ export async function draftReply(
   const wanted = await mailbox.read(({ view }) => Promise.resolve(permittedKey(mailbox, view, args)));
   await mailbox.fetchMissing([wanted], signal);
   const fetchFailure = await completeBodies(mailbox, [wanted], signal);
+  const twins = await twinsOf(mailboxes, args.message_id);
 
-  const { row, content, input, id, trust } = await mailbox.read(async ({ view, trust }) => {
+  const first = await readSource(mailbox, args, signal);
+  const webUrl = args.save ? await save(mailbox, first) : null;
+  // The settings may have changed while the webmail was answering. The save is reported whatever they now withhold.
+  const isOutdated = args.save && first.unchanged.aborted;
+  const reading = isOutdated
+    ? await readSource(mailbox, { ...args, message_id: first.id, save: false }, signal).catch(() => null)
+    : first;
+  if (!reading) return withheld(first, webUrl);
+
+  const { content, input, id, trust } = reading;
+  const reply = composeReply(input);
+  const warnings = [...reply.warnings, ...twinWarnings(twins, id)];
+  if (content.omissions.includes('source_truncated'))
+    warnings.push(`The quote is cut short. ${fetchFailure ?? ''}`.trim());
+  if (isMasked(reading))
+    warnings.push('Codes or links are redacted here. A saved draft quotes them as they are.');
+
+  const draft: DraftRecord = {
+    from: formatAddress(reply.from),
+    to: reply.to.map(formatAddress),
+    cc: reply.cc.map(formatAddress),
+    subject: reply.subject,
+    ...(args.view === 'compact'
+      ? { web_url: webUrl, omissions: ['quoted_text'], ...reply.unquoted }
+      : {
+          in_reply_to: reply.inReplyTo,
+          references: reply.references,
+          web_url: webUrl,
+          text: reply.text,
+          html: reply.html,
+        }),
+  };
+  return { value: { sync_trust: [trust], saved: args.save, warnings, draft }, messageIds: [id] };
+}
+
+function withheld({ trust, input }: Reading, webUrl: string | null): ToolOutput<'draft_reply'> {
+  const warnings = [
+    "The draft was saved, but is not shown: the account's settings changed during this call.",
+  ];
+  const draft = { from: input.account, to: [], cc: [], subject: '', web_url: webUrl, text: '', html: null };
+  return { value: { sync_trust: [trust], saved: true, warnings, draft }, messageIds: [] };
+}
+
+function readSource(
+  mailbox: WritableMailbox,
+  args: ArgsOf<'draft_reply'>,
+  signal: AbortSignal,
+): Promise<Reading> {
+  return mailbox.read(async ({ view, trust }) => {
     const key = permittedKey(mailbox, view, args);
     const [row, [content], ownAddresses] = await Promise.all([
       view.header(key),
@@ -47,33 +114,15 @@ export async function draftReply(
       format: args.body_format,
       replyAll: args.reply_all,
     };
-    return { row, content, input, id: idsOf(view, key).id, trust };
+    return {
+      row,
+      content,
+      input,
+      id: idsOf(view, key).id,
+      trust,
+      unchanged: mailbox.untilSettingsChange(signal),
+    };
   });
-
-  const reply = composeReply(input);
-  const masked = row.redacted || content.omissions.includes('redacted');
-  const warnings = [...reply.warnings];
-  if (content.omissions.includes('source_truncated'))
-    warnings.push(`The quote is cut short. ${fetchFailure ?? ''}`.trim());
-  if (masked) warnings.push('Codes or links are redacted here. A saved draft quotes them as they are.');
-  const webUrl = args.save ? await save(mailbox, row, input, masked, signal) : null;
-
-  const draft: DraftRecord = {
-    from: formatAddress(reply.from),
-    to: reply.to.map(formatAddress),
-    cc: reply.cc.map(formatAddress),
-    subject: reply.subject,
-    ...(args.view === 'compact'
-      ? { web_url: webUrl, omissions: ['quoted_text'], ...reply.unquoted }
-      : {
-          in_reply_to: reply.inReplyTo,
-          references: reply.references,
-          web_url: webUrl,
-          text: reply.text,
-          html: reply.html,
-        }),
-  };
-  return { value: { sync_trust: [trust], saved: args.save, warnings, draft }, messageIds: [id] };
 }
 
 function permittedKey(mailbox: WritableMailbox, view: ContentView, args: ArgsOf<'draft_reply'>): number {
@@ -89,20 +138,18 @@ function permittedKey(mailbox: WritableMailbox, view: ContentView, args: ArgsOf<
   return key;
 }
 
-async function save(
-  mailbox: WritableMailbox,
-  row: HeaderRow,
-  input: ReplyInput,
-  masked: boolean,
-  signal: AbortSignal,
-): Promise<string | null> {
-  // Any change of settings from here on, such as taking the permission back, stops the save.
-  const stillAllowed = mailbox.untilSettingsChange(signal);
-  const source = masked ? { ...input.source, ...(await mailbox.unmasked(row, stillAllowed)) } : input.source;
+async function save(mailbox: WritableMailbox, reading: Reading): Promise<string | null> {
+  const { row, input, unchanged } = reading;
+  const masked = isMasked(reading);
+  const source = masked ? { ...input.source, ...(await mailbox.unmasked(row, unchanged)) } : input.source;
   const draft = outgoingDraft({ ...input, source });
-  const saved = await mailbox.write(
-    (webmail, context) => webmail.saveDraft(row, draft, context),
-    stillAllowed,
-  );
+  if (masked && !(await new TimeSlice(unchanged).run(maskHolds(source, draft)))) {
+    throw new ToolError(
+      'not_permitted',
+      'The message has a masked code or link, which would not stay masked where this draft quotes it.',
+      'A shorter reply may be saved, and without save the draft is returned. The person can also reply in the webmail.',
+    );
+  }
+  const saved = await mailbox.write((webmail, context) => webmail.saveDraft(row, draft, context), unchanged);
   return saved.webUrl;
 }

@@ -13,6 +13,7 @@ import { headerRecord } from './header-record.ts';
 import { mailboxOf, requireFullMode, requireMailbox, requireMessage } from './locate.ts';
 import type { Mailbox } from './mailbox.ts';
 import { refreshAny } from './refresh.ts';
+import { twinsOf, twinWarnings } from './twins.ts';
 
 async function mailboxFor<Box extends Mailbox<HeaderView>>(
   { message_id, refresh }: ArgsOf<'get_email_metadata'>,
@@ -31,10 +32,12 @@ export async function getEmailMetadata(
   context: HeaderContext,
 ): Promise<ToolOutput<'get_email_metadata'>> {
   const mailbox = await mailboxFor(args, context);
+  const twins = await twinsOf(context.mailboxes, args.message_id);
   return mailbox.read(async ({ view, trust }) => {
     const record = headerRecord(view, await view.header(requireMessage(view, args.message_id)));
     const [message, omissions] = omissionsApart(withLists(record, args.list_offset, Infinity));
-    return { value: { sync_trust: [trust], ...omissions, message }, messageIds: [message.id] };
+    const warnings = unlessEmpty(twinWarnings(twins, message.id));
+    return { value: { sync_trust: [trust], warnings, ...omissions, message }, messageIds: [message.id] };
   });
 }
 
@@ -63,6 +66,7 @@ export async function readMessage(
   };
   const wanted = await mailbox.read(({ view }) => Promise.resolve(locate(view)));
   const fetchFailure = await completeBodies(mailbox, [wanted], context.signal);
+  const twins = await twinsOf(context.mailboxes, args.message_id);
   return mailbox.read(async ({ view, trust }) => {
     const key = locate(view);
     const [row, [content]] = await Promise.all([view.header(key), view.contents([key])]);
@@ -81,6 +85,7 @@ export async function readMessage(
     });
     const whole = { ...fields, ...ofList, body: text };
     const message = withLists(whole, args.list_offset, Infinity);
-    return { value: { sync_trust: [trust], message }, messageIds: [message.id] };
+    const warnings = unlessEmpty(twinWarnings(twins, message.id));
+    return { value: { sync_trust: [trust], warnings, message }, messageIds: [message.id] };
   });
 }

@@ -3,15 +3,17 @@ import { errorBody } from '../../shared/errors.ts';
 import type { ThreadArgs } from '../../shared/tools/index.ts';
 import type { ThreadEntry, ThreadRecord } from '../../shared/tools/results.ts';
 import type { HeaderView } from '../store/views.ts';
-import { idsOf } from './format.ts';
+import { idsOf, unlessEmpty } from './format.ts';
 import { mailboxOf, notFound } from './locate.ts';
 import { readAll, type Mailbox } from './mailbox.ts';
 import { earliestWanted, threadPage, type ThreadPage } from './thread-page.ts';
+import { twinsOf, twinWarnings } from './twins.ts';
 
 interface ThreadBatch<Message> {
   threads: ThreadEntry<Message>[];
   trust: SyncTrust[];
   messageIds: string[];
+  warnings: string[] | undefined;
 }
 
 interface ThreadRequest<Box> {
@@ -30,22 +32,32 @@ export function threadRequests<Box extends Mailbox<HeaderView>>(
 }
 
 /** An entry for each request, in order. In a batch a failure stays in its entry; a single selector's is thrown. */
-export function readThreads<View extends HeaderView, Box extends Mailbox<View>, Message>(
+export async function readThreads<View extends HeaderView, Box extends Mailbox<View>, Message>(
   args: ThreadArgs,
   mailboxes: (Box & Mailbox<View>)[],
   requests: ThreadRequest<Box>[],
   render: (mailbox: Box, view: View, page: ThreadPage) => Promise<ThreadRecord<Message>>,
 ): Promise<ThreadBatch<Message>> {
   const covered = mailboxes.filter((mailbox) => requests.some((request) => request.mailbox === mailbox));
+  const [twinsOfEnd, ...twins] = await Promise.all(
+    [args.before_message_id, ...requests.map(({ id }) => id)].map((id) => twinsOf(mailboxes, id)),
+  );
   return readAll<View, ThreadBatch<Message>>(covered, async (snapshots) => {
     const firstRequestOf = new Map<string, string>();
     const messageIds: string[] = [];
+    const warnings = new Set<string>();
     const threads = await Promise.all(
-      requests.map(async ({ id, mailbox }): Promise<ThreadEntry<Message>> => {
+      requests.map(async ({ id, mailbox }, place): Promise<ThreadEntry<Message>> => {
         try {
           const view = snapshots.find((snapshot) => snapshot.view.tag === mailbox?.tag)?.view;
           if (!mailbox || !view) throw notFound(id);
-          const page = threadPage(view, id, args);
+          const page = threadPage(view, id, args, twinsOfEnd);
+          const warn = (ids: string[] = [], key: number | undefined): void => {
+            if (key !== undefined)
+              for (const text of twinWarnings(ids, idsOf(view, key).id)) warnings.add(text);
+          };
+          warn(twins[place], page.named);
+          warn(twinsOfEnd, page.before);
           const earlier = firstRequestOf.get(page.threadId);
           if (earlier !== undefined) return { requested_id: id, same_thread_as: earlier };
           // `render` refuses at once what it will not read, so that a refused thread is never pointed to.
@@ -59,6 +71,11 @@ export function readThreads<View extends HeaderView, Box extends Mailbox<View>, 
         }
       }),
     );
-    return { threads, trust: snapshots.map(({ trust }) => trust), messageIds };
+    return {
+      threads,
+      trust: snapshots.map(({ trust }) => trust),
+      messageIds,
+      warnings: unlessEmpty([...warnings]),
+    };
   });
 }

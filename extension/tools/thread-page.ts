@@ -11,6 +11,9 @@ import { keyOf, keyOfRfcId, notFound, requireMessage } from './locate.ts';
 /** The part of a thread that a call asks for. */
 export interface ThreadPage {
   threadId: string;
+  /** The messages that the call's id and its `before_message_id` were taken for. */
+  named: number;
+  before: number | undefined;
   /** Oldest first. */
   keys: number[];
   /** The visible messages before the page. */
@@ -29,16 +32,19 @@ export function earliestWanted({ after }: ThreadArgs): number {
   );
 }
 
-export function threadPage(view: HeaderView, id: string, args: ThreadArgs): ThreadPage {
+/** `twins` are the messages that `before_message_id` can mean. One in this thread is taken. */
+export function threadPage(view: HeaderView, id: string, args: ThreadArgs, twins: string[] = []): ThreadPage {
   const { columns } = view;
   const key = keyOf(view, id);
   if (key === undefined) throw notFound(id);
   const members = columns.membersOf(columns.thread[key]);
   const visible = members.filter((member) => columns.has(member, Flag.visible));
+  const twin =
+    twins.length > 1 ? visible.find((member) => twins.includes(idsOf(view, member).id)) : undefined;
   const end =
     args.before_message_id === undefined
       ? visible.length
-      : visible.indexOf(requireMessage(view, args.before_message_id));
+      : visible.indexOf(twin ?? requireMessage(view, args.before_message_id));
   if (end < 0) {
     const hint =
       'Page through one thread at a time, giving the id of the oldest message that you have of it.';
@@ -50,6 +56,8 @@ export function threadPage(view: HeaderView, id: string, args: ThreadArgs): Thre
   const keys = visible.slice(start, end);
   return {
     threadId: idsOf(view, key).thread_id,
+    named: key,
+    before: visible[end],
     keys,
     older: visible.slice(0, start),
     newerCount: visible.length - end,

@@ -112,11 +112,16 @@ export interface ListFields {
   unsubscribe?: string[];
 }
 
-export interface MessageResult extends ResultBase, ListPaging {
+export interface TwinWarnings {
+  /** Only where several messages have a Message-ID that was given. */
+  warnings?: string[];
+}
+
+export interface MessageResult extends ResultBase, TwinWarnings, ListPaging {
   message: ((MessageRecord & HeaderOmissions) | CompactMessage) & ListFields;
 }
 
-export interface HeaderResult extends ResultBase, ListPaging, HeaderOmissions {
+export interface HeaderResult extends ResultBase, TwinWarnings, ListPaging, HeaderOmissions {
   message: HeaderRecord;
 }
 
@@ -226,12 +231,12 @@ export type ThreadEntry<Message> =
   | { requested_id: string; same_thread_as: string }
   | FailedEntry;
 
-export interface ThreadsResult extends ResultBase {
+export interface ThreadsResult extends ResultBase, TwinWarnings {
   thread_chars?: number[];
   threads: ThreadEntry<ThreadMessage | CompactThreadMessage>[];
 }
 
-export interface HeaderThreadsResult extends ResultBase {
+export interface HeaderThreadsResult extends ResultBase, TwinWarnings {
   threads: ThreadEntry<HeaderRecord>[];
 }
 

@@ -57,10 +57,27 @@ function attribution({ headers, receivedAt }: ReplyInput['source']): string {
   return `On ${day} at ${clock}, ${headers.from ? formatAddress(headers.from) : 'the sender'} wrote:`;
 }
 
-function withHtmlQuote(newHtml: string, source: ReplyInput['source']): string {
+function htmlQuote(source: ReplyInput['source']): string {
   const quote = `<blockquote type="cite" style="${QUOTE_STYLE}">${textToHtml(source.text)}</blockquote>`;
-  return `${newHtml}<br><div class="gmail_quote"><div>${escapeHtml(attribution(source))}</div>${quote}</div>`;
+  return `<br><div class="gmail_quote"><div>${escapeHtml(attribution(source))}</div>${quote}</div>`;
 }
+
+/** Much like the quote that a webmail adds by itself, under a block of headers. */
+function webmailQuote({ headers, receivedAt, text }: ReplyInput['source']): string {
+  const block = [
+    `From: ${headers.from ? formatAddress(headers.from) : ''}`,
+    `Sent: ${new Date(headers.sentAt ?? receivedAt).toUTCString()}`,
+    `To: ${(headers.to ?? []).map(formatAddress).join('; ')}`,
+    `Subject: ${headers.subject ?? ''}`,
+  ];
+  return `<hr>${textToHtml(`${block.join('\n')}\n\n${text}`)}`;
+}
+
+/** The HTML that can follow the new words in a saved draft. */
+export const possibleQuotes = (source: ReplyInput['source']): string[] => [
+  htmlQuote(source),
+  webmailQuote(source),
+];
 
 /** The reply as an agent is shown it. */
 export function composeReply({
@@ -85,7 +102,7 @@ export function composeReply({
     subject: replySubject(source.headers.subject),
     ...thread,
     text: `${newText.trimEnd()}\n\n${attribution(source)}\n${quoteText(source.text)}`,
-    html: safe && withHtmlQuote(safe.html, source),
+    html: safe && safe.html + htmlQuote(source),
     unquoted: { text: newText.trimEnd(), html: safe?.html ?? null },
     warnings,
   };
@@ -103,6 +120,6 @@ export function outgoingDraft(input: ReplyInput): OutgoingDraft {
     subject: replySubject(source.headers.subject),
     inReplyTo: threading(source.headers).inReplyTo,
     newHtml,
-    html: withHtmlQuote(newHtml, source),
+    html: newHtml + htmlQuote(source),
   };
 }

@@ -7,11 +7,13 @@ import {
   type ThreadMessage,
   type ThreadRecord,
   type ThreadsResult,
+  type TwinWarnings,
 } from '../results.ts';
 import { shareOut } from './batch.ts';
 import { rangeWithin, SHORTEST_RANGE, withRange } from './body.ts';
 import { headersWithin, omissionsApart } from './headers.ts';
 import type { Fitting, Room } from './room.ts';
+import { warningsWithin } from './warnings.ts';
 
 type AnyMessage = ThreadMessage | CompactThreadMessage | HeaderRecord;
 type Thread = ThreadRecord<AnyMessage>;
@@ -24,9 +26,10 @@ const SUBJECT_SIZE = 500;
 const INHERITED = ['subject', 'to', 'cc', 'bcc', 'folders'] as const;
 
 export function shrinkThreads(
-  { threads, ...envelope }: ThreadsResult,
+  result: ThreadsResult,
   { room }: Fitting<unknown, ThreadsResult>,
 ): ThreadsResult {
+  const { threads, ...envelope } = withFewWarnings(result, room);
   // A length can gain a digit.
   const free = room.size - room.sizeOf({ ...envelope, threads: [] }) - threads.length;
   const shrunk = shrinkEntries(threads, room.part(free)) as ThreadsResult['threads'];
@@ -34,11 +37,17 @@ export function shrinkThreads(
 }
 
 export function shrinkHeaderThreads(
-  { threads, ...envelope }: HeaderThreadsResult,
+  result: HeaderThreadsResult,
   { room }: Fitting<unknown, HeaderThreadsResult>,
 ): HeaderThreadsResult {
+  const { threads, ...envelope } = withFewWarnings(result, room);
   const free = room.size - room.sizeOf({ ...envelope, threads: [] });
   return { ...envelope, threads: shrinkEntries(threads, room.part(free)) as HeaderThreadsResult['threads'] };
+}
+
+function withFewWarnings<Result extends TwinWarnings>(result: Result, room: Room): Result {
+  const { warnings } = result;
+  return warnings ? { ...result, warnings: warningsWithin(warnings, room.part(room.size / 4)) } : result;
 }
 
 function shrinkEntries(entries: AnyThreadEntry[], room: Room): AnyThreadEntry[] {
