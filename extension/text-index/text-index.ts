@@ -84,7 +84,7 @@ export class TextIndex {
     const slice = new TimeSlice();
     const staged: TailDocument[] = [];
     for (const document of documents) {
-      staged.push(tail.stage(document));
+      staged.push(await slice.run(tail.staging(document)));
       if (slice.isOver) await slice.giveWay();
     }
     return () => {

@@ -33,7 +33,7 @@ export async function getThreadMetadata(
   { mailboxes }: HeaderContext,
 ): Promise<ToolOutput<'get_thread_metadata'>> {
   const requests = await threadRequests(args, mailboxes);
-  const { threads, trust, messageIds } = await readThreads(
+  const { threads, trust, messageIds, warnings } = await readThreads(
     args,
     mailboxes,
     requests,
@@ -45,7 +45,7 @@ export async function getThreadMetadata(
       };
     },
   );
-  return { value: { sync_trust: trust, threads }, messageIds };
+  return { value: { sync_trust: trust, warnings, threads }, messageIds };
 }
 
 export async function readThread(
@@ -65,7 +65,7 @@ export async function readThread(
       fetchFailures.set(mailbox, await completeBodies(mailbox, keys, signal));
     }),
   );
-  const { threads, trust, messageIds } = await readThreads(
+  const { threads, trust, messageIds, warnings } = await readThreads(
     args,
     mailboxes,
     requests,
@@ -76,7 +76,7 @@ export async function readThread(
   );
   if (args.view === 'compact' && trust.length === 1)
     for (const entry of threads) if ('thread' in entry) delete entry.thread.account;
-  return { value: { thread_chars: threadChars(threads), sync_trust: trust, threads }, messageIds };
+  return { value: { thread_chars: threadChars(threads), sync_trust: trust, warnings, threads }, messageIds };
 }
 
 function readableKeys(view: HeaderView, id: string, args: ArgsOf<'read_thread'>): number[] {

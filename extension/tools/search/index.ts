@@ -40,7 +40,8 @@ export function searchEmails(
   return search(args, context, {
     content: true,
     contentIndex: (view) => (view.mode === 'full' ? view.contentIndex : null),
-    rows: (view, hits, sought) => contentRows(view, hits, args.view, snippetMaker(sought, args.view)),
+    rows: (view, hits, sought) =>
+      contentRows(view, hits, args.view, snippetMaker(sought, args.view, context.abandoned)),
   });
 }
 
