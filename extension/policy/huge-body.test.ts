@@ -33,6 +33,23 @@ it.each(Object.entries(BODIES))('can pause all through the intake of a huge %s b
   expect((await searcher([cache]).search('"line 29999 of a long mail"')).total).toBe(1);
 });
 
+it('lets reads go on while a huge body is split into terms', async () => {
+  const cache = await emptyCache();
+  const index = cache.indexes.contentIndex;
+  const stage = index.stage.bind(index);
+  const readsMeanwhile: boolean[] = [];
+  vi.spyOn(TimeSlice.prototype, 'isOver', 'get').mockReturnValue(true);
+  vi.spyOn(index, 'stage').mockImplementation(async (documents) => {
+    let hasRead = false;
+    void cache.read(async () => (hasRead = true));
+    const publish = await stage(documents);
+    if (documents.length > 0) readsMeanwhile.push(hasRead);
+    return publish;
+  });
+  await fillCache(cache, { messages: [remoteMessage('huge', { text })] });
+  expect(readsMeanwhile).toEqual([true]);
+});
+
 it('masks a secret wherever the pieces of a long text meet', () => {
   const link = 'https://click.example.net/Zk3Jd92LmQp0';
   const secrets = `482913 is your verification code. Your order 551234 stays. Reset your password: ${link}`;

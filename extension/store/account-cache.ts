@@ -20,6 +20,10 @@ import type { ContentRow, HeaderRow } from './views.ts';
 const MAIL_TABLES = ['state', 'journal', 'headers', 'contents', 'extracts'];
 /** A change to one of these can bear on the result of any search. */
 const SEARCHED_STATE = ['policy', 'folders', 'hiddenFolders'] as const;
+const HUGE_BODY_CHARS = 1_000_000;
+
+const hasHugeBody = ({ contents }: Batch): boolean =>
+  [...contents.values()].some((row) => row?.parts.some(({ text }) => text.length > HUGE_BODY_CHARS));
 
 /** The right to change the cache, for the length of one `write`. */
 export interface CacheWriter {
@@ -105,9 +109,12 @@ export class AccountCache {
           // On a full disk, a batch that adds no text must still get through: it may be the one that frees space.
           if ([...batch.headerDocuments.values(), ...batch.contents.values()].some(Boolean)) throw error;
         });
-        await this.commits(() =>
-          unseen ? this.commit(batch) : this.readers.write(() => this.commit(batch)),
-        );
+        await this.commits(async () => {
+          // Reads would wait too long for a huge body to be split into terms.
+          const early = hasHugeBody(batch) ? this.indexes.changeFor(batch).stage() : undefined;
+          if (early) await Promise.allSettled([early]);
+          await (unseen ? this.commit(batch, early) : this.readers.write(() => this.commit(batch, early)));
+        });
       },
     };
     return this.writers(() => (unseen ? this.readers.write(() => work(writer)) : work(writer)));
@@ -175,7 +182,7 @@ export class AccountCache {
     return this.commits(() => this.columnStore.foldJournal());
   }
 
-  private async commit(batch: Batch): Promise<void> {
+  private async commit(batch: Batch, early?: Promise<() => void>): Promise<void> {
     const { database, columnStore, columns, stored, state: before } = this;
     const row = batch.cells.size > 0 ? batch.journalRow() : null;
     const rows = await stored.changeFor(batch, before.count);
@@ -189,7 +196,7 @@ export class AccountCache {
       ]),
     );
     // The new mail is split into terms while the browser writes it.
-    const [staged, written] = await Promise.allSettled([change.stage(), writing]);
+    const [staged, written] = await Promise.allSettled([early ?? change.stage(), writing]);
     if (written.status === 'rejected') throw written.reason;
     this.state = batch.state;
     rows.apply();
