@@ -21,6 +21,10 @@ import type { ContentRow, HeaderRow } from './views.ts';
 const MAIL_TABLES = ['state', 'journal', 'headers', 'contents', 'extracts'];
 /** A change to one of these can bear on the result of any search. */
 const SEARCHED_STATE = ['policy', 'folders', 'hiddenFolders'] as const;
+const HUGE_BODY_CHARS = 1_000_000;
+
+const hasHugeBody = ({ contents }: Batch): boolean =>
+  [...contents.values()].some((row) => row?.parts.some(({ text }) => text.length > HUGE_BODY_CHARS));
 
 /** The right to change the cache, for the length of one `write`. */
 export interface CacheWriter {
@@ -134,9 +138,12 @@ export class AccountCache {
           // On a full disk, a batch that adds no text must still get through: it may be the one that frees space.
           if ([...batch.headerDocuments.values(), ...batch.contents.values()].some(Boolean)) throw error;
         });
-        await this.commits(() =>
-          unseen ? this.commit(batch) : this.readers.write(() => this.commit(batch)),
-        );
+        await this.commits(async () => {
+          // Reads would wait too long for a huge body to be split into terms.
+          const early = hasHugeBody(batch) ? this.indexes.changeFor(batch).stage() : undefined;
+          if (early) await Promise.allSettled([early]);
+          await (unseen ? this.commit(batch, early) : this.readers.write(() => this.commit(batch, early)));
+        });
       },
     };
     return this.writers(() => (unseen ? this.readers.write(() => work(writer)) : work(writer)));
@@ -222,7 +229,7 @@ export class AccountCache {
     return this.commits(() => this.columnStore.foldJournal());
   }
 
-  private async commit(batch: Batch): Promise<void> {
+  private async commit(batch: Batch, early?: Promise<() => void>): Promise<void> {
     const { database, columnStore, columns, stored, state: before } = this;
     const row = batch.cells.size > 0 ? batch.journalRow() : null;
     if (row) batch.state.known = batch.known;
@@ -238,7 +245,7 @@ export class AccountCache {
       ]),
     );
     // The new mail is split into terms while the browser writes it.
-    const [staged, written] = await Promise.allSettled([change.stage(), writing]);
+    const [staged, written] = await Promise.allSettled([early ?? change.stage(), writing]);
     if (written.status === 'rejected') throw written.reason;
     this.state = batch.state;
     rows.apply();
