@@ -5,6 +5,7 @@ import { ATTACHMENT_HOST, GMAIL_COOKIE, GMAIL_HOST, GmailAccount } from './gmail
 import { routeGmail } from './gmail/route.ts';
 import type { Mailbox } from './model/mailbox.ts';
 import { OUTLOOK_COOKIE, OUTLOOK_HOSTS, OutlookAccount, type OutlookOptions } from './outlook/account.ts';
+import { DOWNLOAD_HOST, routeDownload } from './outlook/downloads.ts';
 import { routeOutlook } from './outlook/route.ts';
 import { answerWithFaults, encode } from './spoil.ts';
 
@@ -20,7 +21,7 @@ const SIGN_IN_PATH = '/stand-in/sign-in';
 const YEAR_SECONDS = 365 * 86_400;
 
 /** Every name that the stand-in answers under. */
-export const HOSTS = [GMAIL_HOST, ATTACHMENT_HOST, ...OUTLOOK_HOSTS, ...LOGIN_HOSTS];
+export const HOSTS = [GMAIL_HOST, ATTACHMENT_HOST, ...OUTLOOK_HOSTS, DOWNLOAD_HOST, ...LOGIN_HOSTS];
 
 /** Gmail and Outlook on the web, as one browser profile sees them. */
 export class Webmail {
@@ -116,6 +117,7 @@ export class Webmail {
     let route: Route | undefined;
     if (host === GMAIL_HOST || host === ATTACHMENT_HOST) route = routeGmail(exchange, this.gmail);
     else if (OUTLOOK_HOSTS.includes(host)) route = routeOutlook(exchange, this.outlook);
+    else if (host === DOWNLOAD_HOST) route = routeDownload(exchange, this.outlook);
     return route ?? { answer: () => html('Not Found', '', 404) };
   }
 

@@ -4,10 +4,15 @@ import type { Mailbox } from '../model/mailbox.ts';
 import { snippetOf } from '../model/text.ts';
 import { htmlBody } from './body.ts';
 import { OutlookIds } from './ids.ts';
+import { RateLimit } from './rate-limit.ts';
 
 const PERSONAL_HOST = 'outlook.live.com';
 const WORK_HOST = 'outlook.office.com';
-export const OUTLOOK_HOSTS = [WORK_HOST, 'outlook.office365.com', 'outlook.cloud.microsoft', PERSONAL_HOST];
+export const GOVERNMENT_HOST = 'outlook.office365.us';
+const WORK_HOSTS = [WORK_HOST, 'outlook.office365.com', 'outlook.cloud.microsoft'];
+export const OUTLOOK_HOSTS = [...WORK_HOSTS, PERSONAL_HOST, GOVERNMENT_HOST];
+/** A token is good only within its cloud. */
+export const cloudOf = (host: string): string => (WORK_HOSTS.includes(host) ? WORK_HOST : host);
 export const OUTLOOK_COOKIE = 'OIDC=stand-in-session';
 /** The action that the page calls now and then. */
 export const PAGE_ACTION = 'GetReminders';
@@ -17,7 +22,7 @@ const TOKEN_SECONDS = 86_400;
 
 export interface OutlookOptions {
   personal?: boolean;
-  /** Another of the work hosts. */
+  /** Another of the work hosts, or that of the US government's cloud. */
   host?: string;
 }
 
@@ -30,6 +35,11 @@ export class OutlookAccount {
   /** The n of `/mail/n/`. */
   slot = 0;
   signedIn = true;
+  /** Whether it has an online archive, which is a mailbox of its own. */
+  hasArchive = false;
+  /** The mailboxes that its token opens when a request names them. */
+  readonly shared: OutlookAccount[] = [];
+  readonly rateLimit = new RateLimit();
   readonly #now: () => number;
   /** Each Authorization value that is honoured, and when it ends. */
   readonly #issued = new Map<string, number>();
@@ -81,6 +91,17 @@ export class OutlookAccount {
     };
   }
 
+  /** The same for a shared mailbox that the page shows. */
+  sharedRequest({ mailbox }: OutlookAccount): { url: string; headers: Record<string, string> } {
+    const { url, headers } = this.pageRequest();
+    const named = {
+      'x-anchormailbox': mailbox.address,
+      'x-owa-explicitlogonuser': mailbox.address,
+      'x-customowascenariodata': 'MailboxAccess:SharedMailbox,ExplicitLogon',
+    };
+    return { url, headers: { ...headers, ...named } };
+  }
+
   accepts(authorization = ''): boolean {
     return (this.#issued.get(authorization) ?? -Infinity) > this.#now();
   }
@@ -94,7 +115,7 @@ export class OutlookAccount {
     const appid = '9199bf20-a13f-4107-85dc-02114787ef48';
     const jwt = [
       { typ: 'JWT', alg: 'RS256' },
-      { aud: `https://${WORK_HOST}`, appid, tid: TENANT, upn: address, name, iat, exp },
+      { aud: `https://${cloudOf(this.host)}`, appid, tid: TENANT, upn: address, name, iat, exp },
     ];
     this.#current = this.personal
       ? `MSAuth1.0 usertoken="EwA${secret}+/=", type="MSACT"`

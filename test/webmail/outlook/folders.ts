@@ -114,13 +114,16 @@ function folderRows({ mailbox, ids }: OutlookAccount): Row[] {
     ),
     ...mailFolders,
   ];
-  return rows.map((each) => ({ ...each, ChildFolderCount: childrenOf(rows, each).length }));
+  const childrenOf = childrenAmong(rows);
+  return rows.map((each) => ({ ...each, ChildFolderCount: childrenOf(each).length }));
 }
 
-const childrenOf = (rows: Row[], parent: Row): Row[] =>
-  rows.filter((row) => row.ParentFolderId.Id === parent.FolderId.Id);
-const descendantsOf = (rows: Row[], parent: Row): Row[] =>
-  childrenOf(rows, parent).flatMap((child) => [child, ...descendantsOf(rows, child)]);
+function childrenAmong(rows: Row[]): (parent: Row) => Row[] {
+  const children = new Map<string, Row[]>(rows.map((row) => [row.FolderId.Id, []]));
+  for (const row of rows) children.get(row.ParentFolderId.Id)?.push(row);
+  return (parent) => children.get(parent.FolderId.Id) ?? [];
+}
+
 const rowNamed = (rows: Row[], id: string): Row | undefined =>
   rows.find((row) => row.FolderId.Id === id || row.DistinguishedFolderId === id);
 
@@ -142,10 +145,13 @@ export const findFolders: Action = ({ account, exchange, body }) => {
   const request = check(findRequest, body, badRequest);
   const project = projection(request.FolderShape);
   const rows = folderRows(account);
+  const childrenOf = childrenAmong(rows);
+  const descendantsOf = (parent: Row): Row[] =>
+    childrenOf(parent).flatMap((child) => [child, ...descendantsOf(child)]);
   return request.ParentFolderIds.map(({ Id }) => {
     const parent = rowNamed(rows, Id);
     if (!parent) return failure('FindFolder', 'ErrorFolderNotFound');
-    const found = (request.Traversal === 'Deep' ? descendantsOf : childrenOf)(rows, parent);
+    const found = (request.Traversal === 'Deep' ? descendantsOf : childrenOf)(parent);
     const { Offset = 0, MaxEntriesReturned = MAX_PAGE } = request.Paging ?? {};
     const page = found.slice(Offset, Offset + exchange.pageSize(Math.min(MaxEntriesReturned, MAX_PAGE)));
     return success('FindFolder', {

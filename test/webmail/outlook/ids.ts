@@ -11,6 +11,7 @@ const END = 'AA==';
 export class OutlookIds {
   readonly #mailbox: Mailbox;
   readonly #store: string;
+  readonly #folders = new Map<number, string>();
 
   constructor(mailbox: Mailbox) {
     this.#mailbox = mailbox;
@@ -22,7 +23,9 @@ export class OutlookIds {
   }
 
   folder({ id }: Pick<Folder, 'id'>): string {
-    return `AQMkAGNk${this.#store}AAAuAAAD${pack(id.toString(16))}${END}`;
+    const text = this.#folders.get(id) ?? `AQMkAGNk${this.#store}AAAuAAAD${pack(id.toString(16))}${END}`;
+    this.#folders.set(id, text);
+    return text;
   }
 
   conversation({ hex }: Thread): string {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { hasRole } from '../model/folders.ts';
+import { digest } from '../model/hash.ts';
 import { headerBlockOf, rawOf } from '../model/make-mail.ts';
 import { cut, snippetOf } from '../model/text.ts';
 import type { Address, Folder, Message } from '../model/types.ts';
@@ -7,6 +8,7 @@ import { bodyOf } from './body.ts';
 import { categoriesOf } from './folders.ts';
 import { isListed, meetingOf, ZONE_OFFSET_MS } from './meeting.ts';
 import { badRequest, baseShape, property, typed, typeName, type Call } from './protocol.ts';
+import { filesOf, isOpaque, signedTypeOf } from './signed.ts';
 
 const extendedProperty = typed('ExtendedPropertyUri', {
   PropertyTag: z.string().regex(/^0x0{0,2}7d$/i, 'The stand-in knows only the tag of the transport headers'),
@@ -31,22 +33,31 @@ interface Context extends Call {
 type Getter = (message: Message, context: Context) => unknown;
 
 const LISTING_LIMIT = 255;
+/** What a default shape was seen to give. The harsh setting gives no more, whatever is asked for. */
+const SHORT_BODY = 2048;
 /** Exchange counts its own record of an attachment too. */
 const ATTACHMENT_OVERHEAD = 212;
 
 export const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
 export const mimeContent = (raw: Uint8Array): object => ({ CharacterSet: 'UTF-8', Value: base64(raw) });
 
-const mailbox = ({ name, address }: Address): object => ({
-  Name: name || address,
-  EmailAddress: address,
-  RoutingType: 'SMTP',
-  MailboxType: 'OneOff',
-});
-const recipients = (list: Address[]): object[] | undefined =>
-  list.length > 0 ? list.map(mailbox) : undefined;
-const sender: Getter = ({ from }, { listing }) =>
-  from && { Mailbox: listing ? { Name: from.name || from.address, MailboxType: 'OneOff' } : mailbox(from) };
+/** People of the mailbox's own domain are in its directory. In the harsh setting everyone is. */
+function mailbox({ name, address }: Address, { account, exchange }: Call): object {
+  const Name = name || address;
+  const domain = account.mailbox.address.replace(/^[^@]*/, '');
+  const isInDirectory = exchange.harsh ? address !== '' : !account.personal && address.endsWith(domain);
+  if (!isInDirectory) return { Name, EmailAddress: address, RoutingType: 'SMTP', MailboxType: 'OneOff' };
+  const EmailAddress = `/O=EXCHANGELABS/OU=EXCHANGE ADMINISTRATIVE GROUP/CN=RECIPIENTS/CN=${digest(address).slice(0, 32)}`;
+  return { Name, EmailAddress, RoutingType: 'EX', MailboxType: 'Mailbox', SmtpEmailAddress: address };
+}
+const recipients = (list: Address[], call: Call): object[] | undefined =>
+  list.length > 0 ? list.map((each) => mailbox(each, call)) : undefined;
+const sender: Getter = ({ from }, context) =>
+  from && {
+    Mailbox: context.listing
+      ? { Name: from.name || from.address, MailboxType: 'OneOff' }
+      : mailbox(from, context),
+  };
 const timeText = (date: number | undefined, { utc }: Context): string | undefined =>
   date === undefined
     ? undefined
@@ -57,12 +68,18 @@ const transportHeaders: Getter = (message) =>
   hasRole(message, 'sent') || hasRole(message, 'drafts')
     ? undefined
     : [{ ExtendedFieldURI: { PropertyTag: '0x7d', PropertyType: 'String' }, Value: headerBlockOf(message) }];
-const body: Getter = (message, context) => bodyOf(message, context.body, context.limit);
+/** The body of opaque mail is not taken out of its wrapper, and that of clear-signed mail need not be. */
+const body: Getter = (message, context) => {
+  const isPacked = isOpaque(message) || (context.exchange.harsh && signedTypeOf(message));
+  return isPacked
+    ? { BodyType: 'Text', Value: '', IsTruncated: false }
+    : bodyOf(message, context.body, context.limit);
+};
 
 export const isMail = (type: string): boolean => type === 'message/rfc822';
 
 export function attachmentRecord({ account }: Call, message: Message, index: number): object | undefined {
-  const file = message.attachments[index];
+  const file = filesOf(message)[index];
   return (
     file && {
       __type: typeName(isMail(file.type) ? 'ItemAttachment' : 'FileAttachment'),
@@ -76,16 +93,15 @@ export function attachmentRecord({ account }: Call, message: Message, index: num
   );
 }
 
-function kindOf(message: Message): [type: string, itemClass: string] {
-  const types = message.attachments.map(({ type }) => type).join();
-  if (types.includes('pkcs7-mime')) return ['Message', 'IPM.Note.SMIME'];
-  if (types.includes('pkcs7-signature')) return ['Message', 'IPM.Note.SMIME.MultipartSigned'];
+function kindOf(message: Message, { exchange }: Call): [type: string, itemClass: string] {
+  if (signedTypeOf(message)) return ['Message', `IPM.Note.SMIME${exchange.harsh ? '' : '.MultipartSigned'}`];
+  if (isOpaque(message)) return ['Message', 'IPM.Note.SMIME'];
   const meeting = meetingOf(message);
   return meeting ? [meeting.type, meeting.itemClass] : ['Message', 'IPM.Note'];
 }
 
 const PROPERTIES: Record<string, Getter> = {
-  'item:ItemClass': (message) => kindOf(message)[1],
+  'item:ItemClass': (message, context) => kindOf(message, context)[1],
   'item:ConversationId': ({ thread }, { account }) => ({
     __type: typeName('ItemId'),
     Id: account.ids.conversation(thread),
@@ -116,17 +132,17 @@ const PROPERTIES: Record<string, Getter> = {
   'item:NormalizedBody': body,
   'item:Attachments': (message, context) =>
     message.attachments.some(isListed)
-      ? message.attachments.flatMap((file, index) =>
+      ? filesOf(message).flatMap((file, index) =>
           isListed(file) ? [attachmentRecord(context, message, index)] : [],
         )
       : undefined,
   'message:IsRead': ({ unread }) => !unread,
   'message:From': sender,
   'message:Sender': sender,
-  'message:ToRecipients': ({ to }) => recipients(to),
-  'message:CcRecipients': ({ cc }) => recipients(cc),
-  'message:BccRecipients': ({ bcc }) => recipients(bcc),
-  'message:ReplyTo': ({ replyTo }) => recipients(replyTo),
+  'message:ToRecipients': ({ to }, context) => recipients(to, context),
+  'message:CcRecipients': ({ cc }, context) => recipients(cc, context),
+  'message:BccRecipients': ({ bcc }, context) => recipients(bcc, context),
+  'message:ReplyTo': ({ replyTo }, context) => recipients(replyTo, context),
   'message:InternetMessageId': ({ messageId }) => messageId,
   'message:References': ({ references }) => references.join(' ') || undefined,
   'calendar:Start': (message, context) => timeText(meetingOf(message)?.start, context),
@@ -203,12 +219,16 @@ export function itemWriter(
     ...call,
     utc: call.utc && !(fields.some(({ get }) => get === time) && exchange.fault('offset-times')),
     body: BodyType,
-    limit: Math.min(MaximumBodySize || Infinity, truncation ? (truncation.size ?? 4096) : Infinity),
+    limit: Math.min(
+      MaximumBodySize || Infinity,
+      truncation ? (truncation.size ?? 4096) : Infinity,
+      exchange.harsh ? SHORT_BODY : Infinity,
+    ),
     listing,
   };
   return (message) => {
     const item: Record<string, unknown> = {
-      __type: typeName(kindOf(message)[0]),
+      __type: typeName(kindOf(message, call)[0]),
       ItemId: itemIdOf(call, message),
     };
     for (const { key, get } of fields) {

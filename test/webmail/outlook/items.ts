@@ -20,6 +20,7 @@ import {
   typeName,
 } from './protocol.ts';
 import type { Action, Call } from './protocol.ts';
+import { filesOf } from './signed.ts';
 
 const shaped = { ItemShape: itemShape, ShapeName: z.string().optional() };
 const byDate = property.refine(
@@ -100,7 +101,12 @@ export const getItems: Action = (call) => {
     );
   });
   if (struck(call, 'unserialisable', messages)) {
-    throw new Refusal('An item cannot be serialised', cutShort(envelope('GetItem', results), 500));
+    const reply = cutShort(envelope('GetItem', results), 500);
+    const headers = {
+      ...reply.headers,
+      'x-owa-error': 'System.Runtime.Serialization.SerializationException',
+    };
+    throw new Refusal('An item cannot be serialised', { ...reply, headers });
   }
   return results;
 };
@@ -109,9 +115,10 @@ export const getAttachments: Action = (call) => {
   call.exchange.record.askedForBody = true;
   const ids = check(attachmentRequest, call.body, badRequest).AttachmentIds.map(({ Id }) => Id);
   call.exchange.record.ids = ids;
+  if (call.exchange.harsh) throw badRequest('GetAttachment is not offered');
   return ids.map((id) => {
     const found = call.account.ids.findAttachment(id);
-    const file = found?.message.attachments[found.index];
+    const file = found && filesOf(found.message)[found.index];
     if (!found || !file) return failure('AttachmentInfo', missing(id), { Attachments: [null] });
     const content = isMail(file.type)
       ? { Item: { __type: typeName('Message'), MimeContent: mimeContent(file.content) } }

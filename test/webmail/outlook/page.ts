@@ -4,8 +4,11 @@ import type { OutlookAccount } from './account.ts';
 
 const LISTED = 25;
 
-/** Stands in for the page's sign-in library and its background calls. It follows whoever is signed in to the tab. */
-const SCRIPT = `
+/**
+ * Stands in for the page's sign-in library and its background calls. It follows whoever is signed in to the tab.
+ * A quiet page calls the service only as it loads.
+ */
+const script = (isQuiet: boolean): string => `
 let authorization;
 async function tick() {
   const session = await fetch(location.pathname.replace(/^(\\/mail\\/(\\d+\\/)?).*/, '$1') + 'token', { redirect: 'manual' });
@@ -19,23 +22,27 @@ async function tick() {
   await fetch(url, { method: 'POST', headers, body: '{}' });
 }
 (function loop() {
-  tick().catch(() => {}).finally(() => setTimeout(loop, 2000));
+  tick().catch(() => {}).finally(() => ${isQuiet} || setTimeout(loop, 2000));
 })();`;
 
 const firstOfInbox = ({ mailbox }: OutlookAccount) =>
   mailbox.homed(mailbox.folders.ensure('Inbox')).newest(0, LISTED);
 
-export function mailPage(account: OutlookAccount): Reply {
+export function mailPage(account: OutlookAccount, isQuiet: boolean): Reply {
   const address = escapeHtml(account.mailbox.address);
   const rows = firstOfInbox(account).map(({ subject }) => `<li>${escapeHtml(subject)}</li>`);
   return html(
     `Mail - ${address} - Outlook`,
-    `<h1>Stand-in for Outlook: ${address}</h1><ul>${rows.join('')}</ul><script>${SCRIPT}</script>`,
+    `<h1>Stand-in for Outlook: ${address}</h1><ul>${rows.join('')}</ul><script>${script(isQuiet)}</script>`,
   );
 }
 
-export const userConfiguration = ({ mailbox }: OutlookAccount): object => ({
-  SessionSettings: { UserDisplayName: mailbox.name || mailbox.address, UserEmailAddress: mailbox.address },
+export const userConfiguration = ({ mailbox, hasArchive }: OutlookAccount): object => ({
+  SessionSettings: {
+    UserDisplayName: mailbox.name || mailbox.address,
+    UserEmailAddress: mailbox.address,
+    HasArchive: hasArchive,
+  },
   UserOptions: { TimeZone: 'India Standard Time' },
   MasterCategoryList: { MasterList: [] },
 });

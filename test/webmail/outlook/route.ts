@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { check, redirect, Refusal, type Exchange, type Reply, type Route } from '../exchange.ts';
-import { OUTLOOK_COOKIE, OUTLOOK_HOSTS, PAGE_ACTION, type OutlookAccount } from './account.ts';
+import { cloudOf, OUTLOOK_COOKIE, OUTLOOK_HOSTS, PAGE_ACTION, type OutlookAccount } from './account.ts';
+import { DOWNLOAD_TOKEN, downloadToken } from './downloads.ts';
 import { findFolders, getFolders } from './folders.ts';
 import { findItems, getAttachments, getConversations, getItems } from './items.ts';
 import { mailPage, startupData, userConfiguration } from './page.ts';
@@ -35,6 +36,10 @@ const envelopeRequest = z.strictObject({
   Body: z.looseObject({ __type: z.string() }),
 });
 
+const downloadTokenRequest = typed(`${DOWNLOAD_TOKEN}Request`, {
+  UseNewDownloadTokenLifetime: z.literal(true),
+});
+
 const unauthorised = (reason: string, status = 401): Refusal => new Refusal(reason, { status });
 const loginPage = ({ url }: Exchange): Reply =>
   redirect(
@@ -55,9 +60,11 @@ function authorise(exchange: Exchange, account: OutlookAccount | undefined): Out
     account.expireToken();
     throw unauthorised('Expired token', expiry.status);
   }
-  const { address } = account.mailbox;
+  const named = exchange.header('x-owa-explicitlogonuser') ?? account.mailbox.address;
+  const opened = [account, ...account.shared].find(({ mailbox }) => mailbox.address === named);
+  if (!opened) throw unauthorised('No access to that mailbox');
   const anchor = exchange.header('x-anchormailbox');
-  if (anchor && ![account.anchor, address, `SMTP:${address}`].includes(anchor))
+  if (anchor && ![opened.anchor, named, `SMTP:${named}`, `AAD-SMTP:${named}`].includes(anchor))
     throw unauthorised('The anchor names another mailbox');
   // The page itself gets away with the placeholder; a client that copies it does not.
   if (!exchange.record.own && exchange.header('x-owa-canary')?.includes('null_or_empty')) {
@@ -67,7 +74,22 @@ function authorise(exchange: Exchange, account: OutlookAccount | undefined): Out
   if (origin?.startsWith('http') && !OUTLOOK_HOSTS.some((host) => origin === `https://${host}`)) {
     throw unauthorised('Foreign Origin', 403);
   }
-  return account;
+  if (exchange.harsh && !exchange.record.own) {
+    if (exchange.record.route !== 'tab') throw unauthorised("Not the page's Origin");
+    if (!account.rateLimit.admits(exchange.record.time)) throw new Refusal('Locked out', { status: 429 });
+  }
+  return opened;
+}
+
+/** In the harsh setting a fault has status 500 and no body, and names its exception only in a header. */
+function withBareFaults(exchange: Exchange, answer: () => Reply): Reply {
+  try {
+    return answer();
+  } catch (error) {
+    const exception = error instanceof Refusal && error.reply.headers?.['x-owa-error'];
+    if (!exchange.harsh || !exception) throw error;
+    throw new Refusal(error.message, { status: 500, headers: { 'x-owa-error': exception } });
+  }
 }
 
 function readRequest(exchange: Exchange): unknown {
@@ -87,6 +109,10 @@ function callService(exchange: Exchange, account: OutlookAccount): Reply {
   if (!exchange.header('content-type')?.startsWith('application/json'))
     throw badRequest('Content-Type is not JSON');
   if (kind === PAGE_ACTION) return { json: envelope(kind, []) };
+  if (kind === DOWNLOAD_TOKEN) {
+    check(downloadTokenRequest, readRequest(exchange), badRequest);
+    return { json: downloadToken(account) };
+  }
   const action = ACTIONS.get(kind);
   if (!action && kind !== CONFIGURATION) throw serverError(`Unknown action ${kind}`);
   const json = readRequest(exchange);
@@ -97,7 +123,8 @@ function callService(exchange: Exchange, account: OutlookAccount): Reply {
   const busy = exchange.fault('busy');
   if (busy) {
     const wait = `<t:Value Name="BackOffMilliseconds">${(busy.retryAfter ?? 1) * 1000}</t:Value>`;
-    return { json: envelope(kind, [failure(kind, busy.code ?? 'ErrorServerBusy', { MessageXml: wait })]) };
+    const fields = { MessageXml: wait, ...(exchange.harsh && { ResponseClass: 'Throttled' }) };
+    return { json: envelope(kind, [failure(kind, busy.code ?? 'ErrorServerBusy', fields)]) };
   }
   const immutableIds = /IdType="ImmutableId"/.test(exchange.header('prefer') ?? '');
   const utc = Header.TimeZoneContext?.TimeZoneDefinition.Id === 'UTC';
@@ -105,10 +132,10 @@ function callService(exchange: Exchange, account: OutlookAccount): Reply {
 }
 
 function routeService(exchange: Exchange, accounts: readonly OutlookAccount[], file: string): Route {
-  const personal = exchange.url.host === 'outlook.live.com';
   // The token, not the path, says whose mailbox it is.
   const account = accounts.find(
-    (each) => each.personal === personal && each.accepts(exchange.header('authorization')),
+    (each) =>
+      cloudOf(each.host) === cloudOf(exchange.url.host) && each.accepts(exchange.header('authorization')),
   );
   const startup = file === 'startupdata.ashx';
   const kind = startup ? 'startupdata' : (exchange.param('action') ?? 'other');
@@ -126,7 +153,7 @@ function routeService(exchange: Exchange, accounts: readonly OutlookAccount[], f
         signedOut && (signedOut.status === 302 ? loginPage(exchange) : { status: signedOut.status ?? 440 })
       );
     },
-    answer: () => callService(exchange, authorise(exchange, account)),
+    answer: () => withBareFaults(exchange, () => callService(exchange, authorise(exchange, account))),
   };
 }
 
@@ -146,7 +173,7 @@ export function routeOutlook(exchange: Exchange, accounts: readonly OutlookAccou
     answer() {
       if (!exchange.hasCookie(OUTLOOK_COOKIE) || !account?.signedIn)
         throw new Refusal('Signed out', loginPage(exchange));
-      return rest === 'token' ? { json: account.pageRequest() } : mailPage(account);
+      return rest === 'token' ? { json: account.pageRequest() } : mailPage(account, exchange.harsh);
     },
   };
 }

@@ -91,6 +91,8 @@ export const syncItems: Action = (call) => {
   if (refusal)
     throw refusal.status === 400 ? badRequest('Not supported') : serverError('Not supported', refusal.status);
   const request = check(syncRequest, call.body, badRequest);
+  if (exchange.harsh && !request.ItemShape.AdditionalProperties?.length)
+    throw badRequest('The shape names no property');
   const write = itemWriter(call, request);
   const folder = findFolder(account, request.SyncFolderId.BaseFolderId);
   if (!folder) return [failure('SyncFolderItems', 'ErrorSyncFolderNotFound')];
