@@ -1,5 +1,6 @@
 import { defineConfig } from 'wxt';
 import { createProviders } from './extension/providers/index.ts';
+import { optionalHostsOf, originsOf } from './shared/provider-info.ts';
 
 export default defineConfig({
   srcDir: 'extension',
@@ -21,7 +22,10 @@ export default defineConfig({
       'webRequest',
       ...(browser === 'firefox' ? [] : ['offscreen']),
     ],
-    host_permissions: createProviders().flatMap(({ hosts }) => hosts.map((host) => `https://${host}/*`)),
+    host_permissions: originsOf(createProviders().flatMap(({ hosts }) => hosts)),
+    optional_host_permissions: originsOf(createProviders().flatMap(optionalHostsOf)),
+    // Chrome does not say which requests come from a private window, so their tokens could not be left out.
+    incognito: 'not_allowed',
     // Firefox's default policy has upgrade-insecure-requests, which breaks ws://127.0.0.1.
     content_security_policy: { extension_pages: "script-src 'self'; object-src 'self'" },
     ...(browser === 'firefox'

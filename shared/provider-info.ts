@@ -12,16 +12,31 @@ export interface Pace {
   sweepMinutes: number;
 }
 
+/** Hosts that the person is asked for when they are needed. A new required host would disable the extension on update. */
+export interface OptionalAccess {
+  label: string;
+  hosts: string[];
+  /** What it is needed for, as a sentence. */
+  reason: string;
+  /** For hosts that have accounts of their own: where a person signs in. */
+  signInUrl?: string;
+}
+
 /** The part of a provider that is plain data, and so can be sent to the extension's pages. */
 export interface ProviderInfo {
   readonly kind: ProviderKind;
   readonly name: string;
   /** The company that runs the webmail. */
   readonly vendor: string;
+  /** The hosts that the manifest requires. Every host that came after the first release is in `optionalAccess`. */
+  readonly hosts: string[];
+  readonly optionalAccess?: OptionalAccess[];
   /** Where a person signs in. */
   readonly signInPages: { label: string; url: string }[];
   /** What else a person must do for an account to be found. */
   readonly signInHint?: string;
+  /** Which accounts cannot be read, and why. */
+  readonly unreadAccounts?: string;
   readonly defaultPace: Pace;
   /** What is known to happen to those who go faster. */
   readonly paceWarning?: string;
@@ -30,6 +45,25 @@ export interface ProviderInfo {
     listsFullHeaders: boolean;
   };
 }
+
+/** The provider's plain data alone, since a status is sent as JSON. */
+export function providerInfo(provider: ProviderInfo): ProviderInfo {
+  const { kind, name, vendor, hosts, optionalAccess, defaultPace, paceWarning, capabilities } = provider;
+  const { signInPages, signInHint, unreadAccounts } = provider;
+  const signIn = { signInPages, signInHint, unreadAccounts };
+  return { kind, name, vendor, hosts, optionalAccess, ...signIn, defaultPace, paceWarning, capabilities };
+}
+
+export const optionalHostsOf = ({ optionalAccess = [] }: ProviderInfo): string[] =>
+  optionalAccess.flatMap(({ hosts }) => hosts);
+
+export const allHostsOf = (provider: ProviderInfo): string[] => [
+  ...provider.hosts,
+  ...optionalHostsOf(provider),
+];
+
+/** As the manifest and the browser's permissions name them. */
+export const originsOf = (hosts: string[]): string[] => hosts.map((host) => `https://${host}/*`);
 
 /** Such as "Gmail or Outlook". */
 export const anyWebmail = (providers: readonly Pick<ProviderInfo, 'name'>[]): string =>

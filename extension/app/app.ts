@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { ProviderKind } from '../../shared/account.ts';
 import { parsePairingCode } from '../../shared/link/pairing-code.ts';
+import { providerInfo } from '../../shared/provider-info.ts';
 import { mayWrite } from '../../shared/tools/index.ts';
 import type { Commands, Status } from '../control/commands.ts';
 import type { Profile } from '../store/profile.ts';
@@ -14,7 +15,7 @@ import { parsePaceChange, parsePolicyChange } from './inputs.ts';
 import { paceOf, paceWith } from './pace.ts';
 import type { AppPlatform } from './platform.ts';
 import { selfCheck } from './self-check.ts';
-import { providerInfo, statusesOf } from './status.ts';
+import { statusesOf } from './status.ts';
 
 /** The background's state, and what the person and the relay can do with it. */
 export class App {

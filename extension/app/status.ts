@@ -1,4 +1,3 @@
-import type { ProviderInfo } from '../../shared/provider-info.ts';
 import type { AccountStatus } from '../control/commands.ts';
 import { ruleId } from '../policy/rules.ts';
 import type { AccountState } from '../store/records.ts';
@@ -10,12 +9,6 @@ import { MEGABYTE } from '../sync/restraint.ts';
 import type { Accounts, Unopened } from './accounts.ts';
 import { progressOf } from './progress.ts';
 import type { Webmails } from './webmails.ts';
-
-/** The provider's plain data alone, since a status is sent as JSON. */
-export function providerInfo(provider: ProviderInfo): ProviderInfo {
-  const { kind, name, vendor, signInPages, signInHint, defaultPace, paceWarning, capabilities } = provider;
-  return { kind, name, vendor, signInPages, signInHint, defaultPace, paceWarning, capabilities };
-}
 
 function identityOf(
   { address, provider }: AccountEntry,

@@ -2,10 +2,16 @@ import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { browserHttp } from './browser-http.ts';
 
 const ORIGIN = 'https://outlook.office.com';
-const fake = vi.hoisted(() => ({ tabs: [] as object[], usedTabs: [] as number[] }));
+const fake = vi.hoisted(() => ({ tabs: [] as object[], usedTabs: [] as number[], granted: false }));
 vi.mock('wxt/browser', () => ({
   browser: {
-    runtime: { getManifest: () => ({ host_permissions: ['https://outlook.office.com/*'] }) },
+    runtime: {
+      getManifest: () => ({
+        host_permissions: ['https://outlook.office.com/*'],
+        optional_host_permissions: ['https://outlook.office365.us/*'],
+      }),
+    },
+    permissions: { contains: async () => fake.granted },
     tabs: { query: async () => fake.tabs },
     scripting: {
       // As in a browser, only the function's source goes in, and only JSON comes out.
@@ -77,4 +83,22 @@ it('sends nothing to another host, without a tab, or from a tab that has left th
   fake.tabs = [];
   await expect(get('tab')).rejects.toMatchObject({ fault: 'no_tab' });
   expect(fetch).not.toHaveBeenCalled();
+});
+
+it('sends to an optional host only once the person has allowed it', async () => {
+  const url = 'https://outlook.office365.us/x';
+  await expect(get('background', { url })).rejects.toThrow('needs access to outlook.office365.us');
+  expect(fetch).not.toHaveBeenCalled();
+  fake.granted = true;
+  fetch.mockResolvedValue(new Response('x'));
+  expect((await get('background', { url })).status).toBe(200);
+  await expect(get('background', { url: 'https://example.com/' })).rejects.toThrow('not a webmail');
+});
+
+it('takes a long reply out of the tab in pieces, and leaves nothing there', async () => {
+  const body = Buffer.alloc(9 * 2 ** 20 + 5, 'a piece\xff', 'latin1');
+  fetch.mockResolvedValue(new Response(body));
+  expect(body.equals((await get('tab')).body)).toBe(true);
+  expect(fake.usedTabs).toEqual([3, 3, 3]);
+  expect(Object.keys(globalThis).join()).not.toContain('mailsill');
 });

@@ -2,7 +2,7 @@ import { browser } from 'wxt/browser';
 import { fromBase64 } from '../../shared/base64.ts';
 import { noteDownload } from './collect-garbage.ts';
 import { ProviderError } from './errors.ts';
-import { exchange, type Exchange, type ExchangeOutcome } from './exchange.ts';
+import { exchange, takePiece, type Exchange, type ExchangeOutcome } from './exchange.ts';
 import type { Http, HttpReply, HttpRequest } from './http.ts';
 
 /** Outlook's first listing of a large folder has taken half a minute. */
@@ -10,25 +10,33 @@ const TIMEOUT_MS = 120_000;
 /** A tab that freezes in mid-request stops its own timer too. */
 const TAB_GRACE_MS = 5_000;
 const MAX_BYTES = 128 * 1024 * 1024;
-/** A tab's answer crosses in one browser message, and binary data grows by a third on the way. */
-const MAX_TAB_BYTES = 48 * 1024 * 1024;
+/** A browser message holds 64 MiB, and JSON can make text six times as long. A longer answer leaves a tab in pieces. */
+const PIECE_BYTES = 9 * 1024 * 1024;
 
 /** Sends a request from the background, or from an open tab of the URL's origin. */
 export const browserHttp: Http = async (request) => {
-  const origin = webmailOrigin(request.url);
+  const url = new URL(request.url);
+  await checkAccess(url);
   const inTab = request.route === 'tab';
   const job = toExchange(request, inTab);
-  const reply = toReply(inTab ? await exchangeInTab(origin, job) : await exchange(job), job);
+  const reply = toReply(inTab ? await exchangeInTab(url.origin, job) : await exchange(job), job);
   noteDownload(reply.body.length);
   return reply;
 };
 
-/** The manifest's host permissions are built from the providers' `hosts`. */
-function webmailOrigin(url: string): string {
-  const { origin } = new URL(url);
-  const allowed: unknown = browser.runtime.getManifest().host_permissions;
-  if (Array.isArray(allowed) && allowed.includes(`${origin}/*`)) return origin;
-  throw new ProviderError('protocol', 'A request to a host that is not a webmail was refused.');
+/** The manifest's host permissions are built from the providers' hosts. */
+async function checkAccess({ origin, host }: URL): Promise<void> {
+  const pattern = `${origin}/*`;
+  const manifest: Record<string, unknown> = browser.runtime.getManifest();
+  const isAmong = (patterns: unknown): boolean => Array.isArray(patterns) && patterns.includes(pattern);
+  if (isAmong(manifest.host_permissions)) return;
+  if (!isAmong(manifest.optional_host_permissions))
+    throw new ProviderError('protocol', 'A request to a host that is not a webmail was refused.');
+  if (await browser.permissions.contains({ origins: [pattern] })) return;
+  throw new ProviderError(
+    'no_tab',
+    `This needs access to ${host}, which the person can allow under Accounts in Mailsill's options.`,
+  );
 }
 
 function toExchange(request: HttpRequest, inTab: boolean): Exchange {
@@ -38,7 +46,8 @@ function toExchange(request: HttpRequest, inTab: boolean): Exchange {
     headers: request.headers ?? {},
     body: request.body ?? null,
     redirect: request.followRedirects ? 'follow' : 'manual',
-    maxBytes: Math.min(request.maxBytes ?? MAX_BYTES, inTab ? MAX_TAB_BYTES : MAX_BYTES),
+    maxBytes: Math.min(request.maxBytes ?? MAX_BYTES, MAX_BYTES),
+    pieceBytes: PIECE_BYTES,
     timeoutMs: TIMEOUT_MS,
     inTab,
   };
@@ -46,7 +55,9 @@ function toExchange(request: HttpRequest, inTab: boolean): Exchange {
 
 async function exchangeInTab(origin: string, job: Exchange): Promise<ExchangeOutcome> {
   for (const tabId of await liveTabs(origin)) {
-    const outcome = await inject(tabId, job);
+    // The tab may have closed before or after the request left, so a write must not count as unsent.
+    const outcome = (await inject(tabId, exchange, job)) ?? { kind: 'no_reply' };
+    if (outcome.kind === 'parked') return collect(tabId, outcome);
     if (outcome.kind !== 'unsent') return outcome;
   }
   return { kind: 'unsent' };
@@ -63,25 +74,37 @@ async function liveTabs(origin: string): Promise<number[]> {
     .flatMap((tab) => tab.id ?? []);
 }
 
-async function inject(tabId: number, job: Exchange): Promise<ExchangeOutcome> {
+async function collect(
+  tabId: number,
+  { name, length, ...head }: Extract<ExchangeOutcome, { kind: 'parked' }>,
+): Promise<ExchangeOutcome> {
+  const body = new Uint8Array(length);
+  for (let start = 0; start < length; start += PIECE_BYTES) {
+    const piece = await inject(tabId, takePiece, { name, start, end: start + PIECE_BYTES });
+    if (!piece) return { kind: 'no_reply' };
+    body.set(fromBase64(piece), start);
+  }
+  return { ...head, kind: 'reply', body };
+}
+
+/** Runs a function in a tab. Undefined if the tab gives no answer. */
+async function inject<Argument, Result>(
+  tabId: number,
+  func: (argument: Argument) => Result,
+  argument: Argument,
+): Promise<Awaited<Result> | undefined> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const silence = new Promise<[]>((resolve) => {
-    timer = setTimeout(() => resolve([]), job.timeoutMs + TAB_GRACE_MS);
+    timer = setTimeout(() => resolve([]), TIMEOUT_MS + TAB_GRACE_MS);
   });
   try {
     const [frame] = await Promise.race([
-      browser.scripting.executeScript({
-        target: { tabId },
-        func: exchange,
-        args: [job],
-        injectImmediately: true,
-      }),
+      browser.scripting.executeScript({ target: { tabId }, func, args: [argument], injectImmediately: true }),
       silence,
     ]);
-    return frame?.result ?? { kind: 'no_reply' };
+    return frame?.result as Awaited<Result> | undefined;
   } catch {
-    // The tab may have closed before or after the request left, so a write must not count as unsent.
-    return { kind: 'no_reply' };
+    return undefined;
   } finally {
     clearTimeout(timer);
   }
@@ -90,7 +113,8 @@ async function inject(tabId: number, job: Exchange): Promise<ExchangeOutcome> {
 function toReply(outcome: ExchangeOutcome, job: Exchange): HttpReply {
   switch (outcome.kind) {
     case 'unsent':
-      throw new ProviderError('no_tab', 'The webmail is not open in a tab, or its tab is asleep.');
+      throw new ProviderError('no_tab', 'The webmail needs a tab that is open and awake.');
+    case 'parked':
     case 'no_reply':
       throw new ProviderError('network', 'The webmail gave no reply.');
     case 'too_large':

@@ -6,20 +6,26 @@ export interface Exchange {
   body: string | null;
   redirect: 'follow' | 'manual';
   maxBytes: number;
+  /** A longer body stays in the tab, for `takePiece`. */
+  pieceBytes: number;
   timeoutMs: number;
   inTab: boolean;
 }
 
+interface Head {
+  status: number;
+  url: string;
+  headers: Record<string, string>;
+}
+
 export type ExchangeOutcome =
   | { kind: 'unsent' | 'no_reply' | 'too_large' }
-  | {
+  | (Head & { kind: 'parked'; name: string; length: number })
+  | (Head & {
       kind: 'reply';
-      status: number;
-      url: string;
-      headers: Record<string, string>;
       /** Only JSON can leave a tab: there, UTF-8 travels as text and all else as base64. */
       body: Uint8Array | { text: string } | { base64: string };
-    };
+    });
 
 /** The browser copies this function's source into the tab, so it must use nothing from outside itself. */
 export async function exchange(job: Exchange): Promise<ExchangeOutcome> {
@@ -60,6 +66,13 @@ export async function exchange(job: Exchange): Promise<ExchangeOutcome> {
     response.headers.forEach((value, name) => (headers[name] = value));
     const head = { kind: 'reply', status: response.status, url: response.url || job.url, headers } as const;
     if (!job.inTab) return { ...head, body: bytes };
+    if (length > job.pieceBytes) {
+      // These globals are the extension's own, which the page cannot see.
+      const name = `mailsill ${Math.random()}`;
+      Reflect.set(globalThis, name, bytes);
+      setTimeout(Reflect.deleteProperty.bind(null, globalThis, name), job.timeoutMs);
+      return { ...head, kind: 'parked', name, length };
+    }
     try {
       return {
         ...head,
@@ -76,4 +89,15 @@ export async function exchange(job: Exchange): Promise<ExchangeOutcome> {
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** A piece of a body that `exchange` has left in the tab, in base64. It is copied into the tab in the same way. */
+export function takePiece({ name, start, end }: { name: string; start: number; end: number }): string {
+  const bytes = Reflect.get(globalThis, name) as Uint8Array | undefined;
+  if (!bytes) return '';
+  if (end >= bytes.length) Reflect.deleteProperty(globalThis, name);
+  let binary = '';
+  for (let at = start; at < Math.min(end, bytes.length); at += 8192)
+    binary += String.fromCharCode(...bytes.subarray(at, Math.min(at + 8192, end)));
+  return btoa(binary);
 }

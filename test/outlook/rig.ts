@@ -33,14 +33,20 @@ export class Rig extends MapCache {
   source;
   readonly sent: HttpRequest[] = [];
   hasTab = true;
+  /** False makes each poll an agent's refresh. */
+  routine = true;
+  now = Date.UTC(2030, 0, 1);
   /** Changes a reply's JSON on its way back. */
   tamper?: (action: string, json: any, request: any) => void;
   /** Answers in the stand-in's place. */
-  intercept?: (action: string, request: HttpRequest) => { status: number; body?: string } | undefined;
+  intercept?: (
+    action: string,
+    request: HttpRequest,
+  ) => { status: number; body?: string; headers?: Record<string, string> } | undefined;
 
   constructor(
     readonly mailbox: Mailbox,
-    options: { personal?: boolean } = {},
+    options: { personal?: boolean; host?: string } = {},
   ) {
     super();
     this.account = this.webmail.addOutlook(mailbox, options);
@@ -66,9 +72,15 @@ export class Rig extends MapCache {
     if (route === 'tab') this.sessions.observe(url, request.headers ?? {});
     const action = request.headers?.action ?? '';
     const own = this.intercept?.(action, request);
-    if (own) return { status: own.status, url, headers: {}, body: new TextEncoder().encode(own.body) };
+    if (own)
+      return {
+        status: own.status,
+        url,
+        headers: own.headers ?? {},
+        body: new TextEncoder().encode(own.body),
+      };
     const reply = await inProcessHttp(this.webmail)(request);
-    if (this.tamper && reply.status === 200) {
+    if (this.tamper && action && reply.status === 200) {
       const json = JSON.parse(Buffer.from(reply.body).toString());
       this.tamper(action, json, JSON.parse(request.body ?? '').Body);
       reply.body = new TextEncoder().encode(JSON.stringify(json));
@@ -76,9 +88,9 @@ export class Rig extends MapCache {
     return reply;
   };
 
-  get context(): SourceContext {
-    const { http, cache, notBefore, mayFetchBodies } = this;
-    return { http, cache, notBefore, mayFetchBodies, now: () => Date.UTC(2030, 0, 1) };
+  get context(): SourceContext & { routine: boolean } {
+    const { http, cache, notBefore, mayFetchBodies, routine } = this;
+    return { http, cache, notBefore, mayFetchBodies, routine, now: () => this.now };
   }
 
   /** The actions of the requests that `work` makes. */
@@ -130,7 +142,7 @@ export class Rig extends MapCache {
 const line = (...fields: unknown[]) => fields.join(' | ');
 
 /** A rig whose cache is full and whose feeds are live. */
-export async function syncedRig(mailbox: Mailbox, options: { personal?: boolean } = {}) {
+export async function syncedRig(mailbox: Mailbox, options: { personal?: boolean; host?: string } = {}) {
   const rig = new Rig(mailbox, options);
   await rig.run('backfill', 'poll');
   return rig;

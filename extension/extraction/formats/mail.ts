@@ -4,6 +4,16 @@ import { cleanBody } from '../../mail/clean/index.ts';
 import { Unreadable, type Extraction, type FileText, type MailFile } from '../extraction.ts';
 import { checkTextLength, MAX_MAIL_DEPTH } from '../limits.ts';
 
+const SIGNATURE = /^application\/(?:(?:x-)?pkcs7|pgp)-signature$/;
+/** It can hold encoded parts among plain bytes. Read as text, those would escape masking. */
+const OPAQUE = {
+  kind: 'unavailable',
+  reason: 'This is signed or encrypted in a form that is not read.',
+} as const;
+
+const isOpaque = ({ contentType, filename }: MailFile): boolean =>
+  contentType.endsWith('pkcs7-mime') || /\.p7m$/i.test(filename);
+
 function formatAddresses(addresses: Address[] = []): string {
   return addresses
     .flatMap((address) => address.group ?? [address])
@@ -46,7 +56,8 @@ export async function readMail(
   let text = `${headerLines(mail)}\n\n${body.parts.map((part) => part.text).join('')}`.trim();
 
   for (const file of mail.attachments.map(fileOf)) {
-    const attached = await readAttached(file);
+    if (SIGNATURE.test(file.contentType)) continue;
+    const attached = isOpaque(file) ? OPAQUE : await readAttached(file);
     const title = `--- Attachment: ${file.filename || '(no name)'} (${file.contentType}) ---`;
     text += `\n\n${title}\n${attached.kind === 'text' ? attached.text.trim() : `[${attached.reason}]`}`;
     checkTextLength(text.length);

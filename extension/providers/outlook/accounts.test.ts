@@ -1,4 +1,4 @@
-import { expect, it, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { firstMessage, mailboxOf, Rig, syncedRig } from '../../../test/outlook/rig.ts';
 import { OutlookSessions } from './sessions.ts';
 
@@ -163,4 +163,90 @@ it("calls the tab's own host when the page calls another", async () => {
   rig.sessions.observe(url, headers, { pageOrigin: 'https://outlook.cloud.microsoft' });
   await addressesOf(rig);
   expect(rig.sent.map((request) => new URL(request.url).host)).toEqual(['outlook.cloud.microsoft']);
+});
+
+describe('a shared mailbox', () => {
+  function rigWithShared() {
+    const rig = new Rig(mailboxOf(1));
+    const team = rig.webmail.addOutlook(mailboxOf(3, ['Inbox'], 'team@example.com'));
+    rig.sessions.forget(() => true);
+    return { rig, team, ...rig.account.sharedRequest(team) };
+  }
+
+  it.each([true, false])('is never found, and costs no token (it opens: %s)', async (opens) => {
+    const { rig, team, url, headers } = rigWithShared();
+    if (opens) rig.account.shared.push(team);
+    for (let renewals = 0; renewals < 2; renewals++) {
+      rig.account.renewToken();
+      rig.sessions.observe(url, { ...headers, authorization: rig.account.authorization }, { tabId: 1 });
+      expect(await addressesOf(rig)).toEqual(['me@example.com']);
+      await rig.run('backfill', 'poll');
+    }
+    expect(rig.cached).toEqual(rig.expected);
+    expect(JSON.stringify(rig.sent)).not.toContain('team@');
+  });
+
+  it('is not found when only the anchor names it', async () => {
+    const { rig, url, headers } = rigWithShared();
+    delete headers['x-owa-explicitlogonuser'];
+    rig.sessions.observe(url, headers);
+    const body = JSON.stringify({
+      SessionSettings: { UserEmailAddress: 'team@example.com', IsExplicitLogon: true },
+    });
+    rig.intercept = (_action, request) =>
+      request.headers?.['x-anchormailbox'] ? { status: 200, body } : undefined;
+    expect(await addressesOf(rig)).toEqual(['me@example.com']);
+  });
+
+  it("does not keep the token refused once the page turns to the person's own", async () => {
+    const { rig, url, headers } = rigWithShared();
+    delete headers['x-owa-explicitlogonuser'];
+    rig.sessions.observe(url, headers);
+    expect(await addressesOf(rig)).toEqual([]);
+    rig.seePage();
+    expect(await addressesOf(rig)).toEqual(['me@example.com']);
+  });
+});
+
+it.each(['', 'SMTP:', 'AAD-SMTP:'])('falls back on the anchor "%saddress"', async (form) => {
+  const rig = new Rig(mailboxOf(1), { personal: true });
+  rig.sessions.forget(() => true);
+  const { url, headers } = rig.account.pageRequest();
+  rig.sessions.observe(url, { ...headers, 'x-anchormailbox': `${form}me@example.com` });
+  rig.webmail.faults.add('unknown-shape', { on: 'GetOwaUserConfiguration' });
+  expect(await addressesOf(rig)).toEqual(['me@example.com']);
+});
+
+it("reads an account in the US government's cloud, and sends and links nowhere else", async () => {
+  const host = 'outlook.office365.us';
+  const rig = await syncedRig(mailboxOf(3), { host });
+  expect(rig.cached).toEqual(rig.expected);
+  const links = [rig.source.webUrl(rig.bySubject('Mail 0')), rig.provider.webmailUrl('me@example.com')];
+  const urls = [...rig.sent.map(({ url }) => url), ...links];
+  expect(new Set(urls.map((url) => new URL(url).host))).toEqual(new Set([host]));
+});
+
+it.each([
+  [false, true, ['online_archive']],
+  [false, false, []],
+  [false, undefined, ['online_archive']],
+  [false, 'odd', ['online_archive']],
+  [true, undefined, []],
+])(
+  'names the online archive unless there is none (personal: %s, HasArchive: %s)',
+  async (personal, said, stores) => {
+    const rig = new Rig(mailboxOf(1), { personal });
+    rig.tamper = (_action, json) => void (json.SessionSettings && (json.SessionSettings.HasArchive = said));
+    expect((await rig.step('backfill')).notCovered).toEqual(stores);
+  },
+);
+
+it("takes the page's word for a token after the clock has been set back by days", async () => {
+  const rig = await syncedRig(mailboxOf(1));
+  const { url, headers } = rig.sent.at(-1)!;
+  rig.sessions.refuse(rig.sessions.all()[0]);
+  vi.setSystemTime(Date.now() - 72 * 3_600_000);
+  rig.sessions.observe(url, headers!);
+  vi.useRealTimers();
+  expect((await rig.run('poll')).done).toBe(true);
 });

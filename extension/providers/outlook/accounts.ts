@@ -6,6 +6,7 @@ import type { FoundAccount } from '../provider.ts';
 import { isRefusal, tokenRefused } from './faults.ts';
 import { readConfiguration } from './replies.ts';
 import type { OutlookSessions, OutlookSession } from './sessions.ts';
+import { siteAt } from './sites.ts';
 import { Transport, type Access, type OutlookCall } from './transport.ts';
 
 const claimsSchema = z.object({ upn: z.string().optional(), preferred_username: z.string().optional() });
@@ -61,7 +62,11 @@ export class OutlookAccounts {
     if (own.length > 0 || this.sessions.all().some((session) => session.refused && !session.account)) {
       throw tokenRefused();
     }
-    throw new ProviderError('no_tab', 'No Outlook tab has been seen signed in to this account.');
+    throw new ProviderError(
+      'no_tab',
+      'No Outlook tab that is open and awake has been seen signed in to this account. ' +
+        "A tab behind an employer's proxy (mcas.ms) is not read.",
+    );
   }
 
   /**
@@ -98,9 +103,12 @@ export class OutlookAccounts {
     try {
       const call: OutlookCall = { action: 'GetOwaUserConfiguration', body: {} };
       const json = await this.transport.send(session, call, { http, mayFetchBodies: false });
-      const { UserEmailAddress, UserDisplayName } = readConfiguration(json).SessionSettings;
+      const { UserEmailAddress, UserDisplayName, HasArchive, IsExplicitLogon } =
+        readConfiguration(json).SessionSettings;
+      if (IsExplicitLogon && siteAt(session.base) !== 'personal' && this.sessions.turnToOwnMailbox(session))
+        return await this.identify(session, http);
       const account = { address: UserEmailAddress.trim().toLowerCase(), name: UserDisplayName ?? '' };
-      this.sessions.identify(session, account, false);
+      this.sessions.identify(session, account, { isGuess: false, hasArchive: HasArchive ?? undefined });
     } catch (error) {
       if (!(error instanceof ProviderError)) throw error;
       // The action fails for good in some sessions. A 500 or a silence may also pass, so that must happen twice.
@@ -111,7 +119,7 @@ export class OutlookAccounts {
         : error.fault === 'protocol' && !isRefusal(error, 'forbidden');
       this.failed.add(session);
       const account = isLasting ? this.accountFromHeaders(session) : null;
-      if (account) this.sessions.identify(session, account, true);
+      if (account) this.sessions.identify(session, account, { isGuess: true });
       else if (isRefusal(error, 'token_refused')) this.sessions.refuse(session);
       else return error;
     }
@@ -126,7 +134,8 @@ export class OutlookAccounts {
     if (anchor && twin) return twin.account;
     // A `PUID:…@…` anchor is not an address. A sign-in name need not be the mailbox's address, so it comes last.
     const address =
-      /^(?:SMTP:)?([^:@\s]+@[^:@\s]+)$/i.exec(anchor ?? '')?.[1] ?? signInName(headers.authorization);
+      /^(?:(?:AAD-)?SMTP:)?([^:@\s]+@[^:@\s]+)$/i.exec(anchor ?? '')?.[1] ??
+      signInName(headers.authorization);
     return address?.includes('@') ? { address: address.toLowerCase(), name: '' } : null;
   }
 }

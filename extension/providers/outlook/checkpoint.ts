@@ -57,7 +57,11 @@ const checkpointSchema = z.object({
   listedSince: z.number(),
   /** The sync window kept the backfill from the end of some folder. */
   windowed: z.boolean(),
+  /** Glances do not count. */
   polls: z.number(),
+  /** When a poll last began with the whole list of folders, and when an agent last asked for one. */
+  plannedAt: z.number().optional(),
+  refreshedAt: z.number().optional(),
   /** SyncFolderItems was refused, and is left alone until this many polls have been made. */
   feedOffUntil: z.number(),
   /** Likewise for starting new feeds, after one took too long. */

@@ -4,8 +4,8 @@ import type { OutlookAccounts } from './accounts.ts';
 import { findDialect, usualDialect, type Dialect } from './dialect.ts';
 import { isRefusal, Refusal } from './faults.ts';
 import type { OutlookProperty } from './properties.ts';
-import type { Reader } from './replies.ts';
-import type { Body } from './requests.ts';
+import { only, type Reader } from './replies.ts';
+import { getItem, type Body } from './requests.ts';
 import type { OutlookSession } from './sessions.ts';
 import { FailureCounts } from './failure-counts.ts';
 import type { OutlookAction } from './transport.ts';
@@ -62,6 +62,18 @@ export class OutlookClient {
       if (isRefusal(error, 'too_parallel')) this.parallel = 1;
       throw error;
     }
+  }
+
+  /** GetItem for one message. Its refusal is thrown. */
+  async getOne<T>(
+    id: string,
+    properties: OutlookProperty[],
+    read: Reader<T>,
+    context: SourceContext,
+    shapeOptions?: Body,
+  ): Promise<T> {
+    const body = (names: string[]): Body => getItem(names, [id], shapeOptions);
+    return only((await this.ask({ action: 'GetItem', properties, body, read }, context)).results);
   }
 
   /** Like `Promise.all` over `map`, but after a failure it starts nothing more and leaves nothing running. */

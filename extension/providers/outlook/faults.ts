@@ -15,7 +15,7 @@ type Reason =
   | 'too_parallel'
   /** The reply broke off midway, as it does at an item that the server cannot write out. */
   | 'cut_off'
-  /** A 500 in plain text, which is also how an unknown action is answered. */
+  /** A 500 that names no cause, which is also how an unknown action is answered. */
   | 'plain_500'
   | 'passing'
   /** A 500 that names an exception and does not say that it will pass. */
@@ -66,7 +66,20 @@ const REASONS = new Map<string, Reason>([
   ['ErrorInvalidSyncStateVersion', 'dead_state'],
 ]);
 /** What a fault with status 500 says when it is the request that is wrong: a property's name, or the action. */
-const WRONG_REQUEST = /PropertyUriEnum|service method map|OwaMethodArgumentException/;
+const WRONG_REQUEST = /PropertyUriEnum|service method map|Owa(MethodArgument|OperationNotSupported)Exception/;
+/** By `ResponseClass`, for a code that is not known. */
+const CLASSES = new Map<string, Reason>([
+  ['Throttled', 'throttled'],
+  ['ServerTransientError', 'passing'],
+]);
+/** By the exception in `x-owa-error`, for a 500 with no fault in its body. */
+const EXCEPTIONS: [RegExp, Reason][] = [
+  [/TooManyObjectsOpened/, 'too_parallel'],
+  [/ServerBusy/, 'throttled'],
+  [WRONG_REQUEST, 'bad_request'],
+  [/OwaSerializationException/, 'bad_request'],
+  [/SerializationException/, 'cut_off'],
+];
 const TOO_PARALLEL_WAIT_MS = 5_000;
 
 export class Refusal extends ProviderError {
@@ -87,6 +100,7 @@ export const isRefusal = (error: unknown, ...reasons: Reason[]): error is Refusa
   error instanceof Refusal && reasons.includes(error.reason);
 
 const faultSchema = z.object({
+  ResponseClass: z.string().nullish(),
   ResponseCode: z.string().nullish(),
   ExceptionName: z.string().nullish(),
   IsTransient: z.boolean().nullish(),
@@ -102,7 +116,9 @@ export function refusalOf(action: string, fault: unknown, otherwise: Reason = 'o
   const said = JSON.stringify(fields);
   const reason = /OverBudgetException|MaxConcurrency/.test(said)
     ? 'too_parallel'
-    : (REASONS.get(fields.ResponseCode ?? '') ?? (fields.IsTransient ? 'passing' : otherwise));
+    : (REASONS.get(fields.ResponseCode ?? '') ??
+      CLASSES.get(fields.ResponseClass ?? '') ??
+      (fields.IsTransient ? 'passing' : otherwise));
   const code = [fields.ResponseCode, fields.ExceptionName].find((name) =>
     /^(Error[A-Za-z]{1,60}|[A-Za-z]{1,60}Exception)$/.test(name ?? ''),
   );
@@ -120,17 +136,26 @@ export const tokenRefused = (): Refusal =>
     'Outlook no longer accepts the sign-in. Reload its tab, and sign in if it asks.',
   );
 
+function refusalIn(action: string, { status, headers }: HttpReply, reason: Reason, remark = ''): Refusal {
+  // A date in Retry-After is by the server's clock, and the computer's can be wrong by days.
+  const wait = retryAfterMs(headers['retry-after'], Date.parse(headers.date ?? '') || Date.now());
+  return new Refusal(reason, `${action} was answered with status ${status}${remark}.`, wait);
+}
+
+/** The bytes that the download host gave. Its refusal says nothing about the page's token. */
+export function readFile(reply: HttpReply): Uint8Array {
+  const { status, body } = reply;
+  if (status === 200) return body;
+  const reason = status === 404 ? 'gone' : status === 429 ? 'throttled' : 'other';
+  throw refusalIn('GetFileAttachment', reply, reason);
+}
+
 /** The JSON of a good reply. Anything else is thrown as a Refusal. It uses the reply's body up. */
 export function readReply(action: string, reply: HttpReply): unknown {
   const { status, headers } = reply;
   const text = new TextDecoder().decode(reply.body);
   free([reply.body]);
-  const refuse = (reason: Reason, remark = ''): Refusal =>
-    new Refusal(
-      reason,
-      `${action} was answered with status ${status}${remark}.`,
-      retryAfterMs(headers['retry-after'], Date.now()),
-    );
+  const refuse = (reason: Reason, remark?: string): Refusal => refusalIn(action, reply, reason, remark);
   const isRedirect = status === 0 || (status >= 300 && status < 400);
   if (status === 401 || status === 440 || isRedirect) throw tokenRefused();
   if (status === 200 && /^\s*</.test(text)) throw tokenRefused();
@@ -147,8 +172,10 @@ export function readReply(action: string, reply: HttpReply): unknown {
     throw refusalOf(action, fault, WRONG_REQUEST.test(text) ? 'bad_request' : 'crashed');
   if (isFault) throw refusalOf(action, fault);
   if (status === 500) {
-    if (json !== undefined) throw refuse('passing');
-    throw /^\s*\{/.test(text) ? refuse('cut_off', ', and the reply broke off') : refuse('plain_500');
+    if (json === undefined && /^\s*\{/.test(text)) throw refuse('cut_off', ', and the reply broke off');
+    const exception = /\b[A-Za-z]{1,60}Exception\b/.exec(headers['x-owa-error'] ?? '')?.[0];
+    if (!exception) throw refuse('plain_500');
+    throw refuse(EXCEPTIONS.find(([name]) => name.test(exception))?.[1] ?? 'crashed', `: ${exception}`);
   }
   if (status !== 200) throw refuse('other');
   if (json === undefined) throw refuse('passing', ', but not with whole JSON');

@@ -2,13 +2,12 @@ import { ProviderError } from '../errors.ts';
 import type { SourceContext } from '../provider.ts';
 import type { OutlookClient } from './client.ts';
 import { isRefusal } from './faults.ts';
-import type { OutlookProperty } from './properties.ts';
+import { ANY_PROPERTY } from './properties.ts';
 import { only, readChanges } from './replies.ts';
 import { syncFolderItems } from './requests.ts';
 
 /** The most that the server allows. */
 const FEED_PAGE = 512;
-const IDS_ONLY: OutlookProperty[] = [];
 
 export interface ItemChange {
   /** `Create`, `Update`, `Delete` or `ReadFlagChange`. */
@@ -34,8 +33,8 @@ export async function readFeed(
   const { results } = await client.ask(
     {
       action: 'SyncFolderItems',
-      properties: IDS_ONLY,
-      body: () => syncFolderItems(folderId, state, FEED_PAGE),
+      properties: ANY_PROPERTY,
+      body: (names) => syncFolderItems(names, folderId, state, FEED_PAGE),
       read: readChanges,
     },
     context,

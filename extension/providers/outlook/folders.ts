@@ -1,3 +1,4 @@
+import type { MailStore } from '../../../shared/account.ts';
 import type { Folder, FolderRole } from '../../mail/model.ts';
 import { ProviderError } from '../errors.ts';
 import type { SourceContext } from '../provider.ts';
@@ -6,6 +7,8 @@ import { plainId } from './folder-ids.ts';
 import { FOLDER_PROPERTIES } from './properties.ts';
 import { isLastPage, only, readFolders, type RawFolder } from './replies.ts';
 import { findFolder } from './requests.ts';
+import type { OutlookSession } from './sessions.ts';
+import { siteAt } from './sites.ts';
 
 const ROLES = new Map<string, FolderRole>([
   ['inbox', 'inbox'],
@@ -32,6 +35,7 @@ export interface Tree {
   rootId: string | null;
   /** The mail folders, the inbox first. */
   folders: CountedFolder[];
+  notCovered: MailStore[];
 }
 
 /** With `knownRootId`, a reply from any other mailbox is an error. */
@@ -42,12 +46,14 @@ export async function loadTree(
 ): Promise<Tree> {
   const all = new Map<string, RawFolder>();
   let rootId = knownRootId;
+  let notCovered: MailStore[];
   for (let offset = 0, emptyPages = 0; ;) {
     const { results, session } = await client.ask(
       {
         action: 'FindFolder',
         properties: FOLDER_PROPERTIES,
         body: (names) => findFolder(names, offset),
+        probe: (names) => findFolder(names, 0, 1),
         read: readFolders,
       },
       context,
@@ -63,6 +69,7 @@ export async function loadTree(
       );
     }
     rootId ??= answeredRoot;
+    notCovered = mayHaveArchive(session) ? ['online_archive'] : [];
     const known = all.size;
     const listed = page.Folders ?? [];
     for (const folder of listed) all.set(folder.FolderId.Id, folder);
@@ -81,8 +88,13 @@ export async function loadTree(
   if (mailFolders.every((folder) => typeof folder.TotalCount !== 'number')) {
     throw new ProviderError('protocol', 'FindFolder reply: expected a number at .Folders[].TotalCount');
   }
-  return { rootId, folders: folders.sort((a, b) => Number(b.role === 'inbox') - Number(a.role === 'inbox')) };
+  folders.sort((a, b) => Number(b.role === 'inbox') - Number(a.role === 'inbox'));
+  return { rootId, folders, notCovered };
 }
+
+/** Unless Outlook has said that there is none, a work account is taken to have one. */
+const mayHaveArchive = ({ hasArchive, base }: OutlookSession): boolean =>
+  hasArchive ?? siteAt(base) !== 'personal';
 
 export const plainFolders = (tree: Tree): Folder[] =>
   tree.folders.map(({ id, path, role }) => ({ id, path, role }));

@@ -1,22 +1,30 @@
 import type { MailSource, Provider, SourceContext } from '../provider.ts';
 import { OutlookAccounts } from './accounts.ts';
+import { attachment } from './attachments.ts';
 import { backfill, type WaitingPages } from './backfill.ts';
 import { readCheckpoint } from './checkpoint.ts';
 import { OutlookClient } from './client.ts';
 import { CONTENT_BATCH } from './items.ts';
 import { meetings } from './meetings.ts';
 import { Reconciler } from './reconciler.ts';
-import { attachment, details, saveDraft, webUrl, wholeContent } from './on-demand.ts';
+import { details, saveDraft, wholeContent } from './on-demand.ts';
 import { poll } from './poll.ts';
 import { selfCheck } from './self-check.ts';
-import { OUTLOOK_ORIGINS, OutlookSessions, PERSONAL_ORIGIN } from './sessions.ts';
+import { OutlookSessions } from './sessions.ts';
+import {
+  DOWNLOAD_HOST,
+  GOVERNMENT_HOST,
+  MAIL_PAGES,
+  PERSONAL_HOST,
+  siteAt,
+  siteOfAddress,
+  webUrl,
+  WORK_HOSTS,
+} from './sites.ts';
 import { sweep } from './sweep.ts';
 import { watchOutlookTabs } from './watch-tabs.ts';
 
 export { OutlookSessions };
-
-const WORK_PAGE = 'https://outlook.office.com/mail/';
-const PERSONAL_PAGE = `${PERSONAL_ORIGIN}/mail/`;
 
 /** Two requests, which is what the usual pace lets run at once. */
 const DETAIL_BATCH = 2 * CONTENT_BATCH;
@@ -28,16 +36,34 @@ export function createOutlookProvider(sessions = new OutlookSessions()): Provide
     kind: 'outlook',
     name: 'Outlook',
     vendor: 'Microsoft',
-    hosts: OUTLOOK_ORIGINS.map((origin) => new URL(origin).host),
+    hosts: [...WORK_HOSTS, PERSONAL_HOST],
+    optionalAccess: [
+      {
+        label: 'Outlook for US government',
+        hosts: [GOVERNMENT_HOST],
+        reason: `Accounts at ${GOVERNMENT_HOST} are found only once you allow that site.`,
+        signInUrl: MAIL_PAGES.government,
+      },
+      {
+        label: "Outlook's download site",
+        hosts: [DOWNLOAD_HOST],
+        reason: `Allow ${DOWNLOAD_HOST} if an agent is told that an attachment needs it.`,
+      },
+    ],
     signInPages: [
-      { label: 'Outlook for work', url: WORK_PAGE },
-      { label: 'Outlook.com', url: PERSONAL_PAGE },
+      { label: 'Outlook for work', url: MAIL_PAGES.work },
+      { label: 'Outlook.com', url: MAIL_PAGES.personal },
     ],
     signInHint: 'Outlook is found only through its own tab: open it, or reload it if it is open already.',
+    unreadAccounts:
+      "If Outlook's address has mcas.ms in it, your employer passes it through a proxy that controls what leaves the mailbox. " +
+      'Mailsill does not read such an account, nor a shared mailbox.',
     defaultPace: { concurrency: 2, gapMs: 400, megabytesPerDay: 2000, pollSeconds: 60, sweepMinutes: 1440 },
     capabilities: { listsFullHeaders: true },
-    // Microsoft redirects a personal account with a domain of its own from the work page.
-    webmailUrl: (address) => (/@(outlook|hotmail|live|msn)\./.test(address) ? PERSONAL_PAGE : WORK_PAGE),
+    webmailUrl(address) {
+      const session = sessions.all().find(({ account }) => account?.address === address);
+      return MAIL_PAGES[session ? siteAt(session.base) : siteOfAddress(address)];
+    },
     watchTabs({ mayObserve, onSession }) {
       sessions.onChange(onSession);
       return watchOutlookTabs(sessions, mayObserve);

@@ -6,11 +6,12 @@ import { ReplyShapeError } from '../reply-shape.ts';
 import type { OutlookClient, OutlookQuery } from './client.ts';
 import type { Dialect } from './dialect.ts';
 import { isRefusal, Refusal } from './faults.ts';
-import { toMessage, type Site } from './message.ts';
+import { toMessage } from './message.ts';
 import { CONTENT_PROPERTIES, HEADER_PROPERTIES } from './properties.ts';
 import { readEachItem, type Item } from './replies.ts';
 import { getItem } from './requests.ts';
-import { PERSONAL_ORIGIN, type OutlookSession } from './sessions.ts';
+import { unwrapAll } from './signed.ts';
+import { siteAt } from './sites.ts';
 import { askWithTransportHeaders, listHeadersOf } from './transport-headers.ts';
 
 const HEADER_BATCH = 50;
@@ -23,9 +24,6 @@ const MAX_FAILURES_WITHOUT_ANSWER = 4;
 /** Each includes the one before. The list headers are several times the size of the others, so listings go without. */
 export type Depth = 'headers' | 'list' | 'content';
 type Fetched = RemoteMessage | 'gone' | 'unreadable';
-
-export const siteOf = (session: OutlookSession): Site =>
-  session.base.startsWith(PERSONAL_ORIGIN) ? 'personal' : 'work';
 
 export const bodyShape = (size: number): Record<string, unknown> => ({
   BodyType: 'Best',
@@ -61,10 +59,12 @@ export async function fetchItems(
         const skipped = batch.filter((id) => results.get(id) === 'skipped');
         left = [...(skipped.length < batch.length ? skipped : []), ...left.slice(batch.length)];
       } catch (error) {
+        // A server that has answered other requests is not failing as a whole.
         const isOfAnItem =
           hasFault(error, 'too_large') ||
           isRefusal(error, 'cut_off') ||
-          (isRefusal(error, 'crashed', 'gone') && (!isFirst || client.failures.lasts(`crash ${first}`)));
+          (isRefusal(error, 'crashed', 'plain_500', 'gone') &&
+            (!isFirst || hasAnswer || client.failures.lasts(`crash ${first}`)));
         if (!isOfAnItem) throw error;
         if (batch.length > 1) size.halve(batch.length / whole.length);
         else if (!failedOnce.has(first)) failedOnce.add(first);
@@ -82,6 +82,11 @@ export async function fetchItems(
   const batches = inBatches(open, depth === 'content' ? CONTENT_BATCH : HEADER_BATCH);
   await client.map(batches, fetchBatch);
   for (const id of ids) client.failedAlone.delete(id);
+  await unwrapAll(
+    client,
+    [...fetched.values()].filter((result) => typeof result !== 'string'),
+    context,
+  );
   return fetched;
 }
 
@@ -125,7 +130,7 @@ async function askOnce(
         const reason = result?.reason;
         return [id, reason === 'gone' || reason === 'skipped' ? reason : 'unreadable'];
       }
-      const message = toMessage(result.Items[0], siteOf(session), withContent);
+      const message = toMessage(result.Items[0], siteAt(session.base), withContent);
       if (message) markDroppedFields(dialect, message);
       if (message && 'hasHeaders' in answer) message.list = listHeadersOf(result.Items[0]);
       return [id, message ?? 'unreadable'];

@@ -63,7 +63,8 @@ export async function listPage(
     return withCursors({ ...page, rows: page.rows.slice(anchorAt + 1) }, cursor, anchorAt >= 0);
   } catch (error) {
     if (isRefusal(error, 'gone', 'folder_gone', 'denied')) return null;
-    if (isRefusal(error, 'other', 'crashed', 'cut_off') && client.failures.lasts(folderId)) return null;
+    if (isRefusal(error, 'other', 'crashed', 'plain_500', 'cut_off') && client.failures.lasts(folderId))
+      return null;
     throw error;
   }
 }

@@ -1,12 +1,10 @@
 /** From Outlook's items to the extension's own model. */
 import type { Address, AttachmentInfo, Keyword, RemoteContent, RemoteMessage } from '../../mail/model.ts';
+import { LINK_LOCATOR, SOURCE_LOCATOR } from './locators.ts';
 import type { Item, ItemAttachment, Person } from './replies.ts';
+import type { Site } from './sites.ts';
 
-/** A message's handle says on which site it opens. */
-export type Site = 'work' | 'personal';
-
-/** The locator of a cloud link, which has no bytes to download. */
-export const LINK_LOCATOR = 'link';
+const WRAPPER_NAME = 'secure message.eml';
 
 /** Null for an item without any time, which has no place in the order. */
 export function toMessage(item: Item, site: Site, withContent: boolean): RemoteMessage | null {
@@ -75,42 +73,52 @@ export function toContent(item: Item): RemoteContent {
   const { Body: body } = item;
   const isText = body?.BodyType === 'Text';
   const value = body?.Value ?? null;
-  const attachments = (item.Attachments ?? []).map(toAttachment);
+  const isSmime = /\.SMIME\b/i.test(item.ItemClass ?? '') && item.Attachments?.length === 1;
+  const attachments = (item.Attachments ?? []).map((file) => toAttachment(file, isSmime));
   return {
     html: isText ? null : value,
     text: isText ? value : null,
-    // A body that was asked for and not given must not pass for an empty one.
-    truncated: body ? body.IsTruncated === true : true,
-    encrypted: isEncrypted(item.ItemClass ?? '', attachments),
+    // A body that was asked for and not given, or is still in its wrapper, must not pass for an empty one.
+    truncated: !body || body.IsTruncated === true || (attachments.some(isWrapper) && !hasText(value)),
+    encrypted: /\.rpmsg\b/i.test(item.ItemClass ?? '') || attachments.some(isEncryptedFile),
     attachments,
     ...(isInvitation(item.ItemClass) && { isMeeting: true }),
   };
 }
 
-function toAttachment(attachment: ItemAttachment): AttachmentInfo {
-  const isMail = attachment.__type === 'ItemAttachment:#Exchange';
-  const isLink = attachment.__type === 'ReferenceAttachment:#Exchange';
-  const name = attachment.Name ?? '';
+const hasText = (body: string | null): boolean => /\S/.test(body?.replace(/<[^<>]*>/g, '') ?? '');
+
+const isMail = (file: ItemAttachment): boolean => file.__type === 'ItemAttachment:#Exchange';
+
+export const typeOf = (file: ItemAttachment): string =>
+  isMail(file) ? 'message/rfc822' : file.ContentType?.toLowerCase() || 'application/octet-stream';
+
+export const isClearSigned = (file: ItemAttachment): boolean => typeOf(file).startsWith('multipart/signed');
+
+/** As attached mail, a wrapper's content is decoded and masked, and its raw bytes are held back. */
+export const wrapperAsMail = (locator: string, size: number | null): AttachmentInfo => ({
+  locator,
+  filename: WRAPPER_NAME,
+  contentType: 'message/rfc822',
+  size,
+  inline: false,
+});
+
+export const isWrapper = ({ filename }: AttachmentInfo): boolean => filename === WRAPPER_NAME;
+
+function toAttachment(file: ItemAttachment, isSmime: boolean): AttachmentInfo {
+  const [name, size] = [file.Name ?? '', file.Size ?? null];
+  if (isClearSigned(file)) return wrapperAsMail(file.AttachmentId.Id, size);
+  if (isSmime || name.toLowerCase() === 'smime.p7m') return wrapperAsMail(SOURCE_LOCATOR, size);
   return {
-    locator: isLink ? LINK_LOCATOR : attachment.AttachmentId.Id,
-    filename: isMail && !/\.eml$/i.test(name) ? `${name || 'message'}.eml` : name,
-    contentType: isMail
-      ? 'message/rfc822'
-      : attachment.ContentType?.toLowerCase() || 'application/octet-stream',
-    size: attachment.Size ?? null,
-    inline: attachment.IsInline ?? false,
+    locator: file.__type === 'ReferenceAttachment:#Exchange' ? LINK_LOCATOR : file.AttachmentId.Id,
+    filename: isMail(file) && !/\.eml$/i.test(name) ? `${name || 'message'}.eml` : name,
+    contentType: typeOf(file),
+    size,
+    inline: file.IsInline ?? false,
   };
 }
 
-function isEncrypted(itemClass: string, attachments: AttachmentInfo[]): boolean {
-  // Mail that is only signed can come as smime.p7m too.
-  if (/\.SMIME\.MultipartSigned/i.test(itemClass)) return false;
-  return (
-    /\.(SMIME|rpmsg)\b/i.test(itemClass) ||
-    attachments.some(
-      ({ filename, contentType }) =>
-        contentType === 'application/pgp-encrypted' ||
-        (/^(smime\.p7m|message(_v\d+)?\.rpmsg)$/i.test(filename) && contentType !== 'multipart/signed'),
-    )
-  );
-}
+/** PGP/MIME or rights-managed. Whether S/MIME mail is encrypted shows only inside its wrapper. */
+export const isEncryptedFile = ({ filename, contentType }: AttachmentInfo): boolean =>
+  contentType === 'application/pgp-encrypted' || /^message(_v\d+)?\.rpmsg$/i.test(filename);

@@ -116,16 +116,6 @@ describe('reading', () => {
     await expect(download(link)).rejects.toThrow('link to a file in the cloud');
   });
 
-  it('cuts a file from the source where GetAttachment is refused, unless its name is not its own', async () => {
-    const bytes = Uint8Array.from({ length: 256 }, (_, i) => i);
-    const attachments = ['scan.pdf', 'twin.pdf', 'twin.pdf'].map((name) => ({ name, content: bytes }));
-    const { rig, message } = await rigWith({ attachments });
-    rig.intercept = (action) => (action === 'GetAttachment' ? { status: 400 } : undefined);
-    const [scan, twin] = (await contentOf(rig)).attachments;
-    expect(await rig.source.attachment(message, scan.locator, rig.context)).toEqual(bytes);
-    await expect(rig.source.attachment(message, twin.locator, rig.context)).rejects.toThrow('status 400');
-  });
-
   it('sends no request for content in metadata mode', async () => {
     const { rig, message } = await rigWith({ text: 'secret' });
     rig.mayFetchBodies = false;

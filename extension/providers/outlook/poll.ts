@@ -11,6 +11,7 @@ import {
   type FolderTask,
 } from './checkpoint.ts';
 import type { CountedFolder } from './folders.ts';
+import { glanceSuffices, isRoutine } from './glance.ts';
 import type { Reconciler } from './reconciler.ts';
 import { MAX_PAGE } from './listing.ts';
 import { countsAgree, drains, gapOf, HEAD_PAGE, holdsAny, runTasks } from './tasks.ts';
@@ -22,6 +23,7 @@ const RETRIES_A_POLL = 50;
 export async function poll(reconciler: Reconciler, waiting: WaitingPages): Promise<Step> {
   const { checkpoint } = reconciler;
   const isNew = !checkpoint.poll;
+  if (isNew && (await glanceSuffices(reconciler))) return { checkpoint, done: true, differs: true };
   const round = (checkpoint.poll ??= { tasks: await planPoll(reconciler, waiting), scanned: [] });
   // The counts can be compared only when the cache holds all that was found.
   if (round.tasks.length === 0) round.tasks = await compareCounts(reconciler, round.scanned);
@@ -34,12 +36,27 @@ export async function poll(reconciler: Reconciler, waiting: WaitingPages): Promi
   const isSettled = round.tasks.length === 0 && reconciler.changeCount === 0;
   const done = isSettled && (!hadTasks || foldersOutOfStep(reconciler).length === 0);
   if (done) delete checkpoint.poll;
-  return reconciler.toStep(done);
+  // The cache does not yet hold what this step found, which may be all that the counts lack.
+  if (!done && round.tasks.length === 0) return reconciler.toStep(false);
+  const differs = countsDiffer(reconciler);
+  return { ...reconciler.toStep(done), ...((done || differs) && { differs }) };
+}
+
+/** Mail that came during this poll is in the cache, and in the counts only if they were loaded again. */
+function countsDiffer(reconciler: Reconciler): boolean {
+  const latest = new Map(reconciler.tree?.folders.map(({ id, total, unread }) => [id, { total, unread }]));
+  return Object.entries(reconciler.checkpoint.folders).some(
+    ([id, state]) =>
+      !state.backfill &&
+      !countsAgree(reconciler, id, state) &&
+      !countsAgree(reconciler, id, { ...state, counts: latest.get(id) ?? state.counts }),
+  );
 }
 
 async function planPoll(reconciler: Reconciler, waiting: WaitingPages): Promise<FolderTask[]> {
   const { checkpoint } = reconciler;
   const tree = await reconciler.loadTree();
+  checkpoint.plannedAt = reconciler.context.now();
   const others = tree.folders.filter((folder) => folder.role !== 'inbox' && holdsAny(reconciler, folder));
   const first = (checkpoint.polls++ * FOLDERS_IN_TURN) % Math.max(1, others.length);
   const inTurn = new Set([...others, ...others].slice(first, first + FOLDERS_IN_TURN));
@@ -117,7 +134,7 @@ function foldersOutOfStep(
     if (state.backfill) return [];
     const gap = gapOf(reconciler, folderId, state);
     if (isNoGap(gap)) delete state.gap;
-    const isResting = reconciler.checkpoint.polls < (state.restUntil ?? 0);
+    const isResting = isRoutine(reconciler.context) && reconciler.checkpoint.polls < (state.restUntil ?? 0);
     return isResting || countsAgree(reconciler, folderId, state) ? [] : [{ folderId, state, gap }];
   });
 }

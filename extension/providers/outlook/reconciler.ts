@@ -26,7 +26,8 @@ export class Reconciler {
   private readonly removed = new Set<string>();
   private readonly checked = new Set<string>();
   private readonly drained = new Set<string>();
-  private tree: Tree | undefined;
+  /** The last that this step loaded. */
+  tree: Tree | undefined;
 
   constructor(
     readonly client: OutlookClient,
@@ -113,7 +114,7 @@ export class Reconciler {
       messages: [...this.messages.values()],
       removed: [...this.removed],
       unreadable: Math.max(checkpoint.unreadable.length, missing),
-      ...(tree && { estimatedTotal: totalOf(tree) }),
+      ...(tree && { estimatedTotal: totalOf(tree), notCovered: tree.notCovered }),
       ...((tree || this.drained.size > 0) && { folders: folders.filter(({ id }) => !this.drained.has(id)) }),
     };
   }

@@ -119,7 +119,7 @@ const anyMessages = within(z.unknown());
 
 function reader<Shape extends z.ZodRawShape>(payload: Shape): Reader<z.infer<z.ZodObject<Shape>>> {
   const success = fields(payload);
-  const head = fields({ ResponseClass: z.enum(['Success', 'Warning', 'Error']), ResponseCode: text }).loose();
+  const head = fields({ ResponseClass: z.string(), ResponseCode: text }).loose();
   const schema = within(
     head.transform((message, context) => {
       if (message.ResponseClass !== 'Success') return { refused: message };
@@ -142,6 +142,7 @@ export const readFolders = reader({
     Folders: z.array(folder).nullish(),
   }),
 });
+export const readFolder = reader({ Folders: z.tuple([folder]) });
 export const readRows = reader({
   RootFolder: fields({
     ...paging,
@@ -176,10 +177,18 @@ export const readAttachment = reader({
 });
 
 const configuration = fields({
-  SessionSettings: fields({ UserEmailAddress: z.string().includes('@'), UserDisplayName: text }),
+  SessionSettings: fields({
+    UserEmailAddress: z.string().includes('@'),
+    UserDisplayName: text,
+    HasArchive: flag.catch(null),
+    IsExplicitLogon: flag.catch(null),
+  }),
 });
 
-/** This reply alone has no envelope. */
+export const readDownloadToken = (json: unknown): string =>
+  parseReply('GetAttachmentDownloadToken', z.string().regex(/^[!-~]+$/), json, fieldNames);
+
+/** Like the download token, it has no envelope. */
 export const readConfiguration = (json: unknown): z.infer<typeof configuration> =>
   parseReply('GetOwaUserConfiguration', configuration, json, fieldNames);
 

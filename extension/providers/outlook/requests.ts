@@ -26,6 +26,7 @@ const itemShape = (names: string[], options: Body = {}): Body =>
   });
 
 export function envelope(action: string, body: Body): string {
+  if (action === 'GetAttachmentDownloadToken') return JSON.stringify(typed(`${action}Request`, body));
   return JSON.stringify(
     typed(`${action}JsonRequest`, {
       Header: typed('JsonRequestHeaders', {
@@ -39,7 +40,7 @@ export function envelope(action: string, body: Body): string {
   );
 }
 
-export const findFolder = (names: string[], offset: number): Body => ({
+export const findFolder = (names: string[], offset: number, size = 1000): Body => ({
   FolderShape: typed('FolderResponseShape', {
     BaseShape: 'Default',
     AdditionalProperties: names.map(property),
@@ -47,7 +48,12 @@ export const findFolder = (names: string[], offset: number): Body => ({
   ParentFolderIds: [typed('DistinguishedFolderId', { Id: 'msgfolderroot' })],
   Traversal: 'Deep',
   ReturnParentFolder: true,
-  Paging: page(offset, 1000),
+  Paging: page(offset, size),
+});
+
+export const getFolder = (ids: string[]): Body => ({
+  FolderShape: typed('FolderResponseShape', { BaseShape: 'Default' }),
+  FolderIds: ids.map(folderId),
 });
 
 /** Sorted by the first of `names`, the time received. */
@@ -63,8 +69,13 @@ export const findItem = (names: string[], folder: string, offset: number, size: 
     .map((name) => typed('SortResults', { Order: 'Descending', Path: property(name) })),
 });
 
-export const syncFolderItems = (folder: string, state: string | null, size: number): Body => ({
-  ItemShape: itemShape([]),
+export const syncFolderItems = (
+  names: string[],
+  folder: string,
+  state: string | null,
+  size: number,
+): Body => ({
+  ItemShape: itemShape(names),
   SyncFolderId: typed('TargetFolderId', { BaseFolderId: folderId(folder) }),
   SyncState: state,
   MaxChangesReturned: size,
@@ -76,6 +87,8 @@ export const getItem = (names: string[], ids: string[], shapeOptions?: Body): Bo
 });
 
 export const getAttachment = (id: string): Body => ({ AttachmentIds: [typed('AttachmentId', { Id: id })] });
+
+export const getDownloadToken = (): Body => ({ UseNewDownloadTokenLifetime: true });
 
 const recipient = ({ name, email }: Address): Body => ({
   Name: oneLine(name) || oneLine(email),

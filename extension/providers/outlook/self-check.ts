@@ -6,18 +6,19 @@ import { ProviderError } from '../errors.ts';
 import type { Route } from '../http.ts';
 import type { SourceContext } from '../provider.ts';
 import { ReplyShapeError } from '../reply-shape.ts';
+import { attachment } from './attachments.ts';
 import { TOP } from './checkpoint.ts';
 import type { OutlookClient } from './client.ts';
 import { isFeedRefused, readFeed } from './feed.ts';
 import { fileAmong } from './folder-ids.ts';
 import { loadTree, totalOf, type CountedFolder } from './folders.ts';
-import { fetchItems, siteOf } from './items.ts';
+import { fetchItems } from './items.ts';
 import { listPage, type ListingRow } from './listing.ts';
-import { LINK_LOCATOR } from './message.ts';
-import { attachment } from './on-demand.ts';
+import { LINK_LOCATOR } from './locators.ts';
 import { HEADER_PROPERTIES } from './properties.ts';
 import { readConfiguration, readItems } from './replies.ts';
 import { findFolder, getItem, type Body } from './requests.ts';
+import { siteAt } from './sites.ts';
 import type { OutlookCall } from './transport.ts';
 
 const SAMPLE = 20;
@@ -61,7 +62,7 @@ class OutlookSelfCheck {
 
   private async signIn(): Promise<CheckOutcome> {
     const session = await this.client.accounts.sessionOf(this.client.address, this.context.http);
-    return `A ${siteOf(session)} account on ${new URL(session.base).host}.`;
+    return `A ${siteAt(session.base)} account on ${new URL(session.base).host}.`;
   }
 
   private async address(): Promise<CheckOutcome> {
@@ -78,13 +79,13 @@ class OutlookSelfCheck {
 
   private async route(route: Route): Promise<CheckOutcome> {
     try {
-      await this.send({ action: 'FindFolder', body: findFolder([], 0), route });
+      await this.send({ action: 'FindFolder', body: findFolder([], 0, 1), route });
       return 'Accepted.';
     } catch (error) {
       if (!(error instanceof ProviderError) || error.fault === 'busy') throw error;
       return warning(
         `Not accepted (${error.fault}).`,
-        'Sync uses the other route. Keep an Outlook tab open.',
+        'Sync uses the other route. Keep an Outlook tab open and awake.',
       );
     }
   }

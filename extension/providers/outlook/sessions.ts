@@ -1,25 +1,14 @@
 import { z } from 'zod';
+import { isWithin } from '../../../shared/time-span.ts';
 import type { FoundAccount } from '../provider.ts';
-
-export const PERSONAL_ORIGIN = 'https://outlook.live.com';
-export const OUTLOOK_ORIGINS = [
-  'https://outlook.cloud.microsoft',
-  'https://outlook.office.com',
-  'https://outlook.office365.com',
-  PERSONAL_ORIGIN,
-];
+import { OUTLOOK_ORIGINS, siteAt } from './sites.ts';
 
 /** Only these two paths carry the mail token; the page holds others, for pictures and downloads. */
 const MAIL_PATH = /^(\/owa\/(?:\d+\/)?)(?:service\.svc|startupdata\.ashx)$/i;
 const SCHEME = /^(Bearer|MSAuth1\.0) +\S/i;
-const COPIED_HEADERS = new Set([
-  'authorization',
-  'x-anchormailbox',
-  'x-owa-canary',
-  'x-owa-sessionid',
-  'x-owa-explicitlogonuser',
-  'x-customowascenariodata',
-]);
+/** They say which mailbox a request is for. Without them it is the token's own. */
+const MAILBOX_HEADERS = ['x-anchormailbox', 'x-owa-explicitlogonuser', 'x-customowascenariodata'];
+const COPIED_HEADERS = new Set(['authorization', 'x-owa-canary', 'x-owa-sessionid', ...MAILBOX_HEADERS]);
 /** The page's stand-in for a missing canary. Sending it back causes a 401. */
 const NO_CANARY = 'X-OWA-CANARY_cookie_is_null_or_empty';
 /** The browser may report a request of ours after its reply has come. */
@@ -37,10 +26,12 @@ const sessionSchema = z.object({
   account: z.object({ address: z.string(), name: z.string() }).nullable(),
   /** Outlook did not say whose the token is, and `account` was read off the headers. */
   isGuess: z.boolean().optional(),
+  /** Whether the mailbox has an online archive, if Outlook said. */
+  hasArchive: z.boolean().optional(),
   refused: z.boolean(),
 });
 
-/** One token of an Outlook page, and what must be sent with it. */
+/** One token of an Outlook page, and what must be sent with it to reach its own mailbox. */
 export type OutlookSession = z.infer<typeof sessionSchema>;
 
 export interface Sender {
@@ -66,23 +57,21 @@ export class OutlookSessions {
     if (!prefix || !OUTLOOK_ORIGINS.includes(origin) || !SCHEME.test(token)) return;
     if (this.isOwn(url, token)) return;
 
+    // A shared mailbox opens with the same token. Personal accounts have none, and can need to name their own.
+    if ('x-owa-explicitlogonuser' in copied && siteAt(origin) !== 'personal') dropMailboxHeaders(copied);
+
     const before = JSON.stringify(this.sessions);
     const pageOrigin = sender.pageOrigin ?? origin;
     let session = this.sessions.find(
       (known) => known.headers.authorization === token && known.pageOrigin === pageOrigin,
     );
-    if (session && isForAnotherMailbox(session.headers, copied)) {
-      const shared = session;
-      this.sessions = this.sessions.filter((kept) => kept !== shared);
-      session = undefined;
-    }
     // A token that works for the page alone must not set off a new try with each of the page's requests.
     const isNews = !session || (session.refused && !this.revived.has(session));
     if (session?.refused) this.revived.add(session);
     if (!session) {
       session = {
         // The work hosts serve the same mailboxes, and a tab can be asked only for its own.
-        base: ([origin, pageOrigin].includes(PERSONAL_ORIGIN) ? origin : pageOrigin) + prefix,
+        base: (siteAt(origin) === siteAt(pageOrigin) ? pageOrigin : origin) + prefix,
         headers: copied,
         pageOrigin,
         tabIds: [],
@@ -90,8 +79,10 @@ export class OutlookSessions {
         refused: false,
       };
       this.sessions = [session, ...this.sessions].slice(0, MAX_SESSIONS);
+    } else if (session.refused && !session.account) {
+      // It may have been refused for the mailbox that it was first seen with.
+      session.headers = copied;
     } else if (copied['x-anchormailbox'] === session.headers['x-anchormailbox']) {
-      // Under another anchor the page is reading a shared mailbox, which must not be taken for this one.
       const canary = copied['x-owa-canary'];
       if (canary) session.headers['x-owa-canary'] = canary;
     }
@@ -101,7 +92,12 @@ export class OutlookSessions {
       this.releaseTabs(session);
     }
     if (JSON.stringify(this.sessions) !== before) this.edited();
-    if (isNews) for (const listener of this.changeListeners) listener();
+    if (isNews) this.announce();
+  }
+
+  /** Tells the listeners of `onChange` that requests are worth another try. */
+  announce(): void {
+    for (const listener of this.changeListeners) listener();
   }
 
   /** Called for a new or renewed token. */
@@ -125,15 +121,26 @@ export class OutlookSessions {
     this.sessions.push(...parsed.filter((session) => !known.has(session.headers.authorization)));
   }
 
-  identify(session: OutlookSession, account: FoundAccount, isGuess: boolean): void {
-    session.account = account;
-    session.isGuess = isGuess;
+  identify(
+    session: OutlookSession,
+    account: FoundAccount,
+    more: Pick<OutlookSession, 'isGuess' | 'hasArchive'>,
+  ): void {
+    Object.assign(session, { account }, more);
     for (const other of this.sessions) {
       if (other === session || other.account?.address !== account.address) continue;
       if (other.refused) this.sessions = this.sessions.filter((kept) => kept !== other);
     }
     this.releaseTabs(session);
     this.edited();
+  }
+
+  /** For a session whose headers have turned out to name a shared mailbox. False if they name none. */
+  turnToOwnMailbox(session: OutlookSession): boolean {
+    if (!MAILBOX_HEADERS.some((name) => name in session.headers)) return false;
+    dropMailboxHeaders(session.headers);
+    this.edited();
+    return true;
   }
 
   refuse(session: OutlookSession): void {
@@ -184,15 +191,12 @@ export class OutlookSessions {
   }
 }
 
-/** True if `first` named a shared mailbox, and `later`, with the same token, is for the person's own. */
-const isForAnotherMailbox = (first: OutlookSession['headers'], later: OutlookSession['headers']): boolean =>
-  'x-owa-explicitlogonuser' in first &&
-  !('x-owa-explicitlogonuser' in later) &&
-  'x-anchormailbox' in later &&
-  first['x-anchormailbox'] !== later['x-anchormailbox'];
-
 const isRecent = (own: { inFlight: number; endedAt: number }): boolean =>
-  own.inFlight > 0 || Date.now() - own.endedAt < ECHO_MS;
+  own.inFlight > 0 || isWithin(own.endedAt, ECHO_MS, Date.now());
+
+function dropMailboxHeaders(headers: OutlookSession['headers']): void {
+  for (const name of MAILBOX_HEADERS) delete headers[name];
+}
 
 function copyHeaders(headers: Record<string, string>): Record<string, string> {
   return Object.fromEntries(

@@ -2,19 +2,22 @@ import { z } from 'zod';
 import { hasFault, ProviderError } from '../errors.ts';
 import type { Http, Route } from '../http.ts';
 import { Routes } from '../routes.ts';
-import { isRefusal, readReply } from './faults.ts';
+import { isRefusal, readReply, readFile } from './faults.ts';
 import { isMetadataName, TRANSPORT_HEADERS } from './properties.ts';
 import { envelope, type Body } from './requests.ts';
 import type { OutlookSessions, OutlookSession } from './sessions.ts';
+import { DOWNLOAD_HOST } from './sites.ts';
 
 /** All that Mailsill may ask of Outlook. The page's token could also send, move and delete. */
 const ALLOWED_ACTIONS = {
   GetOwaUserConfiguration: 'read',
   FindFolder: 'read',
+  GetFolder: 'read',
   FindItem: 'read',
   SyncFolderItems: 'read',
   GetItem: 'read',
   GetAttachment: 'content',
+  GetAttachmentDownloadToken: 'content',
   CreateItem: 'write',
 } as const;
 
@@ -51,7 +54,7 @@ export class Transport {
 
   constructor(private readonly sessions: OutlookSessions) {}
 
-  /** Every request to Outlook passes here. Resolves to the reply's JSON. */
+  /** Every call of the service passes here. Resolves to the reply's JSON. */
   async send(session: OutlookSession, call: OutlookCall, access: Access): Promise<unknown> {
     const { action } = call;
     if (!Object.hasOwn(ALLOWED_ACTIONS, action))
@@ -85,7 +88,20 @@ export class Transport {
       // A write that got no reply may have taken effect, so it is not sent again.
       (error) =>
         isRefusal(error, 'token_refused', 'forbidden') || (kind !== 'write' && hasFault(error, 'network')),
-      (error) => isRefusal(error, 'forbidden'),
+      // The background may be refused for its origin, and a sleeping tab renews no token: both need the tab awake.
+      (error) => isRefusal(error, 'forbidden', 'token_refused'),
     );
   }
+}
+
+/** The one request that is no call of the service. Its token, which is for downloads alone, comes from one. */
+export async function downloadFile(
+  address: string,
+  id: string,
+  token: string,
+  http: Http,
+): Promise<Uint8Array> {
+  const path = `/owa/${encodeURIComponent(address)}/service.svc/s/GetFileAttachment`;
+  const url = `https://${DOWNLOAD_HOST}${path}?id=${encodeURIComponent(id)}`;
+  return readFile(await http({ route: 'background', method: 'GET', url, headers: { 'x-token': token } }));
 }

@@ -15,7 +15,10 @@ vi.mock('wxt/browser', () => {
     set: async (items: object) => void (fake.stored = structuredClone(items)),
   };
   const tabs = { query: async () => fake.tabs, onRemoved: event('removed'), onUpdated: event('updated') };
-  return { browser: { storage: { session }, tabs, webRequest: { onSendHeaders: event('request') } } };
+  const permissions = { onRemoved: event('withdrawn') };
+  return {
+    browser: { storage: { session }, tabs, permissions, webRequest: { onSendHeaders: event('request') } },
+  };
 });
 
 const ORIGIN = 'https://outlook.office.com';
@@ -73,4 +76,24 @@ it('forgets the token when the last tab closes, and does not take it from the se
   await request({ initiator: ORIGIN, tabId: -1 });
   expect(sessions.all()).toEqual([]);
   expect(JSON.stringify(fake.stored)).not.toContain('secret');
+});
+
+it('observes an optional host, and forgets its token when access is withdrawn', async () => {
+  const origin = 'https://outlook.office365.us';
+  const sessions = watch();
+  await request({ url: `${origin}/owa/service.svc?action=X`, initiator: origin });
+  expect(sessions.all()).toMatchObject([{ base: `${origin}/owa/` }]);
+  fake.fire.withdrawn();
+  await settled();
+  expect(sessions.all()).toEqual([]);
+});
+
+it('asks for another try when an Outlook tab thaws', () => {
+  const onChange = vi.fn();
+  watch().onChange(onChange);
+  fake.fire.updated(1, { frozen: true }, tab(1));
+  fake.fire.updated(3, { frozen: false }, { id: 3 });
+  expect(onChange).not.toHaveBeenCalled();
+  fake.fire.updated(1, { frozen: false }, tab(1));
+  expect(onChange).toHaveBeenCalledOnce();
 });

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { browser, type Browser } from 'wxt/browser';
-import { OUTLOOK_ORIGINS, type OutlookSessions } from './sessions.ts';
+import type { OutlookSessions } from './sessions.ts';
+import { OUTLOOK_ORIGINS } from './sites.ts';
 
 /** storage.session lives in memory, ends with the browser, and is closed to content scripts. */
 const STORAGE_KEY = 'outlookSessions';
@@ -45,6 +46,7 @@ export function watchOutlookTabs(
     });
   };
 
+  // The browser reports an optional host's requests from the moment that the person allows it.
   browser.webRequest.onSendHeaders.addListener(
     (request) => inTurn(() => observe(request)),
     {
@@ -56,9 +58,13 @@ export function watchOutlookTabs(
     ['requestHeaders'],
   );
   browser.tabs.onRemoved.addListener((tabId) => inTurn(() => forgetClosed(tabId)));
-  browser.tabs.onUpdated.addListener((_tabId, change) => {
+  browser.permissions.onRemoved.addListener(() => inTurn(() => forgetClosed()));
+  browser.tabs.onUpdated.addListener((_tabId, change, { url = '' }) => {
     // Signing out takes the tab to another site.
     if (change.status === 'complete') inTurn(() => forgetClosed());
+    // A tab that thaws can carry requests again, though its page may have none of its own to make.
+    if (change.frozen === false && OUTLOOK_ORIGINS.some((origin) => url.startsWith(`${origin}/`)))
+      sessions.announce();
   });
   return restored;
 }

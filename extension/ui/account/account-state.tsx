@@ -7,6 +7,8 @@ import { formatAgo, formatDuration, MODE_NAMES } from '../format.ts';
 import { ActionButton, LinkButton } from '../kit/button.tsx';
 import { confirm } from '../kit/confirm.tsx';
 import { Badge, Notice, type Tone } from '../kit/notice.tsx';
+import { asleep, useSleepingTab, WakeButton } from '../status/sleeping-tab.tsx';
+import { useProvider } from '../status/use-provider.ts';
 import { lockOutQuestion } from './questions.ts';
 
 const STATES: Record<SyncState, [label: string, tone: Tone]> = {
@@ -82,19 +84,24 @@ function ProblemNotice({ account, problem }: { account: AccountStatus; problem: 
   const { kind, message, remedy, needsPerson, retryAt } = problem;
   const wait = retryAt === null ? 0 : (retryAt - Date.now()) / 1000;
 
+  const provider = useProvider(account.provider);
+  const tab = useSleepingTab(kind === 'no_tab' ? provider : undefined);
+  const sleeping = provider && tab && { provider, tab };
+
   async function retry(): Promise<void> {
     if (kind === 'locked_out' && !(await confirm(lockOutQuestion(account.address)))) return;
     await send('retry', account.address);
   }
 
   return (
-    <Notice tone={needsPerson ? 'danger' : 'warning'} title={message}>
+    <Notice tone={needsPerson ? 'danger' : 'warning'} title={sleeping ? asleep(provider) : message}>
       <p>
-        {remedy}
+        {sleeping ? 'Sync needs it open and awake.' : remedy}
         {wait > 0 && ` Next try in ${formatDuration(wait)}.`}
       </p>
       <div class="row">
-        {MENDED_IN_WEBMAIL.includes(kind) && account.webmailUrl && (
+        {sleeping && <WakeButton {...sleeping} />}
+        {!sleeping && MENDED_IN_WEBMAIL.includes(kind) && account.webmailUrl && (
           <LinkButton href={account.webmailUrl}>Open {account.providerName}</LinkButton>
         )}
         {kind === 'protocol' && <LinkButton href="/options.html#check">Self-check</LinkButton>}

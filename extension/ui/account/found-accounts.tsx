@@ -6,6 +6,8 @@ import { send } from '../../control/channel.ts';
 import type { HidingRule, Status } from '../../control/commands.ts';
 import { ActionButton, LinkButton } from '../kit/button.tsx';
 import { Badge, Notice } from '../kit/notice.tsx';
+import { OptionalSite } from '../status/host-access.tsx';
+import { asleep, useSleepingTab, WakeButton } from '../status/sleeping-tab.tsx';
 import { ModeChoice } from './mode-choice.tsx';
 import { RuleEditor, useTypedRule } from './rule-editor.tsx';
 import { webmailWithoutRecipients, parseRules, withRules } from './rules.ts';
@@ -32,6 +34,11 @@ export function FoundAccounts({ status }: { status: Status }): VNode {
         {discoveryErrors.map((error) => (
           <Notice key={error} tone="warning" title={error} />
         ))}
+        {providers
+          .filter(({ kind }) => ![...accounts, ...found].some(({ provider }) => provider === kind))
+          .map((provider) => (
+            <SleepingTabNotice key={provider.kind} provider={provider} />
+          ))}
         <div class="row">
           <ActionButton name="discover" busy={discovering} work={() => send('discover')}>
             Look again
@@ -44,8 +51,33 @@ export function FoundAccounts({ status }: { status: Status }): VNode {
               </LinkButton>
             ))}
         </div>
+        <details data-other-sites open={none && !discovering}>
+          <summary>Other sites, and accounts that cannot be read</summary>
+          <div class="stack">
+            {providers
+              .flatMap(({ optionalAccess = [] }) => optionalAccess)
+              .map((site) => (
+                <OptionalSite key={site.label} {...site} />
+              ))}
+            <p class="hint">{providers.flatMap(({ unreadAccounts }) => unreadAccounts ?? []).join(' ')}</p>
+          </div>
+        </details>
       </section>
     </>
+  );
+}
+
+function SleepingTabNotice({ provider }: { provider: ProviderInfo }): VNode | null {
+  // A provider without this hint finds its accounts without a tab.
+  const tab = useSleepingTab(provider.signInHint ? provider : undefined);
+  if (!tab) return null;
+  return (
+    <Notice tone="warning" title={asleep(provider)}>
+      <p>Its account is found only while it is open and awake.</p>
+      <div class="row">
+        <WakeButton tab={tab} provider={provider} />
+      </div>
+    </Notice>
   );
 }
 
