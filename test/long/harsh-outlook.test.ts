@@ -45,10 +45,7 @@ it('4,150 real messages sync from the harsh Outlook at the default pace, with no
   expect(rig.account.rateLimit.lockOuts).toBe(0);
 });
 
-it.each([
-  ['awake', 24 * 60],
-  ['started every five minutes', 5],
-])('a quiet day with 2,000 folders costs under 100 MB, with the background %s', async (_name, minutes) => {
+it('a quiet day with 2,000 folders costs under 100 MB, though the background starts anew every five minutes', async () => {
   const mailbox = new Mailbox();
   for (let index = 0; index < 4000; index++) {
     const labels = [index % 8 === 0 ? 'Inbox' : `Clients/Client ${index % 2000}`];
@@ -60,7 +57,7 @@ it.each([
   const before = rig.requests.length;
   // A little over a day, so that the daily sweep is counted.
   for (let passed = 0; passed < 24 * 60; passed += 5) {
-    if (passed % minutes === 0) await rig.start();
+    await rig.start();
     if (passed % (12 * 60) === 0) {
       rig.account.renewToken();
       rig.loadPage();

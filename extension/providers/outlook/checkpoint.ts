@@ -103,3 +103,6 @@ export function readCheckpoint(stored: unknown): OutlookCheckpoint {
 
 export const mayUseFeed = ({ polls, feedOffUntil }: OutlookCheckpoint, folder: FolderState): boolean =>
   polls >= Math.max(feedOffUntil, folder.feedOffUntil ?? 0);
+
+/** With up to 500, the whole list is cheap enough for every poll. */
+export const hasManyFolders = ({ folders }: OutlookCheckpoint): boolean => Object.keys(folders).length > 500;

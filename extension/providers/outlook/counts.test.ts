@@ -3,8 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { firstMessage, HOUR, mailboxOf, Rig, syncedRig } from '../../../test/outlook/rig.ts';
 
 describe('with a long list of folders', () => {
-  async function rigOf() {
-    const mailbox = mailboxOf(4, ['Inbox', 'Far']);
+  async function rigOf(count = 4) {
+    const mailbox = mailboxOf(count, ['Inbox', 'Far']);
     for (let index = 0; index < 600; index++) mailbox.createFolder(`Folder ${index}`);
     return syncedRig(mailbox);
   }
@@ -16,6 +16,15 @@ describe('with a long list of folders', () => {
     rig.now += 60_000;
     expect(await rig.actionsOf(() => rig.run('poll'))).toEqual(['GetFolder']);
     expect(rig.steps.at(-1)?.differs).toBe(true);
+  });
+
+  it('a sweep begins each folder with a short page, and still reaches its end', async () => {
+    const rig = await rigOf(80);
+    rig.mailbox.setFlags(rig.mailbox.messages[1], { starred: true });
+    await rig.step('sweep');
+    expect(rig.sent.at(-1)?.body).toContain('"MaxEntriesReturned":25');
+    await rig.run('sweep');
+    expect(rig.cached).toEqual(rig.expected);
   });
 
   it.each<[string, (rig: Rig) => unknown]>([

@@ -5,15 +5,14 @@
 import { isWithin } from '../../../shared/time-span.ts';
 import { hasFault } from '../errors.ts';
 import type { SourceContext } from '../provider.ts';
+import { hasManyFolders } from './checkpoint.ts';
 import { isRefusal, Refusal } from './faults.ts';
 import type { OutlookProperty } from './properties.ts';
 import type { Reconciler } from './reconciler.ts';
 import { readFolder } from './replies.ts';
 import { getFolder } from './requests.ts';
 
-/** A list of up to this many folders is loaded at every poll. */
-const SHORT_LIST = 500;
-/** A longer one is loaded this often for each folder, so that a day costs the same whatever its length. */
+/** A long list is loaded this often for each folder, so that a day costs the same whatever its length. */
 const MS_A_FOLDER = 900;
 /** For so long after an agent's refresh, every poll loads the list. */
 const ATTENTIVE_MS = 15 * 60_000;
@@ -30,7 +29,8 @@ export async function glanceSuffices(reconciler: Reconciler): Promise<boolean> {
   const folders = Object.keys(checkpoint.folders).length;
   const now = context.now();
   if (!isRoutine(context)) checkpoint.refreshedAt = now;
-  if (folders <= SHORT_LIST || !isRoutine(context) || isWithin(refreshedAt, ATTENTIVE_MS, now)) return false;
+  if (!hasManyFolders(checkpoint) || !isRoutine(context) || isWithin(refreshedAt, ATTENTIVE_MS, now))
+    return false;
   return isWithin(plannedAt, folders * MS_A_FOLDER, now) && looksUnchanged(reconciler);
 }
 

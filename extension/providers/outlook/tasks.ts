@@ -4,12 +4,14 @@ import { gapBetween, isNewGap, type CountGap } from '../counts.ts';
 import type { CachedMessage } from '../provider.ts';
 import {
   END_OF_TIME,
+  hasManyFolders,
   mayUseFeed,
   TOP,
   type FolderCounts,
   type ListingCursor,
   type FolderState,
   type FolderTask,
+  type OutlookCheckpoint,
 } from './checkpoint.ts';
 import { isRefusal } from './faults.ts';
 import { isFeedRefused, isTimeout, readFeed, type FeedPage } from './feed.ts';
@@ -22,6 +24,8 @@ export const HEAD_PAGE = 100;
 /** Every poll pays for one such page, so it is kept small. */
 const TURN_PAGE = 250;
 const SWEEP_PAGE = 500;
+/** Every sweep lists the first page of every folder, so among many it is short. */
+const SHORT_SWEEP_PAGE = 25;
 const DRAIN_PAGE = 1000;
 const TASKS_A_STEP = 8;
 /** A large folder's feed is wound forward over several polls, so that no poll takes long. */
@@ -61,7 +65,11 @@ async function read(reconciler: Reconciler, task: FolderTask, scanned: string[])
     case 'sweep':
     case 'turn': {
       if (task.kind === 'recount' && folder && countsAgree(reconciler, task.folderId, folder)) return then();
-      const page = await reconciler.list(task.folderId, task.cursor ?? TOP, pageSize(task));
+      const page = await reconciler.list(
+        task.folderId,
+        task.cursor ?? TOP,
+        pageSize(task, reconciler.checkpoint),
+      );
       if (task.kind === 'turn') reconciler.checkpoint.turn = { folderId: task.folderId, cursor: null };
       // The next poll finds that the folder is gone, or counts its mail as unreadable.
       return page ? () => settleListing(reconciler, task, page, scanned) : then();
@@ -69,9 +77,10 @@ async function read(reconciler: Reconciler, task: FolderTask, scanned: string[])
   }
 }
 
-function pageSize({ kind, cursor }: FolderTask): number {
+function pageSize({ kind, cursor }: FolderTask, checkpoint: OutlookCheckpoint): number {
   if (kind === 'turn') return TURN_PAGE;
-  if (kind === 'sweep') return cursor ? SWEEP_PAGE : HEAD_PAGE;
+  if (kind === 'sweep')
+    return cursor ? SWEEP_PAGE : hasManyFolders(checkpoint) ? SHORT_SWEEP_PAGE : HEAD_PAGE;
   return kind === 'head' && !cursor ? HEAD_PAGE : MAX_PAGE;
 }
 

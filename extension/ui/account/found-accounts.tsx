@@ -51,7 +51,7 @@ export function FoundAccounts({ status }: { status: Status }): VNode {
               </LinkButton>
             ))}
         </div>
-        <details data-other-sites open={none && !discovering}>
+        <details open={none}>
           <summary>Other sites, and accounts that cannot be read</summary>
           <div class="stack">
             {providers
