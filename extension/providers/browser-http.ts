@@ -102,7 +102,7 @@ async function inject<Argument, Result>(
       browser.scripting.executeScript({ target: { tabId }, func, args: [argument], injectImmediately: true }),
       silence,
     ]);
-    return frame?.result as Awaited<Result> | undefined;
+    return frame?.result;
   } catch {
     return undefined;
   } finally {

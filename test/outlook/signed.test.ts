@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { extractText } from '../../extension/extraction/extract-text.ts';
+import { hasSharedData, sharedData } from '../shared-data.ts';
 import { Mailbox } from '../webmail/index.ts';
 import { QuietRig } from './app-rig.ts';
 import { syncedRig } from './rig.ts';
@@ -91,4 +93,16 @@ it('signed mail costs one more request for twenty messages', async () => {
   const rig = await syncedRig(mailbox);
   const fetchAll = () => rig.source.details([...rig.messages.values()], true, rig.context);
   expect(await rig.actionsOf(fetchAll)).toHaveLength(3);
+});
+
+it.skipIf(!hasSharedData).each([
+  ['flanker-signed.eml', ['smime.p7s']],
+  ['mikel-raw-email-with-nested-attachment.eml', ['truncated.png', 'smime.p7s']],
+  ['mikel-sig-only-email.eml', ['signature.asc']],
+])('the real signed mail %s has its files', async (file, names) => {
+  const mailbox = new Mailbox();
+  await mailbox.add(readFileSync(sharedData(`mail/mime/${file}`)));
+  const rig = await syncedRig(mailbox);
+  const { found } = await rig.source.details([...rig.messages.values()], true, rig.context);
+  expect(found[0].content?.attachments.map(({ filename }) => filename)).toEqual(names);
 });

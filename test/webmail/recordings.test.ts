@@ -137,8 +137,8 @@ describe.skipIf(!hasSharedData)('against real recordings', () => {
         },
         {
           subject: item.Subject,
-          from: item.From?.Mailbox.EmailAddress,
-          to: (item.ToRecipients ?? []).map((to) => to.EmailAddress),
+          from: item.From?.Mailbox.SmtpEmailAddress ?? item.From?.Mailbox.EmailAddress,
+          to: (item.ToRecipients ?? []).map((to) => to.SmtpEmailAddress ?? to.EmailAddress),
           message_id: item.InternetMessageId,
           date: item.DateTimeReceived,
           files: (item.Attachments ?? []).map(({ Name }) => Name),
@@ -151,7 +151,9 @@ describe.skipIf(!hasSharedData)('against real recordings', () => {
         // Mail without a Date still has a time received.
         expect(new Date(date).getTime()).toEqual(sent ? Date.parse(sent) : message.date);
         // Both webmails make up a name for a part that has none.
-        if (names) expect(files.filter((file) => !/^(noname|ATT\d{5})$/.test(file))).toEqual(names);
+        // Outlook keeps the files of signed mail in one wrapper.
+        if (names && files.join() !== 'smime.p7m')
+          expect(files.filter((file) => !/^(noname|ATT\d{5})$/.test(file))).toEqual(names);
         const text = DomUtils.textContent(parseDocument(html)).replace(/\s+/g, ' ');
         for (const phrase of phrases) expect(text).toContain(phrase);
       }
