@@ -96,7 +96,7 @@ it('signed mail costs one more request for twenty messages', async () => {
 });
 
 it.skipIf(!hasSharedData).each([
-  ['flanker-signed.eml', ['smime.p7s']],
+  ['flanker-signed.eml', ['', 'smime.p7s']],
   ['mikel-raw-email-with-nested-attachment.eml', ['truncated.png', 'smime.p7s']],
   ['mikel-sig-only-email.eml', ['signature.asc']],
 ])('the real signed mail %s has its files', async (file, names) => {
