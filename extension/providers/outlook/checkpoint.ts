@@ -57,7 +57,11 @@ const checkpointSchema = z.object({
   listedSince: z.number(),
   /** The sync window kept the backfill from the end of some folder. */
   windowed: z.boolean(),
+  /** Glances do not count. */
   polls: z.number(),
+  /** When a poll last began with the whole list of folders, and when an agent last asked for one. */
+  plannedAt: z.number().optional(),
+  refreshedAt: z.number().optional(),
   /** SyncFolderItems was refused, and is left alone until this many polls have been made. */
   feedOffUntil: z.number(),
   /** Likewise for starting new feeds, after one took too long. */
@@ -99,3 +103,6 @@ export function readCheckpoint(stored: unknown): OutlookCheckpoint {
 
 export const mayUseFeed = ({ polls, feedOffUntil }: OutlookCheckpoint, folder: FolderState): boolean =>
   polls >= Math.max(feedOffUntil, folder.feedOffUntil ?? 0);
+
+/** With up to 500, the whole list is cheap enough for every poll. */
+export const hasManyFolders = ({ folders }: OutlookCheckpoint): boolean => Object.keys(folders).length > 500;
