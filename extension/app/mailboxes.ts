@@ -69,6 +69,8 @@ async function indexed(account: Account, signal: AbortSignal): Promise<void> {
 
 function contentMailbox(account: Account): ContentMailbox {
   const { cache, connection, onDemand } = account;
+  const storeAttachmentText: ContentMailbox['storeAttachmentText'] = (row, index, text) =>
+    connection.store((batch) => admitExtract(cache, batch, row, { ...text, key: row.key, index }));
   return {
     ...mailboxWith(account, contentView, true),
     isMasking: () => cache.state.policy.masking,
@@ -77,9 +79,14 @@ function contentMailbox(account: Account): ContentMailbox {
     fetchClipped: (keys, signal) => onDemand.fetchClipped(keys, signal),
     fetchInvites: (keys, signal) => account.invites.readForAgent(keys, signal),
     download: (row, locator, signal) => onDemand.download(row, locator, signal),
-    attachmentText: (row, index) => cache.extract(row.key, index),
-    storeAttachmentText: (row, index, text) =>
-      connection.store((batch) => admitExtract(cache, batch, row, { key: row.key, index, ...text })),
+    attachmentText: async (row, index) => {
+      const stored = await cache.extract(row.key, index);
+      if (!stored || stored.serial !== undefined || !cache.state.policy.masking) return stored;
+      // Format 1 masked less, and took signed mail for plain text, with its encoded parts.
+      if (/^content-transfer-encoding:/im.test(stored.text)) return undefined;
+      return (await storeAttachmentText(row, index, stored)) ?? undefined;
+    },
+    storeAttachmentText,
   };
 }
 

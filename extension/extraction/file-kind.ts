@@ -26,8 +26,11 @@ const LABELS: [FileKind, RegExp, RegExp][] = [
   ['html', /^text\/html$|^application\/xhtml/, /\.x?html?$/],
   ['text', /^(?:text|message)\/|[/+](?:json|xml)$/, /\.(?:txt|csv|tsv|log|md|json|xml|vcf|mbox)$/],
 ];
-/** Mail in Outlook's own containers, whose text lies in the bytes as it is. */
-const OUTLOOK_MAIL = /ms-outlook|ms-tnef|\.msg$|winmail\.dat$/i;
+/** Mail in Outlook's own containers or in a signature's, whose text lies in the bytes as it is. */
+const PACKED_MAIL = /ms-outlook|ms-tnef|pkcs7-mime|\.(?:msg|p7m)$|winmail\.dat$/i;
+
+const isPackedMail = ({ contentType, filename }: MailFile): boolean =>
+  PACKED_MAIL.test(contentType) || PACKED_MAIL.test(filename.trim());
 
 const headOf = (bytes: Uint8Array): string => String.fromCharCode(...bytes.subarray(0, HEAD_BYTES));
 
@@ -63,6 +66,8 @@ export function kindOf(file: MailFile): FileKind {
   // Readers accept a PDF with some junk before its header.
   if (!labelled && /%PDF-\d\.\d/.test(head.slice(0, 1024)) && !looksLikeMail(head)) return 'pdf';
   if (labelled === 'mail') return 'mail';
+  // Read as text, its encoded parts would pass the mask.
+  if (!labelled && isPackedMail(file) && !looksLikeMail(head)) return 'unknown';
   // Exports of fixed-width records pad their text with NUL.
   if (!looksLikeText(labelled ? head.replaceAll('\0', '') : head, file.contentType)) return 'unknown';
 
@@ -75,7 +80,6 @@ export function kindOf(file: MailFile): FileKind {
 
 /** Whether the raw bytes are text or mail, by content or by label, and so would show what masking hides. */
 export function isTextual(file: MailFile): boolean {
-  if (labelledKind(file) || OUTLOOK_MAIL.test(file.contentType) || OUTLOOK_MAIL.test(file.filename))
-    return true;
+  if (labelledKind(file) || isPackedMail(file)) return true;
   return ['mail', 'calendar', 'html', 'text'].includes(kindOf(file));
 }

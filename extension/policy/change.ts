@@ -1,11 +1,10 @@
 import { Flag } from '../store/flags.ts';
 import type { AccountCache, CacheWriter } from '../store/account-cache.ts';
-import type { Batch } from '../store/batch.ts';
-import { freshSync, isMarker } from '../store/records.ts';
+import { freshSync } from '../store/records.ts';
 import type { AccountPolicy } from '../store/settings.ts';
-import { maskedContent, maskedHeader } from './content.ts';
-import { refile, UNKNOWN_VERSION, type StoredRow } from './filing.ts';
+import { refile } from './filing.ts';
 import { mayFetchBodies, updatePending, waitsForRecipients } from './mode.ts';
+import { remask } from './remask.ts';
 import { hiddenFoldersOf, ruleId } from './rules.ts';
 
 const KEYS_PER_BATCH = 1000;
@@ -104,25 +103,4 @@ async function settle(cache: AccountCache, writer: CacheWriter): Promise<void> {
   const last = writer.newBatch();
   last.state.unsettled = null;
   await writer.commit(last);
-}
-
-/** Masks what is stored, or, when masking has been switched off, has what was masked fetched again. */
-async function remask(cache: AccountCache, batch: Batch, stored: StoredRow[]): Promise<void> {
-  const rows = stored.flatMap((row) => (isMarker(row) || !batch.has(row.key, Flag.visible) ? [] : row));
-  const contents = await cache.contents(rows.map((row) => row.key));
-  rows.forEach((row, index) => {
-    const content = contents[index];
-    if (batch.state.policy.masking) {
-      const header = maskedHeader(row);
-      const body = content && maskedContent(content, row.headers.subject);
-      if (header !== row) batch.putHeader(header, true);
-      if (body && body !== content) batch.putContent(body);
-      if (header !== row || body !== content) batch.purge(row.key);
-      return;
-    }
-    if (content?.omissions.includes('redacted')) batch.dropContent(row.key);
-    if (!row.redacted) return;
-    batch.putHeader({ ...row, version: UNKNOWN_VERSION }, false);
-    batch.setFlag(row.key, Flag.headersComplete, false);
-  });
 }

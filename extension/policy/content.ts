@@ -1,4 +1,4 @@
-import { atOnce, type Steps } from '../../shared/time-slice.ts';
+import type { Steps } from '../../shared/time-slice.ts';
 import { startOf } from '../../shared/tools/fit/body.ts';
 import { oneLine } from '../mail/address.ts';
 import { cleaning } from '../mail/clean/index.ts';
@@ -63,9 +63,6 @@ export function* maskingContent(row: ContentRow, subject: string | null): Steps<
     omissions: [...new Set([...row.omissions, 'redacted' as const])],
   };
 }
-
-export const maskedContent = (row: ContentRow, subject: string | null): ContentRow =>
-  atOnce(maskingContent(row, subject));
 
 /** Returns the same row when there is nothing to mask. The body has no say, or headers would tell of it. */
 export function maskedHeader(row: HeaderRow): HeaderRow {

@@ -145,7 +145,7 @@ export async function admitExtract(
     ? await new TimeSlice().run(masking(extract.text, seen.headers.subject ?? ''))
     : null;
   const row = masked?.redacted
-    ? { ...extract, text: masked.text, omissions: [...extract.omissions, 'redacted'] }
+    ? { ...extract, text: masked.text, omissions: [...new Set([...extract.omissions, 'redacted'])] }
     : extract;
   batch.extracts.push(row);
   return row;
@@ -166,7 +166,8 @@ function* filingContent(batch: Batch, row: HeaderRow, content: RemoteContent): S
 
 async function unchangedContent(cache: AccountCache, seen: HeaderRow): Promise<ContentRow | undefined> {
   const [[row], [content]] = await Promise.all([cache.rows([seen.key]), cache.contents([seen.key])]);
-  return row && !isMarker(row) && row.contentVersion === seen.contentVersion ? content : undefined;
+  if (!row || isMarker(row) || row.remoteId !== seen.remoteId) return undefined;
+  return row.contentVersion === seen.contentVersion ? content : undefined;
 }
 
 /** Returns the keys in folders that have just come under a rule. */

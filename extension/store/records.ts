@@ -95,6 +95,8 @@ export interface AccountState {
   threadCount: number;
   /** How many keys are in use, by which a loss in the columns is noticed. Absent until the first commit. */
   known?: number;
+  /** The keys below this were masked by an earlier release, whose rules missed more. */
+  maskedByOldRules?: number;
   /** How often mail has been given other keys. */
   renumbered?: number;
   arrivals: Arrivals;

@@ -3,6 +3,7 @@ import type { Problem } from '../../shared/problem.ts';
 import { isWithin } from '../../shared/time-span.ts';
 import { finishPolicyChange } from '../policy/change.ts';
 import { mendRows } from '../policy/mend.ts';
+import { remaskOldMail } from '../policy/remask.ts';
 import type { Disk } from '../store/disk.ts';
 import { hasKeysToSpare, renumber } from '../store/renumbering.ts';
 import type { Pace } from '../store/settings.ts';
@@ -15,7 +16,7 @@ import { backOff } from './restraint.ts';
 import { owesSweep, takeStep, type StepKind } from './steps.ts';
 import { problem, problemFrom } from './trouble.ts';
 
-type Job = StepKind | 'details' | 'errand' | 'settle' | 'mend' | 'renumber' | 'upkeep';
+type Job = StepKind | 'details' | 'errand' | 'settle' | 'mend' | 'remask' | 'renumber' | 'upkeep';
 
 interface Setback {
   problem: Problem;
@@ -26,7 +27,7 @@ interface Setback {
 /** These stop one kind of job and let the others go on. Any other problem stops the account. */
 const PROBLEMS_OF_ONE_JOB = ['protocol', 'budget'];
 /** These can succeed without an answer from the webmail. */
-const JOBS_WITHOUT_AN_ANSWER: Job[] = ['settle', 'mend', 'renumber', 'errand'];
+const JOBS_WITHOUT_AN_ANSWER: Job[] = ['settle', 'mend', 'remask', 'renumber', 'errand'];
 /** Room can be made at any moment, and looking for it costs nothing. */
 const LONGEST_WAIT_FOR_ROOM = 15 * SECOND;
 /** Sleep is cut into pieces, because timers stand still while the computer does. */
@@ -49,6 +50,7 @@ export class AccountSync {
   private pollWasBroken = true;
   /** A call has given up waiting for a poll, and none has ended since. */
   isPollLate = false;
+  private askedAt = -Infinity;
   private failure: unknown;
   private alarm = new AbortController();
 
@@ -113,8 +115,13 @@ export class AccountSync {
     this.alarm.abort();
   }
 
+  /** For each call. A routine poll may leave part of the mailbox unseen, which an agent should not have to ask about. */
   pollIfOverdue(): void {
-    if (this.wants('poll')) this.wake();
+    const { cache, clock } = this.connection;
+    const wasAskedLately = clock.elapsed() - this.askedAt < this.pace().pollSeconds * SECOND;
+    if (cache.state.sync.differs && !wasAskedLately && this.problem === null)
+      this.refresh(new AbortController().signal).catch(() => undefined);
+    else if (this.wants('poll')) this.wake();
   }
 
   /** Forgets earlier failures, because their cause may be gone. */
@@ -128,6 +135,7 @@ export class AccountSync {
 
   /** Resolves after a poll that began after this call. */
   refresh(signal: AbortSignal): Promise<void> {
+    this.askedAt = this.connection.clock.elapsed();
     const polled = new Promise<void>((resolve, reject) => this.wantPoll.push({ resolve, reject }));
     this.wake();
     return abortable(polled, signal).catch((error: unknown) => {
@@ -147,11 +155,11 @@ export class AccountSync {
     if (checkpoint === null && !listed)
       return asked || (isFree('account') && isFree('backfill')) ? 'backfill' : undefined;
     if (asked) return 'poll';
-    if (!isFree('account')) return undefined;
+    if (!isFree('account')) return this.wants('remask') && isFree('remask') ? 'remask' : undefined;
     // Mail that waits for its recipients cannot be seen at all, so it goes before the listing of older mail.
     const backlog =
       tally.waiting === 0 ? (['backfill', 'details'] as const) : (['details', 'backfill'] as const);
-    return (['poll', ...backlog, 'sweep', 'errand', 'renumber'] as const).find(
+    return (['poll', 'remask', ...backlog, 'sweep', 'errand', 'renumber'] as const).find(
       (job) => isFree(job) && this.wants(job),
     );
   }
@@ -184,8 +192,10 @@ export class AccountSync {
         return cache.state.unsettled !== null;
       case 'mend':
         return cache.suspects.size > 0;
+      case 'remask':
+        return (cache.state.maskedByOldRules ?? 0) > 0;
       case 'renumber':
-        return hasKeysToSpare(cache);
+        return !this.wants('remask') && hasKeysToSpare(cache);
       case 'upkeep':
         return cache.state.unsettled === null && (cache.state.purgeDue || this.tidied !== this.cacheStand());
     }
@@ -205,6 +215,7 @@ export class AccountSync {
     await this.details.finish();
     if (job === 'settle') return finishPolicyChange(this.connection.cache);
     if (job === 'mend') return this.mend();
+    if (job === 'remask') return remaskOldMail(this.connection.cache);
     if (job === 'renumber') return renumber(this.connection.cache);
     if (job === 'poll') return this.poll();
     if (job === 'errand') return this.nextErrand()?.takeTurn();
@@ -265,7 +276,8 @@ export class AccountSync {
   private recordSetback(job: Job, error: unknown): void {
     this.failure = error;
     const found = problemFrom(error);
-    const scope = job === 'upkeep' || PROBLEMS_OF_ONE_JOB.includes(found.kind) ? job : 'account';
+    const scope =
+      job === 'upkeep' || job === 'remask' || PROBLEMS_OF_ONE_JOB.includes(found.kind) ? job : 'account';
     const failures = (this.failures.get(job) ?? 0) + 1;
     this.failures.set(job, failures);
     const { clock, restrainer } = this.connection;

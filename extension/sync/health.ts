@@ -95,7 +95,12 @@ function stateOf(sync: AccountSync, ofContent: boolean): Pick<Health, 'state' | 
       'Messages are still being fetched, newest first. They arrive while the browser stays open.',
     );
   }
-  if (sweep === 'needed' || differs)
+  if (differs && sweep !== 'needed')
+    return behind(
+      'syncing',
+      'The cache may differ from the mailbox. list_folders with refresh compares them now.',
+    );
+  if (sweep === 'needed')
     return behind('syncing', 'The cache is being compared with the mailbox, whose counts differ.');
   const { listHeaders, invites, oldBodies } = sync.errands;
   if (owesSweep(sync.connection) || listHeaders.isUnderWay)

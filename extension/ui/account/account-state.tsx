@@ -9,7 +9,7 @@ import { confirm } from '../kit/confirm.tsx';
 import { Badge, Notice, type Tone } from '../kit/notice.tsx';
 import { asleep, useSleepingTab, WakeButton } from '../status/sleeping-tab.tsx';
 import { useProvider } from '../status/use-provider.ts';
-import { lockOutQuestion } from './questions.ts';
+import { lockOutQuestion, startOverQuestion } from './questions.ts';
 
 const STATES: Record<SyncState, [label: string, tone: Tone]> = {
   syncing: ['Syncing', 'neutral'],
@@ -20,7 +20,7 @@ const STATES: Record<SyncState, [label: string, tone: Tone]> = {
   error: ['Stopped', 'danger'],
 };
 
-const MENDED_IN_WEBMAIL: ProblemKind[] = ['signed_out', 'no_tab', 'locked_out'];
+const MENDED_IN_WEBMAIL: ProblemKind[] = ['signed_out', 'no_tab', 'locked_out', 'partial'];
 
 /** An account at a glance: who it is, how far its sync is, and what stands in the way. */
 export function AccountState({ account }: { account: AccountStatus }): VNode {
@@ -93,6 +93,10 @@ function ProblemNotice({ account, problem }: { account: AccountStatus; problem: 
     await send('retry', account.address);
   }
 
+  async function startOver(): Promise<void> {
+    if (await confirm(startOverQuestion(account.address))) await send('startOver', account.address);
+  }
+
   return (
     <Notice tone={needsPerson ? 'danger' : 'warning'} title={sleeping ? asleep(provider) : message}>
       <p>
@@ -104,8 +108,15 @@ function ProblemNotice({ account, problem }: { account: AccountStatus; problem: 
         {!sleeping && MENDED_IN_WEBMAIL.includes(kind) && account.webmailUrl && (
           <LinkButton href={account.webmailUrl}>Open {account.providerName}</LinkButton>
         )}
-        {kind === 'protocol' && <LinkButton href="/options.html#check">Self-check</LinkButton>}
+        {(kind === 'protocol' || kind === 'partial') && (
+          <LinkButton href="/options.html#check">Self-check</LinkButton>
+        )}
         {kind === 'budget' && <LinkButton href="/options.html#advanced">Daily limit</LinkButton>}
+        {kind === 'damaged' && (
+          <ActionButton name="start-over" work={startOver}>
+            Fetch the mail again
+          </ActionButton>
+        )}
         {needsPerson && (
           <ActionButton name="retry" work={retry}>
             Try again

@@ -73,6 +73,14 @@ export const removalQuestion = (address: string): Question =>
     'Remove account',
   );
 
+export const startOverQuestion = (address: string): Question => ({
+  title: 'Fetch the mail again?',
+  about: address,
+  body: 'The cached mail is deleted from this browser and synced anew, which takes as long as the first time. The mode and the hiding rules stay, and the mailbox itself is not touched.',
+  action: 'Fetch it again',
+  destructive: false,
+});
+
 export const lockOutQuestion = (address: string): Question => ({
   title: 'Does the webmail open again?',
   about: address,

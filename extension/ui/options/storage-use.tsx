@@ -24,6 +24,7 @@ export function StorageUse({ status: { storage, accounts } }: { status: Status }
           </span>
         </div>
       ))}
+      <p class="hint">Up to 17 MB of this is kept in reserve, so that mail can be read on a full disk.</p>
       {/* Chrome reports no persistence, yet never evicts an extension that has `unlimitedStorage`. */}
       {import.meta.env.FIREFOX && !storage.persistent && (
         <div class="row spread">
