@@ -5,11 +5,14 @@ import { memo } from '../model/text.ts';
 import type { Message } from '../model/types.ts';
 import { renderBody, type Body } from './body.ts';
 import { LabelCounts } from './labels.ts';
+import { Meter } from './meter.ts';
 import { Searches } from './search.ts';
 
 export const GMAIL_HOST = 'mail.google.com';
 export const ATTACHMENT_HOST = 'mail-attachment.googleusercontent.com';
 export const GMAIL_COOKIE = 'OSID=stand-in-session';
+/** The `c` that marks the page's own requests. */
+export const PAGE_COUNTER = '4711';
 export const BUILD_NUMBER = 834_512_760;
 export const BUILD_LABEL = 'gmail.pinto-server_20261116.04_p0';
 
@@ -30,6 +33,9 @@ export class GmailAccount {
   /** The N of `/u/N`. */
   slot: number;
   signedIn = true;
+  /** False for a Google account that holds a slot and has no mailbox. */
+  hasGmail = true;
+  readonly meter = new Meter();
   conversationView = true;
   readonly counts: LabelCounts;
   readonly searches: Searches;
@@ -72,6 +78,15 @@ export class GmailAccount {
       'x-framework-xsrf-token': this.token,
       'x-gmail-btai': JSON.stringify([...btai, BUILD_NUMBER]),
       'x-google-btd': '1',
+    };
+  }
+
+  /** A poll by Gmail's own page. Only the page knows the value of its last header. */
+  pageRequest(): { url: string; headers: Record<string, string> } {
+    const headers = Object.entries(this.syncHeaders()).filter(([name]) => name !== 'cookie');
+    return {
+      url: `https://${GMAIL_HOST}/sync/u/${this.slot}/i/s?hl=en&c=${PAGE_COUNTER}&rt=r&pt=ji`,
+      headers: { ...Object.fromEntries(headers), 'x-gmail-storage-request': digest(`storage ${this.ik}`) },
     };
   }
 

@@ -1,5 +1,5 @@
 import { MailCopy } from '../model/copies.ts';
-import { hash32 } from '../model/hash.ts';
+import { digest, hash32 } from '../model/hash.ts';
 import { memo, snippetOf } from '../model/text.ts';
 import type { Mail, Message } from '../model/types.ts';
 import { plainParts, type Part } from './plain-html.ts';
@@ -7,26 +7,40 @@ import { rewriteHtml } from './rewrite-html.ts';
 import { sparse } from './wire.ts';
 
 const CLIP_BYTES = 102 * 1024;
+/** What was left of the clipped messages in a recording. */
+const SHORT_CLIP_BYTES = 7300;
 
 export interface Body {
   /** Before clipping. */
   parts: Part[];
   /** The body block of `fd` and of the page's boot data. */
   block: unknown[];
+  /** The same under the harsh setting. */
+  shortBlock: () => unknown[];
 }
 
 export const partId = (index: number): string => `0.${index + 1}`;
 
 /** Like Gmail's, it lacks the slot. */
-export const fileUrl = (message: Message, index: number, ik: string, view = 'att'): string =>
+export const fileUrl = (message: Message, index: number, ik: string): string =>
   `https://mail.google.com/mail/?ui=2&ik=${ik}&attid=${partId(index)}&permmsgid=${message.webId}` +
-  `&th=${message.hex.replace(/^0+/, '')}&view=${view}&zw`;
+  `&th=${message.hex.replace(/^0+/, '')}&view=att&zw`;
+
+/** An inline picture has a view of its own, and a value that cannot be made up. */
+export const pictureKey = (message: Message, part: string): string =>
+  `ANGjdJ${digest(message.hex + part, 'base64url')}`;
+
+export const pictureUrl = (message: Message, index: number, ik: string): string =>
+  fileUrl(message, index, ik).replace(
+    'view=att',
+    `view=fimg&fur=ip&sz=s0-l75-ft&attbid=${pictureKey(message, partId(index))}&disp=emb`,
+  );
 
 /** The parts that fit, or nothing if they all do. The cut falls outside any tag, entity or character. */
-function clip(parts: Part[]): Part[] | undefined {
+function clip(parts: Part[], bytes: number): Part[] | undefined {
   // No UTF-16 unit takes more than three bytes, so most bodies need no counting.
-  if (parts.reduce((sum, [, html]) => sum + html.length, 0) * 3 <= CLIP_BYTES) return undefined;
-  let room = CLIP_BYTES;
+  if (parts.reduce((sum, [, html]) => sum + html.length, 0) * 3 <= bytes) return undefined;
+  let room = bytes;
   for (const [index, [kind, html]] of parts.entries()) {
     const size = Buffer.byteLength(html);
     if (size > room) {
@@ -66,15 +80,19 @@ function messageMarkup(message: Message, ik: string): Markup {
   }
   return markupOf(message, message.hex, (id) => {
     const index = message.attachments.findIndex(({ contentId }) => contentId === id);
-    return index < 0 ? undefined : fileUrl(message, index, ik, 'fimg');
+    return index < 0 ? undefined : pictureUrl(message, index, ik);
   });
 }
 
-export function renderBody(message: Message, ik: string): Body {
-  const { parts, stylesheet, scope } = messageMarkup(message, ik);
-  const clipped = clip(parts);
+function blockOf(
+  message: Message,
+  ik: string,
+  { parts, stylesheet, scope }: Markup,
+  bytes: number,
+): unknown[] {
+  const clipped = clip(parts, bytes);
   const snippetHash = hash32(snippetOf(message));
-  const block = sparse({
+  return sparse({
     1: (clipped ?? parts).map(([kind, html]) => [kind, null, [null, html], snippetHash ^ html.length]),
     2: clipped ? 1 : 0,
     3: clipped && `https://mail.google.com/mail/?ui=2&ik=${ik}&view=lg&permmsgid=${message.webId}`,
@@ -83,7 +101,15 @@ export function renderBody(message: Message, ik: string): Body {
     6: 1,
     7: stylesheet ? 1 : 0,
   });
-  return { parts, block };
+}
+
+export function renderBody(message: Message, ik: string): Body {
+  const markup = messageMarkup(message, ik);
+  return {
+    parts: markup.parts,
+    block: blockOf(message, ik, markup, CLIP_BYTES),
+    shortBlock: () => blockOf(message, ik, markup, SHORT_CLIP_BYTES),
+  };
 }
 
 export const wholeHtml = ({ parts }: Body): string => parts.map(([, html]) => html).join('');

@@ -1,7 +1,10 @@
 /** docs/stand-in.md says what each one does. */
 export type GmailFaultType =
   | 'locked-out'
+  | 'foreign-lock-out'
   | 'challenge'
+  | 'background-page'
+  | 'refuse-request'
   | 'search-layout'
   | 'ignore-page'
   | 'no-labels'

@@ -10,6 +10,7 @@ import { malformed, sparse, unlessEmpty } from './wire.ts';
 const MAX_ROWS = 500;
 const MAX_THREADS = 100;
 const COUNT_UP_TO = 201;
+const SEARCH = 79;
 const NEW_SEARCH = 123;
 const VIEW_QUERIES: Record<number, string> = { 49: 'in:^i', 6: 'in:^r' };
 
@@ -41,6 +42,7 @@ const detailRequest = z
 export function listThreads(account: GmailAccount, request: unknown, exchange: Exchange): unknown[] {
   const [fields] = check(listRequest, request, malformed);
   const [view, wanted, , text] = fields;
+  if (exchange.harsh && view !== SEARCH) throw malformed('Only the frame of a search is accepted');
   const size = Math.min(wanted, MAX_ROWS);
   const page =
     view === NEW_SEARCH || (fields[9] && exchange.fault('ignore-page')) ? 0 : Number(fields[9] ?? 0);
@@ -94,7 +96,9 @@ export function fetchThreads(account: GmailAccount, request: unknown, exchange: 
     return sparse({
       0: id,
       1: whole ? overview(account, conversation) : undefined,
-      2: unlessEmpty(messages.map((message) => [message.webId, detailRecord(account, message)])),
+      2: unlessEmpty(
+        messages.map((message) => [message.webId, detailRecord(account, message, exchange.harsh)]),
+      ),
       4: conversation.version,
     });
   });

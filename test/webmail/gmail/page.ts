@@ -9,9 +9,25 @@ import { sparse } from './wire.ts';
 const LISTED = 50;
 const PREFETCHED = 5;
 const FEED_ENTRIES = 20;
+/** The real page weighs about 1.4 MB. */
+const BALLAST = `/*${'var a=[1,"b"];'.repeat(100_000)}*/`;
+
+/** The page's own poll, once and then seldom. */
+function pollScript(account: GmailAccount): string {
+  const { url, headers } = account.pageRequest();
+  const body = JSON.stringify([
+    null,
+    null,
+    [1, account.version, null, null, [null, 0], null, 1],
+    [0, 0, null, 0, 284],
+    2,
+  ]);
+  const poll = `fetch(${scriptJson(url)},${scriptJson({ method: 'POST', headers, body })})`;
+  return `(function poll(){${poll};setTimeout(poll,300000)})();`;
+}
 
 /** `/mail/u/N/`: the session's values, and the first of the inbox with bodies, whether wanted or not. */
-export function inboxPage(account: GmailAccount, accounts: readonly GmailAccount[]): Reply {
+export function inboxPage(account: GmailAccount, accounts: readonly GmailAccount[], harsh: boolean): Reply {
   const { mailbox, ik, slot } = account;
   const rows = account.searches.find('in:^i', LISTED, account.conversationView).rows.slice(0, LISTED);
   const globals = sparse({
@@ -45,6 +61,7 @@ export function inboxPage(account: GmailAccount, accounts: readonly GmailAccount
   const scripts = [
     `var GLOBALS=${scriptJson(globals)};var GM_ID_KEY = "${ik}";var _GM_setData=function(){};`,
     ...data.map((values) => `_GM_setData(${scriptJson(values)});`),
+    ...(harsh ? [BALLAST, pollScript(account)] : []),
   ];
   const address = escapeHtml(mailbox.address);
   const page = html(

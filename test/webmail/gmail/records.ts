@@ -2,7 +2,7 @@ import { hasRole } from '../model/folders.ts';
 import { cut, snippetOf } from '../model/text.ts';
 import type { Address, Attachment, Message } from '../model/types.ts';
 import { hexId, type Conversation, type GmailAccount } from './account.ts';
-import { fileUrl, partId } from './body.ts';
+import { fileUrl, partId, pictureUrl } from './body.ts';
 import { labelsOf } from './labels.ts';
 import { sparse, unlessEmpty } from './wire.ts';
 
@@ -45,7 +45,7 @@ const fileRecords = (message: Message, ik: string): unknown[][] =>
     1,
     [
       Number(file.type.startsWith('image/')),
-      fileUrl(message, index, ik),
+      (file.inline ? pictureUrl : fileUrl)(message, index, ik),
       fileName(file),
       file.type,
       file.content.length,
@@ -145,14 +145,14 @@ export function overview(account: GmailAccount, conversation: Conversation): unk
   return [head, summaries];
 }
 
-export const detailRecord = (account: GmailAccount, message: Message): unknown[] =>
+export const detailRecord = (account: GmailAccount, message: Message, harsh: boolean): unknown[] =>
   sparse({
     0: addresses(message.to),
     1: addresses(message.cc),
     2: addresses(message.bcc),
     3: addresses(message.replyTo),
     4: message.subject,
-    5: account.bodyOf(message).block,
+    5: harsh ? account.bodyOf(message).shortBlock() : account.bodyOf(message).block,
     6: cut(snippetOf(message), DETAIL_SNIPPET),
     7: message.messageId,
     8: unlessEmpty(message.references),

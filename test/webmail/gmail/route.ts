@@ -16,6 +16,7 @@ import {
   BUILD_NUMBER,
   GMAIL_COOKIE,
   GMAIL_HOST,
+  PAGE_COUNTER,
   type GmailAccount,
 } from './account.ts';
 import { syncChanges } from './changes.ts';
@@ -66,11 +67,29 @@ function signedOut({ url, record }: Exchange): Reply {
   return { ...page, headers: { ...page.headers, 'www-authenticate': 'BASIC realm="mail.google.com"' } };
 }
 
+/** It is in the account's language, unless English was asked for and Gmail heeds that. */
+const lockOutPage = (inEnglish: boolean, status?: number): Reply =>
+  inEnglish
+    ? html('Unusual Usage - Account Temporarily Locked Down', '<h1>Unusual Usage</h1>', status)
+    : html('Ungewöhnliche Nutzung – Konto vorübergehend gesperrt', '<h1>Konto gesperrt</h1>', status ?? 403);
+
+/** `fd` counts once for each thread, and the second half of a download not at all. */
+function unitsOf({ record }: Exchange, request: any): number {
+  if (record.own || record.kind === 'download') return 0;
+  return record.kind === 'fd' && Array.isArray(request?.[0]) ? request[0].length : 1;
+}
+
 function spoil(exchange: Exchange): Reply | undefined {
   if (exchange.fault('signed-out')) return signedOut(exchange);
   const lock = exchange.fault('locked-out');
-  if (lock)
-    return html('Unusual Usage - Account Temporarily Locked Down', '<h1>Unusual Usage</h1>', lock.status);
+  if (lock) return lockOutPage(exchange.param('hl') === 'en', lock.status);
+  const foreignLock = exchange.fault('foreign-lock-out');
+  if (foreignLock) return lockOutPage(false, foreignLock.status);
+  const { method, route } = exchange.record;
+  const page = method === 'POST' && route === 'background' && exchange.fault('background-page');
+  if (page) return html('Error', '<p>That is all we know.</p>', page.status);
+  const refusal = exchange.fault('refuse-request');
+  if (refusal) return method === 'POST' ? syncError(refusal.status ?? 400) : html('Not Found', '', 404);
   const challenge = exchange.fault('challenge');
   if (!challenge) return undefined;
   if (challenge.status === 302) return redirect('https://www.google.com/sorry/index');
@@ -89,6 +108,8 @@ function answerSync(
   if (method !== 'POST') throw new Refusal('It is not a POST', syncError(405));
   if (origin?.startsWith('http') && origin !== `https://${GMAIL_HOST}`)
     throw new Refusal('Foreign Origin', syncError(403));
+  if (exchange.harsh && exchange.record.route === 'background')
+    throw new Refusal("An extension's Origin", syncError(403));
   if (!exchange.header('content-type')?.startsWith('application/json'))
     throw malformed('Content-Type is not JSON');
   if (exchange.param('rt') !== 'r' || exchange.param('pt') !== 'ji') throw malformed('rt=r&pt=ji is missing');
@@ -109,6 +130,13 @@ function answerSync(
   );
   if (btai[4] !== holder.ik) throw malformed('X-Gmail-BTAI holds the wrong ik');
   if (exchange.header('x-google-btd') !== '1') throw malformed('X-Google-BTD is missing');
+  const storage = 'x-gmail-storage-request';
+  if (
+    exchange.harsh &&
+    ['bv', 'fd'].includes(kind) &&
+    exchange.header(storage) !== holder.pageRequest().headers[storage]
+  )
+    throw malformed("The headers are not the page's own");
   const json = SYNC_CALLS[kind as keyof typeof SYNC_CALLS](account, request, exchange);
   if (exchange.fault('binary-reply')) {
     return { headers: { 'content-type': 'application/x-protobuf' }, body: Uint8Array.of(8, 0, 18, 0x80, 1) };
@@ -128,7 +156,7 @@ function answerGet(
   if (kind === 'feed') return atomFeed(account, decodeURIComponent(rest.split('/')[2] ?? '') || undefined);
   if (kind === 'ik') return html('Gmail', `<script>var ID_KEY = "${account.ik}";</script>`);
   const view = VIEWS[kind];
-  if (!view) return inboxPage(account, accounts);
+  if (!view) return inboxPage(account, accounts, exchange.harsh);
   if ((exchange.param('ik') ?? account.ik) !== account.ik)
     throw new Refusal('Wrong ik', html('Not Found', '', 404));
   return view(account, exchange);
@@ -146,6 +174,7 @@ export function routeGmail(exchange: Exchange, accounts: readonly GmailAccount[]
   const id = exchange.param('permmsgid') ?? exchange.param('th');
   Object.assign(exchange.record, {
     kind,
+    own: exchange.record.own || exchange.param('c') === PAGE_COUNTER,
     account: account?.mailbox.address,
     askedForBody: BODY_KINDS.includes(kind),
     ids: id ? [id] : [],
@@ -157,6 +186,12 @@ export function routeGmail(exchange: Exchange, accounts: readonly GmailAccount[]
     if (!account && area === 'mail' && slot !== '0')
       return redirect(`/mail/u/0/${rest}${exchange.url.search}`);
     if (!account?.signedIn) throw new Refusal('Signed out', signedOut(exchange));
+    if (!account.hasGmail) {
+      const offer = redirect('https://accounts.google.com/SignUp?service=mail');
+      throw new Refusal('No Gmail', kind === 'page' ? offer : signedOut(exchange));
+    }
+    if (exchange.harsh && !account.meter.admits(exchange.record.time, unitsOf(exchange, request)))
+      throw new Refusal('Locked out', lockOutPage(false));
     return area === 'sync'
       ? answerSync(exchange, account, accounts, request)
       : answerGet(exchange, account, accounts, rest);

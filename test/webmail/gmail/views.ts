@@ -4,10 +4,11 @@ import { rawOf } from '../model/make-mail.ts';
 import { cut, escapeHtml, formatAddress, snippetOf } from '../model/text.ts';
 import type { Message } from '../model/types.ts';
 import { ATTACHMENT_HOST, hexId, type GmailAccount } from './account.ts';
-import { fileUrl, partId, wholeHtml } from './body.ts';
+import { fileUrl, partId, pictureKey, wholeHtml } from './body.ts';
 import { labelsOf } from './labels.ts';
+import { QUOTED } from './plain-html.ts';
 import { listIdOf } from './records.ts';
-import { sparse } from './wire.ts';
+import { sparse, unlessEmpty } from './wire.ts';
 
 const SOURCE_PAGE_LIMIT = 1_000_000;
 
@@ -39,7 +40,13 @@ function requireIk(exchange: Exchange): void {
 const startDownload: View = (account, exchange) => {
   const message = askedMessage(account, exchange);
   if (!message) throw notFound('No such message');
-  if (exchange.record.kind === 'raw' && exchange.fault('raw-marks-read')) {
+  const part = exchange.param('attid') ?? '';
+  if (exchange.param('view') === 'fimg') {
+    if (exchange.param('attbid') !== pictureKey(message, part)) throw notFound('Not a listed picture');
+  } else if (exchange.harsh && message.attachments.some(({ inline }, at) => inline && partId(at) === part)) {
+    throw notFound('An inline picture is not an attachment');
+  }
+  if (exchange.record.kind === 'raw' && (exchange.harsh || exchange.fault('raw-marks-read'))) {
     account.mailbox.setFlags(message, { unread: false });
   }
   const query = `${exchange.url.search}&saddbat=${signature(account, message)}`;
@@ -91,6 +98,32 @@ const wholeMessage: View = (account, exchange) => {
   return printed(account, [message]);
 };
 
+/** A link stands in place of quoted text. */
+const withoutQuotes = (account: GmailAccount, message: Message): string =>
+  account
+    .bodyOf(message)
+    .parts.map(([kind, text], index) =>
+      kind === QUOTED ? `<span id=q_${hexId(message)}_${index} style="cursor:pointer">&hellip;</span>` : text,
+    )
+    .join('');
+
+const conversationFiles = (account: GmailAccount, message: Message, inline: boolean): unknown[] | undefined =>
+  unlessEmpty(
+    message.attachments.flatMap((file, index) =>
+      Boolean(file.inline) === inline
+        ? [
+            sparse({
+              0: partId(index),
+              1: file.name,
+              2: file.type,
+              3: file.content.length,
+              9: fileUrl(message, index, account.ik),
+            }),
+          ]
+        : [],
+    ),
+  );
+
 const conversationDetail = (account: GmailAccount, message: Message): unknown[] =>
   sparse({
     0: hexId(message),
@@ -99,18 +132,11 @@ const conversationDetail = (account: GmailAccount, message: Message): unknown[] 
     3: message.bcc.map(formatAddress),
     4: message.replyTo.map(formatAddress),
     5: message.subject,
-    6: wholeHtml(account.bodyOf(message)),
-    7: [
-      message.attachments.map(({ name, type, content }, index) =>
-        sparse({
-          0: partId(index),
-          1: name,
-          2: type,
-          3: content.length,
-          9: fileUrl(message, index, account.ik),
-        }),
-      ),
-    ],
+    6: withoutQuotes(account, message),
+    7: sparse({
+      0: conversationFiles(account, message, false),
+      4: conversationFiles(account, message, true),
+    }),
     20: message.messageId,
     22: listIdOf(message),
   });
