@@ -1,11 +1,20 @@
 import type { MailStore } from '../../shared/account.ts';
 import type { ProviderInfo } from '../../shared/provider-info.ts';
 import type { CheckStep } from '../../shared/self-check.ts';
-import type { Folder, Invite, Keyword, MessageRef, RemoteContent, RemoteMessage } from '../mail/model.ts';
+import type {
+  Folder,
+  Headers,
+  Invite,
+  Keyword,
+  MessageRef,
+  RemoteContent,
+  RemoteMessage,
+} from '../mail/model.ts';
 import type { MailWrites } from '../mail/writes.ts';
+import type { ProviderError } from './errors.ts';
 import type { Http } from './http.ts';
 
-/** One webmail, and all that the rest of the extension knows of it. It keeps sessions in memory only. */
+/** One webmail, and all that the rest of the extension knows of it. It never keeps a session on the disk. */
 export interface Provider extends ProviderInfo {
   /** Every host that it sends requests to. The manifest asks for access to these and no others. */
   readonly hosts: string[];
@@ -71,6 +80,8 @@ export interface SourceContext {
   notBefore: number | null;
   /** False in metadata mode without "complete the headers": no request that returns a body may be made. */
   mayFetchBodies: boolean;
+  /** Unless it is false, a hiding rule may apply, and no mail may be given whose folders are only a guess. */
+  hasRules?: boolean;
   /** The last that was stored, for the methods that are no steps. */
   checkpoint?: unknown;
   /** The computer's clock, which can be wrong by days and can be set back. */
@@ -113,6 +124,8 @@ export interface Details {
   found: RemoteMessage[];
   /** Positively deleted. An id in neither list is tried again later. */
   gone: string[];
+  /** The webmail said to wait before all was fetched. The account is held back as if this had been thrown. */
+  cutShortBy?: ProviderError;
 }
 
 /**
@@ -142,7 +155,7 @@ export interface MailSource extends MailWrites<SourceContext> {
   attachment(message: CachedMessage, locator: string, context: SourceContext): Promise<Uint8Array>;
   /** For a webmail with meeting items: the invitation that each message is, or null. An id that is absent failed. */
   meetings?(refs: MessageRef[], context: SourceContext): Promise<Map<string, Invite | null>>;
-  webUrl(message: MessageRef): string;
+  webUrl(message: MessageRef & { headers?: Pick<Headers, 'rfcMessageId'> }): string;
   /** Tries each kind of read-only request and its parser. It never throws a ProviderError. */
   selfCheck(context: SourceContext): Promise<CheckStep[]>;
 }

@@ -1,4 +1,5 @@
 import { mayFetchBodies } from '../policy/mode.ts';
+import { ProviderError } from '../providers/errors.ts';
 import type { MailSource, SourceContext } from '../providers/provider.ts';
 import type { AccountCache } from '../store/account-cache.ts';
 import type { Batch } from '../store/batch.ts';
@@ -49,22 +50,27 @@ export class Connection {
     this.interrupt();
   }
 
-  ask<T>(
+  async ask<T>(
     purpose: Purpose,
     operation: (context: SourceContext) => Promise<T>,
     signal?: AbortSignal,
   ): Promise<T> {
     const { cache, restrainer, clock } = this;
-    return restrainer.guard(() =>
+    const result = await restrainer.guard(() =>
       operation({
         http: restrainer.http(purpose, signal ? AbortSignal.any([signal, this.signal]) : this.signal),
         cache: cacheView(cache),
         notBefore: cache.state.policy.notBefore,
         mayFetchBodies: mayFetchBodies(cache.state.policy),
+        hasRules: cache.state.policy.rules.length > 0,
         checkpoint: cache.state.sync.checkpoint,
         now: () => clock.now(),
       }),
     );
+    const complaint = result instanceof Object && 'cutShortBy' in result ? result.cutShortBy : null;
+    if (complaint instanceof ProviderError)
+      await restrainer.guard(() => Promise.reject(complaint)).catch(() => undefined);
+    return result;
   }
 
   /** Fills a batch and commits it. */

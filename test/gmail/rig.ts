@@ -1,4 +1,5 @@
 import { createGmailProvider } from '../../extension/providers/gmail/index.ts';
+import { Memory } from '../../extension/providers/gmail/transport/memory.ts';
 import type { Http, HttpReply, HttpRequest } from '../../extension/providers/http.ts';
 import type { SourceContext } from '../../extension/providers/provider.ts';
 import type { RemoteMessage } from '../../extension/mail/model.ts';
@@ -34,7 +35,9 @@ export class GmailRig extends MapCache {
   readonly faults = this.webmail.faults;
   readonly mailbox = new Mailbox();
   readonly account;
-  provider = createGmailProvider();
+  memory = new Memory();
+  hasRules = false;
+  provider = createGmailProvider(this.memory);
   source = this.provider.open(this.mailbox.address);
   protected override admits = ({ receivedAt }: RemoteMessage) => receivedAt >= (this.notBefore ?? -Infinity);
 
@@ -56,13 +59,13 @@ export class GmailRig extends MapCache {
   private readonly fetch = inProcessHttp(this.webmail, () => this.hasTab);
 
   get context(): SourceContext {
-    const { http, cache, notBefore, mayFetchBodies } = this;
-    return { http, cache, notBefore, mayFetchBodies, now: () => this.time };
+    const { http, cache, notBefore, mayFetchBodies, hasRules, checkpoint } = this;
+    return { http, cache, notBefore, mayFetchBodies, hasRules, checkpoint, now: () => this.time };
   }
 
-  /** As when the browser stops the background: only the cache and the checkpoint remain. */
+  /** As when the browser is started again: only the cache and the checkpoint remain. */
   restart() {
-    this.provider = createGmailProvider();
+    this.provider = createGmailProvider((this.memory = new Memory()));
     this.source = this.provider.open(this.mailbox.address);
   }
 

@@ -5,7 +5,7 @@ const UNREAD = () => ({ labels: ['Inbox', 'Unread'] });
 
 describe('details', () => {
   it.each([true, false])(
-    'match the list rows, 20 threads a request (conversation view: %s)',
+    'match the list rows, 5 threads a request (conversation view: %s)',
     async (conversationView) => {
       const rig = new GmailRig({ conversationView });
       fill(rig.mailbox, 40, (index) => ({
@@ -18,7 +18,7 @@ describe('details', () => {
       const requests = await rig.requestsOf(
         async () => (details = await rig.source.details(rows, true, rig.context)),
       );
-      expect(requests).toEqual(conversationView ? ['fd'] : ['fd', 'fd']);
+      expect(requests).toEqual(Array(conversationView ? 4 : 8).fill('fd'));
       const same = ({ remoteId, remoteThreadId, handle, version, contentVersion }) =>
         [remoteId, remoteThreadId, handle, version, contentVersion].join();
       expect(details.found.map(same).sort()).toEqual(rows.map(same).sort());

@@ -1,45 +1,45 @@
 /** Raw source and attachments. Whether Gmail marks a message as read for these is unknown, so it is watched. */
-import PostalMime from 'postal-mime';
-import type { MessageRef, RemoteContent } from '../../mail/model.ts';
-import { ProviderError } from '../errors.ts';
+import type { RemoteContent } from '../../mail/model.ts';
+import { hasFault, ProviderError } from '../errors.ts';
 import type { CachedMessage } from '../provider.ts';
 import { UNREAD } from './labels.ts';
-import { handleOf, isEncrypted } from './messages.ts';
+import { handleOf } from './messages.ts';
+import { findAmong, lookAround } from './single-messages.ts';
+import { bytesOf, contentOf, fetchSource, parseSource, placeInSource } from './source.ts';
 import { readCheckpoint } from './sync/checkpoint.ts';
-import { attachmentRequest, sourceRequest } from './transport/requests.ts';
+import { isBroken } from './transport/outage.ts';
+import { attachmentRequest, pictureQuery, pictureRequest } from './transport/requests.ts';
 import type { Visit } from './transport/visit.ts';
 
-/** A header line; or, for mail that Gmail keeps without any, an empty line that no markup follows. */
-const START_OF_MAIL = /^\s*(From |[!-9;=?-~]+[ \t]*:)|^\r?\n(?!\s*<)/;
-
 /** The message as Gmail has it now. */
-async function lookAt(visit: Visit, message: MessageRef): Promise<{ unread: boolean } | null> {
-  const threads = await visit.threads([handleOf(message).rowId]);
-  const found = threads.flatMap(({ messages }) => messages).find(({ id }) => id === message.remoteId);
+async function lookAt(visit: Visit, message: CachedMessage): Promise<{ unread: boolean } | null> {
+  const threads = visit.threadsOutage.isOn
+    ? null
+    : await visit.threads([handleOf(message).rowId]).catch((error: unknown) => {
+        if (isBroken(error)) return null;
+        throw error;
+      });
+  const found = threads
+    ? threads.flatMap(({ messages }) => messages).find(({ id }) => id === message.remoteId)
+    : findAmong(await lookAround(visit, message), message);
+  if (!threads && !found)
+    throw new ProviderError('protocol', 'Gmail does not tell whether this message is unread.');
   return found ? { unread: found.labels?.includes(UNREAD) ?? false } : null;
 }
 
-export async function fetchSource(visit: Visit, message: MessageRef): Promise<Uint8Array> {
-  const source = await visit.download('message source', (session) =>
-    sourceRequest(session, handleOf(message).hexId),
-  );
-  if (!START_OF_MAIL.test(new TextDecoder().decode(source.subarray(0, 1000)))) {
-    throw new ProviderError('protocol', 'message source reply: expected a header line, found something else');
+/** An inline picture may be served only at the URL that Gmail lists for it, which takes a request to learn. */
+async function fetchPart(visit: Visit, message: CachedMessage, partId: string): Promise<Uint8Array> {
+  const { rowId, hexId } = handleOf(message);
+  try {
+    return await visit.download('attachment', (session) =>
+      attachmentRequest(session, message.remoteId, hexId, partId),
+    );
+  } catch (error) {
+    if (!hasFault(error, 'not_found', 'protocol')) throw error;
+    const query = pictureQuery((await visit.partUrl(rowId, message.remoteId, partId)) ?? '');
+    if (!query) throw error;
+    return visit.download('picture', (session) => pictureRequest(session, partId, query));
   }
-  return source;
-}
-
-async function parseSource(source: Uint8Array): Promise<RemoteContent> {
-  const mail = await PostalMime.parse(source).catch(() => {
-    throw new ProviderError('protocol', 'message source reply: not readable as MIME');
-  });
-  return {
-    html: mail.html ?? null,
-    text: mail.text ?? null,
-    truncated: false,
-    encrypted: isEncrypted(mail.attachments.map(({ mimeType }) => mimeType)),
-    attachments: [],
-  };
 }
 
 export class Downloads {
@@ -48,20 +48,33 @@ export class Downloads {
   private attachmentsLeaveUnread = false;
 
   async wholeContent(visit: Visit, message: CachedMessage): Promise<RemoteContent> {
-    const { bytes } = await this.watched(visit, message, () => fetchSource(visit, message));
-    return parseSource(bytes);
+    return contentOf(await parseSource(await this.source(visit, message)));
   }
 
-  async attachment(visit: Visit, message: CachedMessage, partId: string): Promise<Uint8Array> {
-    const download = (): Promise<Uint8Array> =>
-      visit.download('attachment', (session) =>
-        attachmentRequest(session, message.remoteId, handleOf(message).hexId, partId),
-      );
+  async attachment(visit: Visit, message: CachedMessage, locator: string): Promise<Uint8Array> {
+    const place = placeInSource(locator);
+    if (place !== null) {
+      const file = (await parseSource(await this.source(visit, message))).attachments[place];
+      if (!file) throw new ProviderError('not_found', 'Gmail no longer has this attachment.');
+      return bytesOf(file);
+    }
+    const download = (): Promise<Uint8Array> => fetchPart(visit, message, locator);
     // Files are read ten at a time, and watching each would triple the requests.
     if (this.attachmentsLeaveUnread && !this.markRead) return download();
     const { bytes, stayedUnread } = await this.watched(visit, message, download);
     this.attachmentsLeaveUnread ||= stayedUnread;
     return bytes;
+  }
+
+  /** The lower rungs give more mail in part, and their flags may be old. That must not cost a message its unread mark. */
+  private async source(visit: Visit, message: CachedMessage): Promise<Uint8Array> {
+    if (!visit.threadsOutage.isOn && !visit.known.listing)
+      return (await this.watched(visit, message, () => fetchSource(visit, message))).bytes;
+    if ((await lookAt(visit, message))?.unread === false) return fetchSource(visit, message);
+    throw new ProviderError(
+      'protocol',
+      'The rest of this message is not downloaded while it is unread. Open it in Gmail first.',
+    );
   }
 
   private async watched(

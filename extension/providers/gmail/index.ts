@@ -1,44 +1,79 @@
 /** Gmail, through the requests that its own page makes. See docs/providers/gmail.md. */
-import type { MessageRef } from '../../mail/model.ts';
+import { z } from 'zod';
 import type { MailSource, Provider, SourceContext } from '../provider.ts';
-import { details, THREADS_PER_REQUEST } from './details.ts';
+import { Reading, THREAD_BATCH } from './details.ts';
 import { Downloads } from './downloads.ts';
 import { saveDraft } from './draft.ts';
-import { handleOf } from './messages.ts';
+import { feedOnly, LastResort, type Outcome } from './last-resort.ts';
+import { NewReplies } from './new-replies.ts';
 import { selfCheck } from './self-check.ts';
+import { SINGLE_BATCH } from './single-messages.ts';
 import { backfill, type GmailStep } from './sync/backfill.ts';
 import { readCheckpoint, type GmailCheckpoint } from './sync/checkpoint.ts';
 import { poll } from './sync/poll.ts';
 import { sweep } from './sync/sweep.ts';
+import { Memory } from './transport/memory.ts';
+import { Outage } from './transport/outage.ts';
 import { DOWNLOAD_ORIGIN, ORIGIN } from './transport/requests.ts';
 import { Sessions } from './transport/sessions.ts';
 import { Visit } from './transport/visit.ts';
+import { watchGmailTabs } from './transport/watch-tabs.ts';
+import { messageUrl, webmailUrl } from './web-url.ts';
 
-/** `authuser` finds the account whatever its slot. */
-const webmailUrl = (address: string): string => `${ORIGIN}/mail/u/?authuser=${encodeURIComponent(address)}`;
+/** Stored beside the fields of the checkpoint, since they must outlast the browser. The first slot goes unsaid. */
+const beside = z.object({ slot: z.number().optional(), feedOnly: feedOnly.optional() }).catch({});
 
 function openMailbox(sessions: Sessions, address: string): MailSource {
+  const { memory } = sessions;
   const downloads = new Downloads();
+  const newReplies = new NewReplies();
+  const lastResort = new LastResort(sessions, address);
+  const threadsOutage = new Outage(memory, address, 'threads');
+
+  const recall = (stored: unknown): z.output<typeof beside> => {
+    const kept = beside.parse(stored);
+    if (kept.slot && memory.of(address).slot === undefined) memory.note(address, { slot: kept.slot });
+    return kept;
+  };
 
   const visiting = <Result>(
     context: SourceContext,
     work: (visit: Visit) => Promise<Result>,
-  ): Promise<Result> => Visit.run(sessions, address, context, work);
+  ): Promise<Result> => {
+    recall(context.checkpoint);
+    return Visit.run(sessions, address, context, work);
+  };
 
-  const step =
-    <Rest extends unknown[]>(
-      take: (visit: Visit, checkpoint: GmailCheckpoint, ...rest: Rest) => Promise<GmailStep>,
-    ) =>
-    async (stored: unknown, context: SourceContext, ...rest: Rest): Promise<GmailStep> => {
-      const checkpoint = readCheckpoint(stored);
-      // What downloads do must outlast the background, and the checkpoint is all that a provider can store.
-      downloads.markRead ||= checkpoint.downloadsMarkRead;
-      const taken = await visiting(context, (visit) => take(visit, checkpoint, ...rest));
-      return { ...taken, checkpoint: { ...taken.checkpoint, downloadsMarkRead: downloads.markRead } };
+  async function step(
+    kind: 'backfill' | 'poll' | 'sweep',
+    stored: unknown,
+    context: SourceContext,
+    take: (visit: Visit, checkpoint: GmailCheckpoint) => Promise<GmailStep>,
+  ): Promise<GmailStep> {
+    const checkpoint = readCheckpoint(stored);
+    const { feedOnly: state } = recall(stored);
+    // What downloads do must outlast the browser, and the checkpoint is all that a provider can store.
+    downloads.markRead ||= checkpoint.downloadsMarkRead;
+    const choose = async (): Promise<Outcome> => {
+      if (state) return kind === 'poll' ? lastResort.poll(checkpoint, state, context) : lastResort.refuse();
+      const usual = visiting(context, (visit) => take(visit, checkpoint));
+      return kind === 'poll' || stored === null ? lastResort.guard(usual, checkpoint, context) : usual;
     };
-
-  const webUrl = (message: MessageRef): string =>
-    `${webmailUrl(address)}#all/${handleOf(message).threadHexId}`;
+    const { feedOnly: next, ...taken } = await choose();
+    if (kind === 'poll') newReplies.noteListed(taken.messages ?? []);
+    const { slot } = memory.of(address);
+    return {
+      ...taken,
+      checkpoint: {
+        ...taken.checkpoint,
+        downloadsMarkRead: downloads.markRead,
+        ...(slot ? { slot } : {}),
+        ...(next && { feedOnly: next }),
+      },
+      // The feed can end a poll, but no listing.
+      done: taken.done && (kind === 'poll' || !next),
+    };
+  }
 
   return {
     unknownFields: {
@@ -46,26 +81,45 @@ function openMailbox(sessions: Sessions, address: string): MailSource {
       incomplete: ['subject', 'to', 'cc', 'bcc', 'reply_to', 'rfc_message_id', 'references'],
     },
     marksBulk: true,
-    // A thread comes whole, however few of its messages are asked for.
-    detailBatch: { threads: THREADS_PER_REQUEST, messages: 500 },
-    backfill: step(backfill),
-    poll: step(poll),
-    sweep: step(sweep),
-    details: (refs, withContent, context) => visiting(context, (visit) => details(visit, refs, withContent)),
+    get detailBatch() {
+      return threadsOutage.isOn ? SINGLE_BATCH : THREAD_BATCH;
+    },
+    backfill: (stored, context) => step('backfill', stored, context, backfill),
+    poll: (stored, context) => step('poll', stored, context, poll),
+    sweep: (stored, context, scope) =>
+      step('sweep', stored, context, (visit, checkpoint) => sweep(visit, checkpoint, scope)),
+    details: (refs, withContent, context) =>
+      visiting(context, (visit) =>
+        new Reading(visit, newReplies, refs).details({
+          withContent,
+          canList: !recall(context.checkpoint).feedOnly,
+        }),
+      ),
     wholeContent: (message, context) => visiting(context, (visit) => downloads.wholeContent(visit, message)),
     attachment: (message, locator, context) =>
       visiting(context, (visit) => downloads.attachment(visit, message, locator)),
     async saveDraft(source, draft, context) {
       await visiting(context, (visit) => saveDraft(visit, source, draft));
-      return { webUrl: webUrl(source) };
+      return { webUrl: messageUrl(address, source, draft.inReplyTo) };
     },
-    webUrl,
-    selfCheck: (context) => selfCheck(context, (work) => visiting(context, work), downloads.markRead),
+    webUrl: (message) => messageUrl(address, message, message.headers?.rfcMessageId),
+    selfCheck: (context) =>
+      selfCheck(
+        context,
+        (work) => visiting(context, work),
+        downloads.markRead,
+        () => ({
+          lists: memory.of(address).bv,
+          threads: memory.of(address).fd,
+          isFeedOnly: recall(context.checkpoint).feedOnly !== undefined,
+          readsSingly: threadsOutage.isOn,
+        }),
+      ),
   };
 }
 
-export function createGmailProvider(): Provider {
-  const sessions = new Sessions();
+export function createGmailProvider(memory = new Memory()): Provider {
+  const sessions = new Sessions(memory);
   return {
     kind: 'gmail',
     name: 'Gmail',
@@ -77,6 +131,7 @@ export function createGmailProvider(): Provider {
       'Gmail has locked accounts for an hour after about 500 requests in a minute. The defaults stay far below that.',
     capabilities: { listsFullHeaders: false },
     webmailUrl,
+    watchTabs: (listener) => watchGmailTabs(memory, listener),
     async discover(http) {
       const accounts = await sessions.accounts({ http, mayFetchBodies: false, now: Date.now });
       return accounts.map(({ address, name }) => ({ address, name }));

@@ -4,12 +4,13 @@ import type { CheckStep } from '../../../shared/self-check.ts';
 import { runChecks, skipped, type Check, type CheckOutcome } from '../check-runner.ts';
 import { ProviderError } from '../errors.ts';
 import type { SourceContext } from '../provider.ts';
-import { fetchSource } from './downloads.ts';
 import { UNREAD } from './labels.ts';
 import { messagesOf } from './messages.ts';
 import type { ListReply } from './replies/list.ts';
 import type { WireThread } from './replies/records.ts';
+import { fetchSource } from './source.ts';
 import { PAGE_SIZE, queryBefore, secondAfter, withLabels } from './sync/windows.ts';
+import type { Frame, Rung, Way } from './transport/ladder.ts';
 import type { Visit } from './transport/visit.ts';
 
 const warning = (detail: string): Omit<CheckStep, 'name'> => ({
@@ -79,10 +80,43 @@ async function checkSource(visit: Visit, { threads }: ListReply): Promise<CheckO
   return 'It begins with a header line.';
 }
 
-export function selfCheck(
+const WAY_NAMES: Record<Way, string> = {
+  background: 'from the background',
+  tab: 'through the tab',
+  page: "through the tab with the page's own headers",
+};
+const FRAME_NAMES: Record<Frame, string> = {
+  label: "a label's frame",
+  search: "a search's frame",
+  short: 'the shortest frame',
+};
+
+/** How the account is read, once the checks have tried. */
+export interface Standing {
+  lists?: Rung;
+  threads?: Rung;
+  isFeedOnly: boolean;
+  readsSingly: boolean;
+}
+
+function routeInUse({ lists, threads, isFeedOnly, readsSingly }: Standing): Omit<CheckStep, 'name'> {
+  const listing = lists && `Lists come ${WAY_NAMES[lists.way]}, in ${FRAME_NAMES[lists.frame]}.`;
+  const reading = threads && `Threads come ${WAY_NAMES[threads.way]}.`;
+  const detail = [
+    isFeedOnly ? 'Only the feed of unread mail is read.' : listing,
+    readsSingly ? 'Messages come one by one.' : reading,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  if (isFeedOnly || readsSingly) return warning(detail);
+  return detail ? { status: 'ok', detail } : { status: 'skipped', detail: 'No route has worked yet.' };
+}
+
+export async function selfCheck(
   context: SourceContext,
   visiting: <Result>(work: (visit: Visit) => Promise<Result>) => Promise<Result>,
   downloadsMarkRead: boolean,
+  standing: () => Standing,
 ): Promise<CheckStep[]> {
   let listed: ListReply | null = null;
   const onList =
@@ -100,10 +134,12 @@ export function selfCheck(
 
   const checkList = async (visit: Visit): Promise<CheckOutcome> => {
     listed = await visit.list({ query: queryBefore(null), size: PAGE_SIZE });
+    // Sync need not wait any longer to try it.
+    visit.note({ listing: undefined });
     const messages = messagesOf(listed.threads);
     const view = listed.threads.some(({ id }) => id.includes('|')) ? 'off' : 'on';
     const counts = `${formatCount(listed.threads.length, 'thread')}, ${formatCount(messages.length, 'message')}`;
-    const detail = `${counts}, from the ${visit.route}; conversation view is ${view}.`;
+    const detail = `${counts} ${WAY_NAMES[visit.known.bv?.way ?? 'background']}; conversation view is ${view}.`;
     const [odd] = listed.oddRows;
     if (odd) {
       const seen = `${formatCount(listed.oddRows.length, 'row was', 'rows were')} not understood. ${odd.error.message}`;
@@ -124,7 +160,7 @@ export function selfCheck(
         : 'No download has been seen to mark mail as read.',
     );
 
-  return runChecks('Gmail', [
+  const steps = await runChecks('Gmail', [
     { name: 'Sign-in (page, feed)', run: () => visiting(checkOwner), essential: true },
     { name: 'List threads (bv)', run: () => visiting(checkList), essential: true },
     { name: 'Labels and counts (bv)', run: onList(checkLabels) },
@@ -134,4 +170,6 @@ export function selfCheck(
     { name: 'Download raw source', run: onList(checkSource, true) },
     { name: 'Unread mail stays unread', run: checkUnread },
   ]);
+  // It takes no request, and matters most when the others have failed.
+  return steps.toSpliced(-1, 0, { name: 'Route in use', ...routeInUse(standing()) });
 }

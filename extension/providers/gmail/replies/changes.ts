@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { parseReply } from '../../reply-shape.ts';
 import {
   boxedVersion,
-  labelDefinition,
+  labelDefinitions,
   labelTotals,
   listOf,
   message,
@@ -60,7 +60,7 @@ const frame = positions({
   0: positions({ 0: listOf(positions({ 0: z.number(), 1: z.number() })) }).nullable(),
   1: positions({
     0: success.nullable(),
-    2: listOf(labelDefinition),
+    2: labelDefinitions,
     5: listOf(change),
     6: z.number().nullable(),
     7: z.number().nullable(),
@@ -76,7 +76,7 @@ export function parseChanges(reply: unknown): ChangesReply {
     changes: feed?.[5] ?? [],
     partial: feed?.[6] === 1,
     syncVersion: feed?.[7] ?? version?.[0] ?? null,
-    labels: feed?.[2] ?? [],
+    labels: feed?.[2].filter((label) => label !== null) ?? [],
     totals,
   };
 }

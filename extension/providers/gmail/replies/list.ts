@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { parseReply, ReplyShapeError, unexpectedAt } from '../../reply-shape.ts';
 import {
   boxedVersion,
-  labelDefinition,
+  labelDefinitions,
   labelTotals,
   listOf,
   partialThreadRow,
@@ -33,6 +33,8 @@ export interface ListReply {
   exactTotal: number | null;
   syncVersion: number;
   labels: LabelDefinition[] | null;
+  /** Some definitions were not understood, and are not among `labels`. */
+  oddLabels?: true;
   totals: LabelTotals | null;
 }
 
@@ -42,7 +44,7 @@ const MANY_ODD_ROWS = 3;
 
 const frame = positions({
   0: success,
-  1: listOf(labelDefinition),
+  1: labelDefinitions,
   2: listOf(z.unknown()),
   3: z.number().nullable(),
   4: z.number().nullable(),
@@ -118,6 +120,7 @@ export function parseList(reply: unknown): ListReply {
   }
   const total = slots[11]?.[1] ?? 0;
   if (rows.length === 0 && !hasMore && total > 0) throw unexpectedAt('bv', reply, [2], 'a list of threads');
+  const labels = slots[1].filter((label) => label !== null);
   return {
     threads,
     oddRows,
@@ -126,7 +129,8 @@ export function parseList(reply: unknown): ListReply {
     exactTotal: ending === EXACT ? total : null,
     syncVersion,
     // Every mailbox has the system labels.
-    labels: slots[1].length > 0 ? slots[1] : null,
+    labels: labels.length > 0 ? labels : null,
+    ...(labels.length < slots[1].length && { oddLabels: true }),
     totals: slots[6],
   };
 }

@@ -152,16 +152,25 @@ export interface LabelDefinition {
   name: string;
 }
 
-export const labelDefinition: z.ZodType<LabelDefinition> = positions({
+const labelDefinition: z.ZodType<LabelDefinition> = positions({
   0: positions({ 0: z.string(), 1: text }),
 }).transform(({ 0: label }) => ({ id: label[0], name: label[1] ?? label[0] }));
+
+/** One odd definition must cost that one only. It reads as null. */
+export const labelDefinitions = listOf(labelDefinition.nullable().catch(null));
 
 /** Conversations by label id. */
 export type LabelTotals = Record<string, number>;
 
 /** Null when there are none. Gmail gives some labels no total, or a total of 0 beside a count of unread mail. */
 export const labelTotals: z.ZodType<LabelTotals | null> = positions({
-  0: listOf(positions({ 0: z.string(), 1: z.number().nullable(), 2: z.number().nullable() })),
+  0: listOf(
+    positions({ 0: z.string(), 1: z.number().nullable(), 2: z.number().nullable() }).catch({
+      0: '',
+      1: null,
+      2: null,
+    }),
+  ),
 }).transform(({ 0: rows }) => {
   const given = rows.flatMap(({ 0: id, 1: unread, 2: total }): [string, number][] =>
     total === null || total < (unread ?? 0) ? [] : [[id, total]],

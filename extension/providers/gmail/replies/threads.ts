@@ -22,7 +22,7 @@ export interface WireBody {
 }
 
 /** A message that Gmail named but did not describe has neither envelope nor body. */
-type FullMessage = WireMessage & { listId: string | null; body: WireBody | null };
+export type FullMessage = WireMessage & { listId: string | null; body: WireBody | null };
 
 export interface FullThread extends WireThread {
   messages: FullMessage[];
@@ -180,6 +180,27 @@ export function parseThreads(reply: unknown): ThreadsReply {
   }
   rejectMovedFields(reply, threads);
   return { threads, owners: [...owners] };
+}
+
+/** The reply to a request for named messages. It tells nothing of what a summary does. */
+export function parseNamed(reply: unknown): { messages: FullMessage[]; owners: string[] } {
+  const described = parseReply('fd', frame, reply)[1].flatMap((slots) => slots[2]);
+  const owners = described.flatMap(({ 1: full }) => full?.[11]?.address.toLowerCase() ?? []);
+  const messages = described.map(({ 0: id, 1: full }) =>
+    withDetail(summarised({ 0: id, 1: null, 2: 0, 3: null, 7: null, 11: null, 27: null }), full),
+  );
+  return { messages, owners: [...new Set(owners)] };
+}
+
+const partUrl = positions({ 0: positions({ 1: text, 3: positions({ 1: text }).nullable() }) });
+const partUrls = positions({
+  1: listOf(positions({ 2: listOf(positions({ 1: positions({ 13: listOf(partUrl) }).nullable() })) })),
+});
+
+/** Of the one message that was named. It holds the account's `ik`, and so is never stored. */
+export function listedUrl(reply: unknown, partId: string): string | null {
+  const parts = parseReply('fd', partUrls, reply)[1][0]?.[2][0]?.[1]?.[13];
+  return parts?.find((part) => part[0][1] === partId)?.[0][3]?.[1] ?? null;
 }
 
 /** Adds the reply to a request for named messages, which has details and no summaries. */

@@ -26,11 +26,25 @@ export class ServerFault extends ProviderError {
 const challenged = (): ProviderError =>
   new ProviderError('locked_out', 'Gmail asks for a verification.', HOUR);
 
+/** A lock-out or a challenge need not be in English, or in any known form. */
+export class UnknownPage extends ProviderError {
+  constructor() {
+    super(
+      'locked_out',
+      'Gmail answers with an unknown page, which may be a lock-out or a verification.',
+      HOUR,
+    );
+  }
+}
+
 export const endedAtSignIn = (reply: HttpReply): boolean =>
   reply.url.startsWith('https://accounts.google.com/');
 
 export const isHtml = (reply: HttpReply): boolean =>
   reply.headers['content-type']?.includes('text/html') ?? /^\s*<(!doctype|html)/i.test(textOf(reply));
+
+export const isUnknownPage = (reply: HttpReply): boolean =>
+  [200, 403].includes(reply.status) && isHtml(reply);
 
 /** A stale token, a missing cookie, a refused origin or a malformed request: Gmail did nothing. */
 export const isRefusal = (reply: HttpReply): boolean => [400, 401, 403].includes(reply.status);
@@ -39,7 +53,7 @@ export const isRefusal = (reply: HttpReply): boolean => [400, 401, 403].includes
 export function rejectStopSigns(reply: HttpReply, now: number): void {
   const wait = retryAfterMs(reply.headers['retry-after'], now);
   const html = isHtml(reply) ? textOf(reply) : '';
-  if (/<title[^<]{0,200}(Unusual Usage|Temporarily Locked)/i.test(html)) {
+  if (/<title[^<]{0,200}(Unusual Usage|Temporarily Locked)|gmail_server_error=3141/i.test(html)) {
     throw new ProviderError(
       'locked_out',
       'Gmail has locked this account for unusual usage. That usually ends after an hour.',
@@ -55,7 +69,7 @@ export function rejectStopSigns(reply: HttpReply, now: number): void {
   }
 }
 
-/** The JSON of a `/sync/` reply that was neither refused nor redirected. It uses the reply's body up. */
+/** The JSON of a reply that was neither refused nor redirected. It uses the reply's body up. */
 export function jsonOf(request: string, reply: HttpReply): unknown {
   if (reply.status !== 200) throw new ProviderError('protocol', `${request} reply: HTTP ${reply.status}`);
   const text = textOf(reply).replace(/^\s*\)\]\}'/, '');
@@ -65,8 +79,6 @@ export function jsonOf(request: string, reply: HttpReply): unknown {
     return json;
   } catch {
     if (/^\s*(\[|$)/.test(text)) throw new ProviderError('network', `${request} reply: cut off`);
-    // A challenge need not be in English, or in any known form.
-    if (isHtml(reply)) throw challenged();
     throw new ProviderError('protocol', `${request} reply: expected JSON, found something else`);
   }
 }

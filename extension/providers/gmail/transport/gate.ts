@@ -60,8 +60,8 @@ interface Allowed {
 const sync = (name: string): RegExp => new RegExp(String.raw`^/sync/u/\d+/${name}\?hl=en&c=0&rt=r&pt=ji$`);
 
 const ALLOWED: Allowed[] = [
-  { method: 'GET', path: /^\/mail\/u\/\d+\/$/ },
-  { method: 'GET', path: /^\/mail\/u\/\d+\/feed\/atom$/ },
+  { method: 'GET', path: /^\/mail\/u\/\d+\/\?hl=en$/ },
+  { method: 'GET', path: /^\/mail\/u\/\d+\/feed\/atom\?hl=en$/ },
   { method: 'POST', path: sync('token') },
   { method: 'POST', path: sync('i/bv') },
   { method: 'POST', path: sync('i/s'), accepts: writesNothingButADraft },
@@ -74,6 +74,16 @@ const ALLOWED: Allowed[] = [
   {
     method: 'GET',
     path: /^\/mail\/u\/\d+\/\?ui=2&ik=\w+&attid=[\w.]+&permmsgid=[\w.*%+-]+&th=[0-9a-f]+&view=att&disp=safe&zw$/,
+    returnsBodies: true,
+  },
+  {
+    method: 'GET',
+    path: /^\/mail\/u\/\d+\/\?ui=2&ik=\w+&attid=[\w.]+&view=fimg(&(permmsgid|th|fur|sz|attbid|disp|realattid|ats|safe)=[\w.*%+-]*)*&zw$/,
+    returnsBodies: true,
+  },
+  {
+    method: 'GET',
+    path: /^\/mail\/u\/\d+\/\?ui=2&ik=\w+&view=cv&th=[0-9a-f]+&msgs=&mb=0&rt=1&search=all&hl=en$/,
     returnsBodies: true,
   },
 ];

@@ -1,12 +1,13 @@
 /** Builds each read-only request as Gmail's own page makes it. */
 import type { HttpRequest } from '../../http.ts';
 import type { GmailPage } from '../replies/page.ts';
+import type { Frame } from './ladder.ts';
 
 export const ORIGIN = 'https://mail.google.com';
 /** Downloads are redirected here. */
 export const DOWNLOAD_ORIGIN = 'https://mail-attachment.googleusercontent.com';
 
-/** What requests for one account need. It lives in memory only. */
+/** What requests for one account need. It is never stored on the disk. */
 export interface GmailSession extends Pick<GmailPage, 'ik' | 'buildNumber' | 'buildLabel'> {
   /** The N of `/u/N/`. It can come to mean another account at any time. */
   slot: number;
@@ -74,35 +75,38 @@ function clientInfo(session: GmailSession, now: number): string {
   );
 }
 
-const SYNC_QUERY = 'hl=en&c=0&rt=r&pt=ji';
+export const SYNC_QUERY = 'hl=en&c=0&rt=r&pt=ji';
+
+const builtHeaders = (session: GmailSession, now: number): Record<string, string> => ({
+  'X-Framework-Xsrf-Token': session.token,
+  'X-Gmail-BTAI': clientInfo(session, now),
+  'X-Google-BTD': '1',
+  // Gmail's page leaves this out, but the one client known to work from a background sends it.
+  'X-Same-Domain': '1',
+});
 
 export const syncRequest = (
   session: GmailSession,
   endpoint: Endpoint,
   body: unknown,
   now: number,
+  headers = builtHeaders(session, now),
 ): GmailRequest => ({
   method: 'POST',
   url: `${ORIGIN}/sync/u/${session.slot}/i/${endpoint}?${SYNC_QUERY}`,
-  headers: {
-    'Content-Type': 'application/json',
-    'X-Framework-Xsrf-Token': session.token,
-    'X-Gmail-BTAI': clientInfo(session, now),
-    'X-Google-BTD': '1',
-    // Gmail's page leaves this out, but the one client known to work from a background sends it.
-    'X-Same-Domain': '1',
-  },
+  headers: { 'Content-Type': 'application/json', ...headers },
   body: JSON.stringify(body),
 });
 
+/** In English, so that a lock-out page can be recognised. */
 export const pageRequest = (slot: number): GmailRequest => ({
   method: 'GET',
-  url: `${ORIGIN}/mail/u/${slot}/`,
+  url: `${ORIGIN}/mail/u/${slot}/?hl=en`,
 });
 
 export const feedRequest = (slot: number): GmailRequest => ({
   method: 'GET',
-  url: `${ORIGIN}/mail/u/${slot}/feed/atom`,
+  url: `${ORIGIN}/mail/u/${slot}/feed/atom?hl=en`,
 });
 
 export const tokenRequest = (slot: number): GmailRequest => ({
@@ -142,6 +146,28 @@ export const attachmentRequest = (
     MAX_ATTACHMENT_BYTES,
   );
 
+const PICTURE_PARAMETERS = ['permmsgid', 'th', 'fur', 'sz', 'attbid', 'disp', 'realattid', 'ats', 'safe'];
+
+/** The query of a URL that `fd` lists, if it is that of an inline picture at Gmail. Only known parameters are kept. */
+export function pictureQuery(listed: string): Record<string, string> | null {
+  const url = URL.canParse(listed, ORIGIN) ? new URL(listed, ORIGIN) : null;
+  if (url?.origin !== ORIGIN || url.searchParams.get('view') !== 'fimg') return null;
+  return Object.fromEntries([...url.searchParams].filter(([name]) => PICTURE_PARAMETERS.includes(name)));
+}
+
+export const pictureRequest = (
+  session: GmailSession,
+  partId: string,
+  query: Record<string, string>,
+): GmailRequest =>
+  download(session, { ui: '2', ik: session.ik, attid: partId, view: 'fimg', ...query }, MAX_ATTACHMENT_BYTES);
+
+/** `mb=0` is what leaves the mail unread. */
+export const conversationRequest = (session: GmailSession, threadHexId: string): GmailRequest => ({
+  method: 'GET',
+  url: `${ORIGIN}/mail/u/${session.slot}/?ui=2&ik=${session.ik}&view=cv&th=${threadHexId}&msgs=&mb=0&rt=1&search=all&hl=en`,
+});
+
 export interface ListQuery {
   query: string;
   size: number;
@@ -150,7 +176,14 @@ export interface ListQuery {
   inbox?: boolean;
 }
 
-export function listBody({ query, size, page = 0, inbox = false }: ListQuery, now: number): unknown {
+/** `label` is the request of Gmail's own page for a label. The other frames are those that two other clients send. */
+export function listBody(
+  { query, size, page = 0, inbox = false }: ListQuery,
+  now: number,
+  frame: Frame = 'label',
+): unknown {
+  if (frame === 'search') return [sparse({ 0: 79, 1: size, 3: query, 6: 1, 7: 2000, 9: page })];
+  if (frame === 'short') return [sparse({ 1: size, 3: query, ...(page > 0 && { 9: page }) })];
   const view = inbox ? 49 : 1;
   const list = sparse({
     0: view,
@@ -174,7 +207,12 @@ export function listBody({ query, size, page = 0, inbox = false }: ListQuery, no
 
 export const threadsBody = (threadIds: string[]): unknown => [threadIds.map((id) => [id, 1]), 2];
 
-export const messagesBody = (asked: { threadId: string; messageIds: string[] }[]): unknown => [
+export interface NamedMessages {
+  threadId: string;
+  messageIds: string[];
+}
+
+export const messagesBody = (asked: NamedMessages[]): unknown => [
   asked.map(({ threadId, messageIds }) => [threadId, null, messageIds]),
   2,
 ];

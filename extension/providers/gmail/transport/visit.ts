@@ -1,25 +1,38 @@
+import { isWithin } from '../../../../shared/time-span.ts';
 import { hasFault, ProviderError } from '../../errors.ts';
 import type { HttpReply, Route } from '../../http.ts';
 import type { SourceContext } from '../../provider.ts';
 import { parseChanges, type ChangesReply } from '../replies/changes.ts';
+import { parseConversation } from '../replies/conversation.ts';
 import { parseList, type ListReply } from '../replies/list.ts';
-import { feedOwner } from '../replies/page.ts';
-import { parseThreads, withNamedMessages, type FullThread } from '../replies/threads.ts';
+import { isMailPage } from '../replies/page.ts';
+import {
+  listedUrl,
+  parseNamed,
+  parseThreads,
+  withNamedMessages,
+  type FullMessage,
+  type FullThread,
+} from '../replies/threads.ts';
 import {
   endedAtSignIn,
   isData,
   isHtml,
   isRefusal,
+  isUnknownPage,
   jsonOf,
   rejectStopSigns,
   textOf,
   withStatedStatus,
 } from './failures.ts';
 import { send } from './gate.ts';
+import { Ladder, Refused, type Frame, type Rung, type Way } from './ladder.ts';
+import type { Known } from './memory.ts';
+import { isBroken, Outage } from './outage.ts';
 import {
   changesBody,
+  conversationRequest,
   DOWNLOAD_ORIGIN,
-  feedRequest,
   listBody,
   messagesBody,
   ORIGIN,
@@ -29,22 +42,18 @@ import {
   type ListQuery,
   type GmailRequest,
   type GmailSession,
+  type NamedMessages,
 } from './requests.ts';
 import type { Sessions } from './sessions.ts';
 
-class SlotMoved extends ProviderError {
+/** Gmail may count threads and not requests. At the default pace this makes about 60 a minute. */
+const THREADS_PER_GAP = 2.5;
+/** In place of a conversation Gmail may send its whole page, so `view=cv` is left alone for a while once it fails. */
+const VIEW_REST_MS = 600_000;
+
+export class SlotMoved extends ProviderError {
   constructor() {
     super('busy', "The browser's Gmail accounts changed during a request, so its reply was dropped.");
-  }
-}
-
-/** Gmail turned a request away without acting on it. */
-class Refused extends ProviderError {
-  constructor(endpoint: Endpoint, status: number, route: Route) {
-    const seen = `${endpoint} request: refused (${status === 0 ? 'redirect' : `HTTP ${status}`})`;
-    if (status !== 400 && route === 'background')
-      super('no_tab', `${seen}. Gmail may answer only through its own tab.`);
-    else super(status === 401 ? 'signed_out' : 'protocol', `${seen} with a fresh token`);
   }
 }
 
@@ -86,24 +95,54 @@ export class Visit {
     }
   }
 
-  get route(): Route {
-    return this.sessions.syncRoutes.preferred;
+  get known(): Readonly<Known> {
+    return this.sessions.memory.of(this.address);
+  }
+
+  note(change: Known): void {
+    this.sessions.memory.note(this.address, change);
+  }
+
+  get threadsOutage(): Outage {
+    return new Outage(this.sessions.memory, this.address, 'threads');
   }
 
   async list(query: ListQuery): Promise<ListReply> {
-    return parseList(await this.read('bv', listBody(query, this.context.now())));
+    const { cache, now } = this.context;
+    const reply = await this.read('bv', (frame) => listBody(query, now(), frame), parseList);
+    const { labels, oddLabels } = reply;
+    if (!labels || !oddLabels) return reply;
+    // A definition that was not understood is no sign that its label was deleted.
+    const others = cache.folders().filter((folder) => !labels.some(({ id }) => id === folder.id));
+    return { ...reply, labels: [...labels, ...others.map(({ id, path }) => ({ id, name: path }))] };
   }
 
   async changes(version: number): Promise<ChangesReply> {
-    return parseChanges(await this.read('s', changesBody(version, this.context.now())));
+    return this.read('s', () => changesBody(version, this.context.now()), parseChanges).catch(
+      (error: unknown) => {
+        // A poll can do without the changes, and a list may need no tab.
+        throw hasFault(error, 'no_tab') ? new ProviderError('protocol', error.message) : error;
+      },
+    );
   }
 
   /** Needs no `confirmOwner`. */
   async threads(ids: string[]): Promise<FullThread[]> {
-    const { threads, owners } = parseThreads(await this.read('fd', threadsBody(ids)));
-    // Another address there may also be an alias.
-    if (owners.length !== 1 || owners[0] !== this.address) await this.confirmOwner();
+    const { threads, owners } = await this.read('fd', () => threadsBody(ids), parseThreads, ids.length);
+    await this.confirmUnless(owners);
     return threads;
+  }
+
+  /** Without their senders, dates and labels. Needs no `confirmOwner`. */
+  async named(asked: NamedMessages[]): Promise<FullMessage[]> {
+    const { messages, owners } = await this.readNamed(asked, parseNamed);
+    await this.confirmUnless(owners);
+    return messages;
+  }
+
+  /** The URL that Gmail gives for one part of a message. */
+  partUrl(threadId: string, messageId: string, partId: string): Promise<string | null> {
+    return this.readNamed([{ threadId, messageIds: [messageId] }], (reply) => listedUrl(reply, partId));
   }
 
   /** Asks by name for those of the `wanted` messages that `threads` names without describing. */
@@ -112,31 +151,47 @@ export class Visit {
       const left = messages.filter(({ id, labels, envelope }) => wanted.has(id) && labels && !envelope);
       return left.length > 0 ? { threadId, messageIds: left.map(({ id }) => id) } : [];
     });
-    return asked.length > 0
-      ? withNamedMessages(threads, await this.read('fd', messagesBody(asked)))
-      : threads;
+    return asked.length > 0 ? this.readNamed(asked, (reply) => withNamedMessages(threads, reply)) : threads;
+  }
+
+  /** Null when Gmail does not give it. The request names the account by its `ik`. */
+  async conversation(threadHexId: string): Promise<FullMessage[] | null> {
+    const { viewFailedAt = -Infinity, pageRoute: route = 'background' } = this.known;
+    if (isWithin(viewFailedAt, VIEW_REST_MS, this.context.now())) return null;
+    try {
+      const reply = await send(this.context, { ...conversationRequest(this.session, threadHexId), route });
+      if (isData(reply)) return parseConversation(jsonOf('cv', reply));
+      if (reply.status === 404) return null;
+      if (!isMailPage(textOf(reply))) rejectStopSigns(reply, this.context.now());
+    } catch (error) {
+      if (!isBroken(error)) throw error;
+    }
+    // The page tells whether it was a sign-out or a lock-out.
+    if (!this.renewed) await this.renew();
+    this.note({ viewFailedAt: this.context.now() });
+    return null;
   }
 
   /** Null when no answer came. Sent again only after a plain refusal, which shows that Gmail did not act on it. */
   async write(body: unknown): Promise<HttpReply | null> {
-    const attempt = async (route: Route): Promise<HttpReply | null> => {
-      const reply = await this.post('s', body, route).catch((error: unknown) => {
+    const attempt = async (rung: Rung): Promise<HttpReply | null> => {
+      const reply = await this.post('s', body, rung.way).catch((error: unknown) => {
         if (hasFault(error, 'network', 'too_large')) return null;
         throw error;
       });
       if (!reply || isData(reply) || reply.status >= 500) return reply;
       rejectStopSigns(reply, this.context.now());
       if (!isRefusal(reply)) return reply;
-      await this.renewOnce(new Refused('s', reply.status, route));
-      return attempt(route);
+      await this.renewOnce(new Refused('s', reply.status, rung.way));
+      return attempt(rung);
     };
-    return this.sessions.syncRoutes.run(attempt, (error) => error instanceof Refused);
+    return this.climb('s', false, attempt);
   }
 
   /** Downloads redirect to a host that a page may not read, so they go by the tab only when the page must. */
   async download(name: string, build: (session: GmailSession) => GmailRequest): Promise<Uint8Array> {
     for (;;) {
-      const route = this.sessions.pageRoutes.preferred;
+      const route = this.known.pageRoute ?? 'background';
       let failure: ProviderError;
       try {
         const reply = await this.sendDownload(build(this.session), route);
@@ -158,26 +213,17 @@ export class Visit {
 
   /** Throws unless the slot still belongs to this account. True if the small feed showed it, false if the page had to. */
   async confirmOwner(): Promise<boolean> {
-    const feed = await this.askFeed();
-    if (feed?.owner === this.address) return true;
+    const feed = await this.sessions.feed(this.context, this.address, this.session.slot);
+    if (typeof feed === 'string') return true;
     await this.renew();
     // The page has just shown that the account is signed in.
-    if (feed?.status === 401) this.sessions.withoutFeed.add(this.address);
+    if (feed === 401) this.note({ withoutFeed: true });
     return false;
   }
 
-  private async askFeed(): Promise<{ owner: string | null; status: number } | null> {
-    if (this.sessions.withoutFeed.has(this.address)) return null;
-    const route = this.sessions.pageRoutes.preferred;
-    try {
-      const reply = await send(this.context, { ...feedRequest(this.session.slot), route });
-      const owner = reply.status === 200 ? feedOwner(textOf(reply)) : null;
-      if (owner === null) rejectStopSigns(reply, this.context.now());
-      return { owner, status: reply.status };
-    } catch (error) {
-      if (hasFault(error, 'no_tab')) return null;
-      throw error;
-    }
+  /** Another address in a reply may also be an alias. */
+  private async confirmUnless(owners: string[]): Promise<void> {
+    if (owners.length !== 1 || owners[0] !== this.address) await this.confirmOwner();
   }
 
   private async sendDownload(request: GmailRequest, pageRoute: Route): Promise<HttpReply> {
@@ -192,25 +238,48 @@ export class Visit {
     return send(this.context, { ...request, route: 'tab' });
   }
 
-  private async read(endpoint: Endpoint, body: unknown): Promise<unknown> {
-    const attempt = async (route: Route): Promise<HttpReply> => {
-      const reply = await this.post(endpoint, body, route);
-      if (isData(reply)) return reply;
+  private readNamed<Reply>(asked: NamedMessages[], parse: (json: unknown) => Reply): Promise<Reply> {
+    return this.read('fd', () => messagesBody(asked), parse, asked.length);
+  }
+
+  private read<Reply>(
+    endpoint: Endpoint,
+    bodyIn: (frame: Frame) => unknown,
+    parse: (json: unknown) => Reply,
+    threads = 0,
+  ): Promise<Reply> {
+    const attempt = async (rung: Rung, isProbe: boolean): Promise<Reply> => {
+      const reply = await this.post(endpoint, bodyIn(rung.frame), rung.way, threads);
+      if (isData(reply)) return parse(jsonOf(endpoint, reply));
       rejectStopSigns(reply, this.context.now());
-      if (!isRefusal(reply) && reply.status !== 0) return reply;
-      await this.renewOnce(new Refused(endpoint, reply.status, route));
-      return attempt(route);
+      const isPage = isUnknownPage(reply);
+      if (!isRefusal(reply) && reply.status !== 0 && !isPage) return parse(jsonOf(endpoint, reply));
+      const refused = new Refused(endpoint, reply.status, rung.way, isPage);
+      if (isProbe) throw refused;
+      await this.renewOnce(refused);
+      return attempt(rung, isProbe);
     };
-    const mayDiffer = (error: unknown): boolean => error instanceof Refused || hasFault(error, 'network');
-    return jsonOf(endpoint, await this.sessions.syncRoutes.run(attempt, mayDiffer));
+    return this.climb(endpoint, true, attempt);
   }
 
-  private async post(endpoint: Endpoint, body: unknown, route: Route): Promise<HttpReply> {
-    const request = syncRequest(this.session, endpoint, body, this.context.now());
-    return withStatedStatus(await send(this.context, { ...request, route }));
+  private climb<Result>(
+    endpoint: Endpoint,
+    mayProbe: boolean,
+    attempt: (rung: Rung, isProbe: boolean) => Promise<Result>,
+  ): Promise<Result> {
+    const occasion = { endpoint, slot: this.session.slot, now: this.context.now(), mayProbe };
+    return new Ladder(this.sessions.memory, this.address).climb(occasion, attempt);
   }
 
-  /** Loading the page also tells whether the failure was a sign-out. */
+  private async post(endpoint: Endpoint, body: unknown, way: Way, threads = 0): Promise<HttpReply> {
+    const headers = way === 'page' ? this.sessions.memory.pageHeaders(this.session.slot) : undefined;
+    const request = syncRequest(this.session, endpoint, body, this.context.now(), headers);
+    const route = way === 'background' ? way : 'tab';
+    const weight = Math.max(1, threads / THREADS_PER_GAP);
+    return withStatedStatus(await send(this.context, { ...request, route, weight }));
+  }
+
+  /** Loading the page also tells whether the failure was a sign-out or a lock-out. */
   private async renewOnce(failure: ProviderError): Promise<void> {
     if (this.renewed) throw failure;
     await this.renew();
