@@ -33,7 +33,8 @@ describe('a harsh Gmail', () => {
     );
     const { rig } = await syncHarshly(mailbox);
     expect(rig.stops).toBeGreaterThan(1);
-    expect(rig.requests.filter(({ kind }) => kind === 'page')).toHaveLength(2);
+    // Two searches for accounts, and the first refusal.
+    expect(rig.requests.filter(({ kind }) => kind === 'page')).toHaveLength(3);
     expect((await rig.call('search_emails', { query: 'ending' })).total).toBe(1);
     expect(await routeOf(rig)).toMatchObject({
       status: 'ok',

@@ -24,7 +24,7 @@ describe('saveDraft', () => {
     const { rig, original, save } = await ready();
     const { webUrl } = await save();
     expect(webUrl).toBe(
-      `https://mail.google.com/mail/u/?authuser=me%40example.com#all/${original.thread.hex}`,
+      'https://mail.google.com/mail/u/?authuser=me%40example.com#search/rfc822msgid:a%40example.org+in:anywhere',
     );
     const [draft] = rig.mailbox.drafts;
     expect(draft).toMatchObject({ subject: DRAFT.subject, html: DRAFT.html, inReplyTo: DRAFT.inReplyTo });

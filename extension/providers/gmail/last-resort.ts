@@ -71,8 +71,10 @@ async function compareNext(visit: Visit, checkpoint: GmailCheckpoint, ids: strin
     (newest && (await windowAt(visit, newest.receivedAt + DATE_SLACK))) ?? (await listWindow(visit, NEWEST));
   const uncovered = cached.filter(({ receivedAt }) => receivedAt <= window.after);
   const left = uncovered.filter((message) => message !== newest).map(({ remoteId }) => remoteId);
+  // It is left to the poll to find that a label was deleted.
+  const known = visit.context.cache.folders().map(({ id, path }) => ({ id, name: path }));
   return {
-    ...(await compare(visit, window)),
+    ...(await compare(visit, { ...window, labels: [...known, ...(window.labels ?? [])] })),
     ...(left.length < uncovered.length && { sweepSoon: true }),
     checkpoint,
     feedOnly: { ids: left, stage: left.length > 0 ? 'compare' : 'old poll' },
@@ -115,7 +117,11 @@ export class LastResort {
     } catch (error) {
       if (!isBroken(error)) throw error;
       this.outage.failed(context.now());
-      const fromFeed = this.outage.isOn && (await this.readFeed(checkpoint, [], context));
+      if (!this.outage.isOn) throw error;
+      // A listing that starts over has lost the ids of what the feed gave before.
+      const inbox = await context.cache.inFolder(INBOX, MAX_MESSAGES);
+      const ids = inbox.filter(({ version }) => version === UNLISTED_VERSION).map(({ remoteId }) => remoteId);
+      const fromFeed = await this.readFeed(checkpoint, ids, context);
       if (!fromFeed) throw error;
       return fromFeed;
     }

@@ -6,7 +6,7 @@ const times = Infinity;
 const rewritePage = (rig, change) => {
   rig.rewrite = async (request, send) => {
     const reply = await send(request);
-    return { ...reply, body: Buffer.from(change(`${Buffer.from(reply.body)}`)) };
+    return { ...reply, body: new TextEncoder().encode(change(`${Buffer.from(reply.body)}`)) };
   };
 };
 
