@@ -14,6 +14,8 @@ const LATER_FIELDS = ['bulk', 'list_id', 'invite'];
 function lasting(key: string, value: any) {
   if (PASSING.includes(key) || key === 'hint') return undefined;
   if (OPAQUE.includes(key)) return typeof value === 'string';
+  // Later releases link to Gmail's mail by a search.
+  if (key === 'web_url') return value?.split('#')[0] ?? value;
   if (key === 'unknown_fields') {
     const known = value.filter((name: string) => !LATER_FIELDS.includes(name));
     return known.length > 0 ? known : undefined;

@@ -6,7 +6,11 @@ import { dumpDatabases, fromJson, restoreDatabases } from './dump.ts';
 import { answersOf, signInToScene } from './scene.ts';
 
 const FORMATS = new URL('formats/', import.meta.url);
-const recorded = (file: string) => JSON.parse(readFileSync(new URL(file, FORMATS), 'utf8'), fromJson);
+// The first release linked to Gmail's mail by another fragment.
+const recorded = (file: string) =>
+  JSON.parse(readFileSync(new URL(file, FORMATS), 'utf8'), (key, value) =>
+    key === 'web_url' && value ? expect.stringContaining(value.split('#')[0]) : fromJson(key, value),
+  );
 
 const LATEST = readdirSync(FORMATS).at(-1)!;
 

@@ -27,6 +27,7 @@ const known = z
     pageRoute: z.enum(['background', 'tab']),
     /** The last search of all slots, if it did not find the account, and the slots that others hold. */
     absence: z.object({ at: z.number(), taken: z.array(z.number()) }),
+    /** As the last search found. Absent before the first, and after one that could not tell. */
     isSignedOut: z.boolean(),
     /** Its feed asks for a password. Each such answer can raise a dialog in the browser. */
     withoutFeed: z.boolean(),

@@ -65,16 +65,18 @@ export class Sessions {
   }
 
   private async find(wire: Wire, address: string): Promise<SlotPage> {
-    const { slot: home, absence, pageRoute: route = 'background' } = this.memory.of(address);
+    const { slot: home, absence, isSignedOut, pageRoute: route = 'background' } = this.memory.of(address);
     const recent = absence && isWithin(absence.at, SEARCH_ALL_EVERY, wire.now()) ? absence : undefined;
     const isFree = (slot: number): boolean => !recent?.taken.includes(slot);
     const seen = [...(home === undefined ? [] : [home]), ...this.memory.tabSlots].filter(isFree);
     // A new sign-in takes the first free slot.
     const likely = [...seen, ...SLOTS.filter(isFree).slice(0, 1)];
+    // A sign-out is told at once, since an agent may be waiting. The next try looks everywhere.
+    const isFirstLook = isSignedOut === false;
     // Where others are signed in, the redirect of an unused slot leads to the page of one of them.
     const slots = recent?.taken.length
       ? { likely: [], others: likely }
-      : { likely, others: recent ? [] : SLOTS };
+      : { likely, others: recent || isFirstLook ? [] : SLOTS };
     const { pages, listed, failures } = await this.search(wire, { address, home, route, ...slots });
     const own = pages.find((page) => page.address === address);
     if (own) return own;
@@ -83,7 +85,10 @@ export class Sessions {
     const trouble = troubleIn(listedAt ?? [...failures.values()]);
     const others = [...pages, ...(listed ?? [])].filter((each) => each.address !== address);
     const taken = [...new Set([...(listed ? [] : (recent?.taken ?? [])), ...others.map(({ slot }) => slot)])];
-    this.memory.note(address, { absence: { at: recent?.at ?? wire.now(), taken }, isSignedOut: !trouble });
+    this.memory.note(address, {
+      absence: isFirstLook && !listed ? undefined : { at: recent?.at ?? wire.now(), taken },
+      isSignedOut: trouble ? undefined : true,
+    });
     throw trouble ?? signedOut();
   }
 
