@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { startChain } from '../demo/chain.ts';
+import { until } from '../demo/wait.ts';
 import { Mailbox, Webmail } from '../webmail/index.ts';
 
 it("a Gmail that answers only its page's own headers is read through its tab, also after a restart of the background", async () => {
@@ -13,12 +14,12 @@ it("a Gmail that answers only its page's own headers is read through its tab, al
     await chain.stopBackground();
     const before = webmail.requests.length;
     mailbox.addParsed({ subject: 'New', text: 'More quinces.', date: Date.now() });
-    await chain.untilCurrent();
-    await expect
-      .poll(async () => (await chain.call('list_folders', { refresh: true })).error, { timeout: 60_000 })
-      .toBeUndefined();
-    await chain.untilCurrent();
-    expect((await chain.call('search_emails', { query: 'quinces' })).total).toBe(2);
+    // Any command starts the background, but `status` would also search for accounts.
+    await chain.command('activity', 1);
+    await until('the new mail', async () => {
+      await chain.call('list_folders', { refresh: true });
+      return (await chain.call('search_emails', { query: 'quinces' })).total === 2;
+    });
     const later = webmail.requests.slice(before).filter(({ own }) => !own);
     expect(later.filter(({ kind, refusal }) => kind === 'page' || refusal)).toEqual([]);
     expect(JSON.stringify(await chain.command('selfCheck'))).toContain("the page's own headers");

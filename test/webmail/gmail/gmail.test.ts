@@ -204,3 +204,24 @@ it.each([
   expect(reply[1][5][0][0][2][6][0][4].map((message) => message[0])).toEqual([first.webId, id]);
   expect([mailbox.drafts.length, mailbox.sent.length]).toEqual([drafts, sent]);
 });
+
+it('a harsh Gmail locks out a client that reads many threads in a few requests', async () => {
+  const { webmail, account, first } = setUp();
+  webmail.harsh = true;
+  const { url, headers } = account.pageRequest();
+  const read = async (origin = 'https://mail.google.com') => {
+    const { status } = await webmail.handle({
+      method: 'POST',
+      url: url.replace(/s\?.*/, 'fd?rt=r&pt=ji'),
+      headers: { ...account.syncHeaders(), ...headers, origin },
+      body: JSON.stringify([Array(50).fill([first.thread.webId, 1]), 2]),
+    });
+    return [status, account.meter.lockOuts];
+  };
+  expect([await read('chrome-extension://x'), await read(), await read(), await read()]).toEqual([
+    [403, 0],
+    [200, 0],
+    [200, 0],
+    [403, 1],
+  ]);
+});

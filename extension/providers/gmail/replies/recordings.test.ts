@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { hasSharedData, sharedData } from '../../../../test/shared-data.ts';
 import { isInTab, offersUnsubscribe } from '../labels.ts';
 import { parseChanges } from './changes.ts';
+import { parseConversation } from './conversation.ts';
 import { parseList } from './list.ts';
 import { parsePage } from './page.ts';
 import { threadRow } from './records.ts';
@@ -142,4 +143,20 @@ describe.skipIf(!hasSharedData)('public recordings', () => {
       })),
     );
   });
+});
+
+it.skipIf(!hasSharedData)('reads the recorded conversations', () => {
+  const lines = readFileSync(sharedData('gmail/cv-2025-chunked.txt'), 'utf8').split('\n');
+  const messages = parseConversation([
+    lines.filter((line) => line.startsWith('[')).flatMap((line) => JSON.parse(line)),
+  ]);
+  expect(messages.map(({ body }) => body && body.clipped)).toEqual([false, null, true, true, true]);
+  expect(messages[0]).toMatchObject({
+    listId: '<everyone.streak.com>',
+    envelope: { to: [{ name: 'eng' }], messageId: expect.stringMatching(/^<.+>$/) },
+    body: { attachments: [{ locator: '0.1', contentType: 'image/png', size: 45359, inline: true }] },
+  });
+  expect(messages[3].labels).toContain('^u');
+  const [single] = parseConversation(JSON.parse(read('cv-2017-single.json').slice(4)));
+  expect(single.body.html).toContain('test body');
 });

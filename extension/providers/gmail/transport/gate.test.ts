@@ -5,6 +5,8 @@ import { send } from './gate.ts';
 import {
   attachmentRequest,
   changesBody,
+  conversationRequest,
+  pictureRequest,
   ORIGIN,
   sourceRequest,
   sparse,
@@ -51,6 +53,11 @@ describe('the gate', () => {
     ['the object form', s({ 2: { 1: [] } })],
     ['another host', { method: 'GET', url: 'https://mail.google.com.example/mail/u/0/' }],
     ['an action', { method: 'GET', url: `${ORIGIN}/mail/u/0/?act=tr&t=1` }],
+    [
+      'a conversation that would be marked',
+      { method: 'GET', url: conversationRequest(session, 'ab').url.replace('&mb=0', '') },
+    ],
+    ['a picture with an action', pictureRequest(session, '0.1', { act: 'tr' })],
     ['a part id with a query in it', attachmentRequest(session, 'msg-f:1', 'ab', '0.1&act=tr')],
   ])('refuses %s', async (_, request) => {
     expect(await isSent(request)).toBe(false);
@@ -58,6 +65,8 @@ describe('the gate', () => {
 
   it.each([
     ['fd', syncRequest(session, 'fd', threadsBody(['thread-f:1']), 0)],
+    ['a conversation', conversationRequest(session, 'ab')],
+    ['a picture', pictureRequest(session, '0.1', { attbid: 'A-b_c' })],
     ['raw source', sourceRequest(session, 'ab')],
     ['an attachment', attachmentRequest(session, 'msg-a:r-1', 'ab', '0.1')],
     ['one of a message with an unusual id', attachmentRequest(session, 'msg-a:s:1a|x.y&z', 'ab', '0.1')],
