@@ -97,7 +97,8 @@ export class Memory {
     const named = Object.entries(sent).map(([name, value]) => [name.toLowerCase(), value] as const);
     const headers = Object.fromEntries(named.filter(([name]) => COPIED.test(name)));
     if (slot === undefined || !headers[TOKEN]) return;
-    const isNew = this.all.headers[slot]?.[TOKEN] !== headers[TOKEN];
+    // Two tabs of one slot may take turns with two tokens, so another token is no news.
+    const isNew = !this.all.headers[slot];
     this.edit({ headers: { ...this.all.headers, [slot]: headers } });
     if (isNew) this.hope();
   }
