@@ -205,12 +205,12 @@ it('a new reply in a long thread is fetched alone, with its sender and its list'
 });
 
 describe('several accounts', () => {
-  async function two(prepare = (rig) => {}) {
+  async function two(prepare?) {
     const rig = new GmailAppRig();
     const mailboxes = [new Mailbox('first@example.com'), mailboxOf(...topics(2))];
     const [first, second] = mailboxes.map((mailbox) => rig.webmail.addGmail(mailbox));
     rig.tabsOpen = false;
-    prepare(first);
+    prepare?.(first);
     await rig.start();
     await rig.add('me@example.com');
     await rig.untilCurrent();

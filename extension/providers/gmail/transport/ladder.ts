@@ -49,7 +49,9 @@ function closedBy(error: ProviderError, way: Way, endpoint: Endpoint): Way[] | n
 function verdictOn(failures: { way: Way; error: ProviderError }[]): ProviderError | undefined {
   const unread = failures.find(({ error }) => error instanceof ReplyShapeError);
   if (unread) return unread.error;
-  const inTab = failures.findLast(({ way, error }) => way !== 'background' && error.fault !== 'no_tab')?.error;
+  const inTab = failures.findLast(
+    ({ way, error }) => way !== 'background' && error.fault !== 'no_tab',
+  )?.error;
   if (inTab instanceof Refused && inTab.isPage) return new UnknownPage();
   return inTab ?? failures.find(({ way }) => way === 'background')?.error ?? failures[0]?.error;
 }
