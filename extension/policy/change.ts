@@ -1,3 +1,4 @@
+import { UNLISTED_VERSION } from '../mail/unlisted.ts';
 import { Flag } from '../store/flags.ts';
 import type { AccountCache, CacheWriter } from '../store/account-cache.ts';
 import { freshSync } from '../store/records.ts';
@@ -95,7 +96,13 @@ async function settle(cache: AccountCache, writer: CacheWriter): Promise<void> {
       }
     }
     const rows = hiding || masking ? (await cache.rows(kept)).filter((row) => row !== undefined) : [];
-    if (hiding) for (const row of rows) refile(batch, row);
+    for (const row of hiding ? rows : []) {
+      // No rule can judge mail whose folders are a guess. A listing brings it back.
+      if (row.version === UNLISTED_VERSION && policy.rules.length > 0) {
+        batch.purge(row.key);
+        batch.remove(row.key);
+      } else refile(batch, row);
+    }
     if (masking) await remask(cache, batch, rows);
     for (const key of kept) if (batch.has(key, Flag.visible)) updatePending(batch, key);
     if (batch.cells.size) await writer.commit(batch);

@@ -1,6 +1,6 @@
+import type { MessageRef } from '../mail/model.ts';
 import { mayFetchBodies } from '../policy/mode.ts';
-import { ProviderError } from '../providers/errors.ts';
-import type { MailSource, SourceContext } from '../providers/provider.ts';
+import type { Details, MailSource, SourceContext } from '../providers/provider.ts';
 import type { AccountCache } from '../store/account-cache.ts';
 import type { Batch } from '../store/batch.ts';
 import { cacheView } from './cache-view.ts';
@@ -50,27 +50,39 @@ export class Connection {
     this.interrupt();
   }
 
-  async ask<T>(
+  ask<T>(
     purpose: Purpose,
     operation: (context: SourceContext) => Promise<T>,
     signal?: AbortSignal,
   ): Promise<T> {
     const { cache, restrainer, clock } = this;
-    const result = await restrainer.guard(() =>
+    return restrainer.guard(() =>
       operation({
         http: restrainer.http(purpose, signal ? AbortSignal.any([signal, this.signal]) : this.signal),
         cache: cacheView(cache),
         notBefore: cache.state.policy.notBefore,
         mayFetchBodies: mayFetchBodies(cache.state.policy),
         hasRules: cache.state.policy.rules.length > 0,
+        routine: purpose !== 'agent',
         checkpoint: cache.state.sync.checkpoint,
         now: () => clock.now(),
       }),
     );
-    const complaint = result instanceof Object && 'cutShortBy' in result ? result.cutShortBy : null;
-    if (complaint instanceof ProviderError)
-      await restrainer.guard(() => Promise.reject(complaint)).catch(() => undefined);
-    return result;
+  }
+
+  async details(
+    purpose: Purpose,
+    refs: MessageRef[],
+    withContent: boolean,
+    signal?: AbortSignal,
+  ): Promise<Details> {
+    const details = await this.ask(
+      purpose,
+      (context) => this.source.details(refs, withContent, context),
+      signal,
+    );
+    if (details.cutShortBy) await this.restrainer.heed(details.cutShortBy);
+    return details;
   }
 
   /** Fills a batch and commits it. */

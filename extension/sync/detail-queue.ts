@@ -16,14 +16,10 @@ export async function fetchDetails(
   purpose: Purpose,
   signal?: AbortSignal,
 ): Promise<() => Promise<void>> {
-  const { cache, source } = connection;
+  const { cache } = connection;
   const refs = await cachedMessages(cache, keys);
   if (!refs.length) return () => Promise.resolve();
-  const details = await connection.ask(
-    purpose,
-    (context) => source.details(refs, cache.state.policy.mode === 'full', context),
-    signal,
-  );
+  const details = await connection.details(purpose, refs, cache.state.policy.mode === 'full', signal);
   return () => connection.store((batch) => admitDetails(cache, batch, details));
 }
 

@@ -35,7 +35,7 @@ function listHeaders(connection: Connection): Errand {
     pick: (keys) => takeBatch(connection, keys.toReversed(), (key) => keys.includes(key)),
     async run(keys) {
       const refs = await cachedMessages(cache, keys);
-      const details = await connection.ask('backlog', (context) => source.details(refs, false, context));
+      const details = await connection.details('backlog', refs, false);
       await connection.store((batch) => admitListHeaders(cache, batch, details));
     },
   };

@@ -92,7 +92,7 @@ export class Restrainer {
     try {
       return await operation();
     } catch (error) {
-      if (error instanceof ProviderError && !(error instanceof HeldError)) await this.heed(error);
+      if (error instanceof ProviderError) await this.heed(error);
       throw error;
     }
   }
@@ -104,8 +104,9 @@ export class Restrainer {
     await this.save({ hold: null });
   }
 
-  private async heed({ fault, message, retryAfterMs = 0 }: ProviderError): Promise<void> {
-    if (fault !== 'busy' && fault !== 'locked_out') return;
+  async heed(error: ProviderError): Promise<void> {
+    const { fault, message, retryAfterMs = 0 } = error;
+    if (error instanceof HeldError || (fault !== 'busy' && fault !== 'locked_out')) return;
     // Only time forgives: one kind of request may pass while another is refused again and again.
     if (this.clock.elapsed() - this.heldUntil > CALM) this.complaints = 0;
     const least = fault === 'busy' ? backOff(++this.complaints) : HOUR;

@@ -135,6 +135,7 @@ describe('when no list can be had', () => {
     await rig.pass(10 * MINUTE);
     expect(await subjectsIn(rig)).toContain('Topic secret');
     await rig.finish(rig.setPolicy({ rules: [{ kind: 'folder', value: 'Medical' }] }));
+    expect(await subjectsIn(rig)).toHaveLength(4);
     await rig.pass(2 * MINUTE);
     expect(await subjectsIn(rig)).toHaveLength(4);
   });

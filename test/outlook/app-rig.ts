@@ -1,4 +1,3 @@
-import type { SourceContext } from '../../extension/providers/provider.ts';
 import { Rig } from '../app/rig.ts';
 import type { Mailbox, OutlookAccount } from '../webmail/index.ts';
 
@@ -6,7 +5,6 @@ import type { Mailbox, OutlookAccount } from '../webmail/index.ts';
 export class QuietRig extends Rig {
   account!: OutlookAccount;
   private saved: unknown;
-  private isRefreshing = false;
 
   static async added(mailbox: Mailbox, { harsh = false, host = 'outlook.office.com' } = {}) {
     const rig = new QuietRig();
@@ -23,9 +21,8 @@ export class QuietRig extends Rig {
     this.sessions.observe(url, headers, { tabId: 1 });
   }
 
-  async refresh() {
-    this.isRefreshing = true;
-    return this.call('list_folders', { refresh: true }).finally(() => (this.isRefreshing = false));
+  refresh() {
+    return this.call('list_folders', { refresh: true });
   }
 
   /** As in the browser, the tokens outlive the background. */
@@ -39,15 +36,6 @@ export class QuietRig extends Rig {
 
   protected override providers() {
     this.sessions.restore(this.saved);
-    return super.providers().map((provider) => ({
-      ...provider,
-      open: (address: string) => {
-        const source = provider.open(address);
-        const { poll } = source;
-        source.poll = (stored, context) =>
-          poll(stored, Object.assign({ routine: !this.isRefreshing }, context) as SourceContext);
-        return source;
-      },
-    }));
+    return super.providers();
   }
 }

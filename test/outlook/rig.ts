@@ -88,7 +88,7 @@ export class Rig extends MapCache {
     return reply;
   };
 
-  get context(): SourceContext & { routine: boolean } {
+  get context(): SourceContext {
     const { http, cache, notBefore, mayFetchBodies, routine } = this;
     return { http, cache, notBefore, mayFetchBodies, routine, now: () => this.now };
   }

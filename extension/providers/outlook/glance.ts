@@ -4,7 +4,6 @@
  */
 import { isWithin } from '../../../shared/time-span.ts';
 import { hasFault } from '../errors.ts';
-import type { SourceContext } from '../provider.ts';
 import { hasManyFolders } from './checkpoint.ts';
 import { isRefusal, Refusal } from './faults.ts';
 import type { OutlookProperty } from './properties.ts';
@@ -18,18 +17,14 @@ const MS_A_FOLDER = 900;
 const ATTENTIVE_MS = 15 * 60_000;
 const COUNTS_ONLY: OutlookProperty[] = [];
 
-/** Whether nobody waits for this poll. */
-export const isRoutine = (context: SourceContext & { routine?: boolean }): boolean =>
-  context.routine === true;
-
 /** True if this poll may end without the list. It has then not seen the other folders, and must say so. */
 export async function glanceSuffices(reconciler: Reconciler): Promise<boolean> {
   const { checkpoint, context } = reconciler;
   const { plannedAt = 0, refreshedAt = 0 } = checkpoint;
   const folders = Object.keys(checkpoint.folders).length;
   const now = context.now();
-  if (!isRoutine(context)) checkpoint.refreshedAt = now;
-  if (!hasManyFolders(checkpoint) || !isRoutine(context) || isWithin(refreshedAt, ATTENTIVE_MS, now))
+  if (!context.routine) checkpoint.refreshedAt = now;
+  if (!hasManyFolders(checkpoint) || !context.routine || isWithin(refreshedAt, ATTENTIVE_MS, now))
     return false;
   return isWithin(plannedAt, folders * MS_A_FOLDER, now) && looksUnchanged(reconciler);
 }

@@ -11,7 +11,7 @@ import {
   type FolderTask,
 } from './checkpoint.ts';
 import type { CountedFolder } from './folders.ts';
-import { glanceSuffices, isRoutine } from './glance.ts';
+import { glanceSuffices } from './glance.ts';
 import type { Reconciler } from './reconciler.ts';
 import { MAX_PAGE } from './listing.ts';
 import { countsAgree, drains, gapOf, HEAD_PAGE, holdsAny, runTasks } from './tasks.ts';
@@ -134,7 +134,7 @@ function foldersOutOfStep(
     if (state.backfill) return [];
     const gap = gapOf(reconciler, folderId, state);
     if (isNoGap(gap)) delete state.gap;
-    const isResting = isRoutine(reconciler.context) && reconciler.checkpoint.polls < (state.restUntil ?? 0);
+    const isResting = reconciler.context.routine && reconciler.checkpoint.polls < (state.restUntil ?? 0);
     return isResting || countsAgree(reconciler, folderId, state) ? [] : [{ folderId, state, gap }];
   });
 }
