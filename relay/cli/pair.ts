@@ -1,5 +1,5 @@
 import { formatPairingCode, type Pairing } from '../../shared/link/pairing-code.ts';
-import { ensurePairing, resetPairing } from '../pairing/pairing-file.ts';
+import { resetPairing, revealPairing } from '../pairing/pairing-file.ts';
 import type { Options } from './options.ts';
 import { print, printJson } from './terminal.ts';
 
@@ -9,7 +9,7 @@ interface PairOptions extends Options {
 }
 
 export async function pair({ configDir, port, reset, json }: PairOptions): Promise<void> {
-  const pairing = await (reset ? resetPairing : ensurePairing)(configDir, port);
+  const pairing = await (reset ? resetPairing : revealPairing)(configDir, port);
   if (port !== undefined && port !== pairing.port) {
     throw new Error(
       `The pairing uses port ${pairing.port}. To move it, add --reset, and paste the new code into each browser.`,

@@ -95,7 +95,7 @@ program
   .command('pair')
   .description('print the code to paste into the extension')
   .option('--reset', 'make a new code, which cuts off every browser and token')
-  .option('--port <number>', 'the port of a new pairing (default: a free one)', parsePort)
+  .option('--port <number>', 'the port of a new or reset pairing (default: a free one)', parsePort)
   .option(...JSON_FLAG)
   .action(async (_, command: Command) => (await import('./pair.ts')).pair(command.optsWithGlobals()));
 

@@ -1,5 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { messageOf } from '../../shared/errors.ts';
+import { inConfigFolder } from '../pairing/config-folder.ts';
 import { thisComputer } from '../platform.ts';
 import { type AgentProgram, findClients } from '../setup/clients.ts';
 import { applyEdit, planRemoval } from '../setup/config-file.ts';
@@ -18,7 +19,9 @@ export async function remove(options: Options & ClientChoice): Promise<void> {
   if (options.dryRun) return print('This was a dry run: nothing was written.');
   print('Restart the agent programs, so that they stop Mailsill.');
   if ((await clientsWithEntry()).length > 0) return;
-  await rm(bundleCopy(options.configDir), { force: true });
+  await inConfigFolder(options.configDir, 'write to', () =>
+    rm(bundleCopy(options.configDir), { force: true }),
+  );
   print(
     `To end the pairing too, delete ${options.configDir}. Removing the browser extension deletes the cached mail.`,
   );

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorBody, messageOf } from '../../shared/errors.ts';
 import type { Serving } from '../mcp/serving.ts';
-import { ensurePairing } from '../pairing/pairing-file.ts';
+import { revealPairing } from '../pairing/pairing-file.ts';
 import { thisComputer } from '../platform.ts';
 import { CLIENT_IDS } from '../setup/client-ids.ts';
 import { type AgentProgram, findClients } from '../setup/clients.ts';
@@ -27,7 +27,9 @@ export async function setup(options: SetupOptions): Promise<void> {
     options,
     (name) => `Add Mailsill to ${name}?`,
   );
-  if (!options.dryRun) await keepBundle(options.configDir);
+  // First, so that no program is set up with a config folder that cannot be used.
+  const pairing = options.dryRun ? null : await revealPairing(options.configDir);
+  if (pairing) await keepBundle(options.configDir);
   for (const client of clients) await configure(client, options);
   if (clients.length === 0) {
     print(
@@ -38,10 +40,10 @@ export async function setup(options: SetupOptions): Promise<void> {
   }
   if (clients.some(({ id }) => id === 'gemini'))
     print('Gemini CLI starts MCP servers only in folders that you have told it to trust.');
-  if (options.dryRun) return print('This was a dry run: nothing was written.');
+  if (!pairing) return print('This was a dry run: nothing was written.');
 
   print('');
-  printCode(await ensurePairing(options.configDir));
+  printCode(pairing);
   if (options.wait) await withSession(options, waitForBrowser);
   if (clients.length > 0) print('Restart the agent programs, so that they start Mailsill.');
 }

@@ -5,6 +5,8 @@ import { z } from 'zod';
 import { ToolError } from '../../shared/errors.ts';
 import { type Pairing, SECRET_BYTES } from '../../shared/link/pairing-code.ts';
 import { createFile, readIfPresent, replaceFile } from '../files.ts';
+import { inConfigFolder } from './config-folder.ts';
+import { LastLinkFile } from './last-link.ts';
 
 const FORMAT = 1;
 /** Above the ports that browsers block, and below those that systems give to outgoing connections. */
@@ -16,14 +18,23 @@ const fields = z.object({
     .hex()
     .length(SECRET_BYTES * 2)
     .toLowerCase(),
+  /** A relay made it for itself, and its code has not been shown. */
+  unseen: z.boolean().optional(),
 });
+
+type StoredPairing = z.infer<typeof fields>;
 
 export const pairingPath = (configDir: string): string => join(configDir, 'pairing.json');
 
 /** Null when there is none yet. A damaged file is an error: replacing it would unpair every browser. */
 export async function readPairing(configDir: string): Promise<Pairing | null> {
+  const stored = await readStored(configDir);
+  return stored && { port: stored.port, secret: stored.secret };
+}
+
+async function readStored(configDir: string): Promise<StoredPairing | null> {
   const path = pairingPath(configDir);
-  const bytes = await readIfPresent(path);
+  const bytes = await inConfigFolder(configDir, 'read', () => readIfPresent(path));
   if (!bytes) return null;
   try {
     const content: unknown = JSON.parse(new TextDecoder().decode(bytes));
@@ -43,26 +54,50 @@ export async function readPairing(configDir: string): Promise<Pairing | null> {
   );
 }
 
-/** Makes the file if there is none. Relays that do so at the same moment all get the same pairing. */
-export async function ensurePairing(configDir: string, port?: number): Promise<Pairing> {
+/** For a relay that serves. It makes the file if there is none, and relays that do so at once all get the same pairing. */
+export async function ensurePairing(configDir: string): Promise<Pairing> {
   const existing = await readPairing(configDir);
   if (existing) return existing;
-  const pairing = await newPairing(port);
-  return (await createFile(pairingPath(configDir), serialize(pairing))) ? pairing : ensurePairing(configDir);
+  await write(configDir, createFile, { ...(await newPairing()), unseen: true });
+  return ensurePairing(configDir);
+}
+
+/** For showing the code to the person. The pairing moves to `port` only if no browser can have its code yet. */
+export async function revealPairing(configDir: string, port?: number): Promise<Pairing> {
+  const stored = await readStored(configDir);
+  if (!stored) {
+    await write(configDir, createFile, await newPairing(port));
+    return revealPairing(configDir, port);
+  }
+  const { unseen, ...pairing } = stored;
+  // The first release shows the code without saying so in the file.
+  if (!unseen || new LastLinkFile(configDir, pairing).read()) return pairing;
+  const shown = { ...pairing, port: port ?? pairing.port };
+  await write(configDir, replaceFile, shown).catch((error: unknown) => {
+    // In a read-only folder the code can still be shown.
+    if (shown.port !== pairing.port) throw error;
+  });
+  return shown;
 }
 
 /** A new secret, on the same port unless another is given. */
 export async function resetPairing(configDir: string, port?: number): Promise<Pairing> {
   const old = await readPairing(configDir).catch(() => null);
   const pairing = await newPairing(port ?? old?.port);
-  await replaceFile(pairingPath(configDir), serialize(pairing));
+  await write(configDir, replaceFile, pairing);
   return pairing;
 }
 
-const serialize = (pairing: Pairing): string =>
-  `${JSON.stringify({ format: FORMAT, ...pairing }, null, 2)}\n`;
+async function write(
+  configDir: string,
+  how: (path: string, content: string) => Promise<unknown>,
+  pairing: StoredPairing,
+): Promise<void> {
+  const content = `${JSON.stringify({ format: FORMAT, ...pairing }, null, 2)}\n`;
+  await inConfigFolder(configDir, 'write to', () => how(pairingPath(configDir), content));
+}
 
-async function newPairing(port: number | undefined): Promise<Pairing> {
+async function newPairing(port?: number): Promise<Pairing> {
   return { port: port ?? (await pickPort()), secret: randomBytes(SECRET_BYTES).toString('hex') };
 }
 

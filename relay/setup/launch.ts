@@ -8,6 +8,7 @@ import { basename, delimiter, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { readIfPresent, replaceFile } from '../files.ts';
 import type { Serving } from '../mcp/serving.ts';
+import { inConfigFolder } from '../pairing/config-folder.ts';
 import type { Launch } from './format.ts';
 
 const THIS_BUNDLE = fileURLToPath(import.meta.url);
@@ -24,7 +25,9 @@ function lastingBundle(configDir: string): string {
 /** Copies the relay to where `launchOf` says it is, if it is running from a cache. */
 export async function keepBundle(configDir: string): Promise<void> {
   const lasting = lastingBundle(configDir);
-  if (lasting !== THIS_BUNDLE) await replaceFile(lasting, await readFile(THIS_BUNDLE));
+  if (lasting === THIS_BUNDLE) return;
+  const bundle = await readFile(THIS_BUNDLE);
+  await inConfigFolder(configDir, 'write to', () => replaceFile(lasting, bundle));
 }
 
 /** A link such as /opt/homebrew/bin/node outlives an upgrade; the versioned file behind it does not. */
