@@ -11,15 +11,18 @@ import { attentionOf } from './attention.ts';
 import { Calls } from './calls.ts';
 import { Discovery } from './discovery.ts';
 import { parsePaceChange, parsePolicyChange } from './inputs.ts';
+import { linkedAccounts } from './linked-accounts.ts';
 import { paceOf, paceWith } from './pace.ts';
 import type { AppPlatform } from './platform.ts';
 import { selfCheck } from './self-check.ts';
+import { Sleep } from './sleep.ts';
 import { providerInfo, statusesOf } from './status.ts';
 
 /** The background's state, and what the person and the relay can do with it. */
 export class App {
   readonly accounts: Accounts;
   readonly calls: Calls;
+  readonly sleep: Sleep;
   private readonly log: ActivityLog;
   private readonly discovery: Discovery;
   private readonly link: ReturnType<AppPlatform['createLink']>;
@@ -34,13 +37,22 @@ export class App {
     this.log = new ActivityLog(profile);
     this.calls = new Calls(profile, this.accounts, this.log, platform);
     this.discovery = new Discovery(this.accounts);
+    this.sleep = new Sleep(profile, this.accounts, platform, {
+      link: () => this.link.status,
+      mayRead: () => this.mayRead,
+      isDiscovering: () => this.discovery.isRunning,
+      onChange: () => this.settingsChanged(),
+    });
     this.link = platform.createLink({
       call: (request, signal) => this.calls.answer(request, signal),
-      accounts: () =>
-        this.accounts.all.map(({ cache }) => ({ address: cache.address, mode: cache.state.policy.mode })),
+      accounts: () => linkedAccounts(this.accounts),
       selfCheck: () => this.commands.selfCheck(),
       keepAlive: () => platform.keepAlive(),
-      onStatus: () => this.showAttention(),
+      onStatus: () => {
+        this.sleep.check();
+        this.showAttention();
+      },
+      sleep: this.sleep,
     });
   }
 
@@ -49,6 +61,7 @@ export class App {
     await app.accounts.load();
     app.link.setPairing(profile.settings.pairingCode);
     app.settingsChanged();
+    void app.sleep.watch();
     return app;
   }
 
@@ -67,15 +80,16 @@ export class App {
 
   /** A webmail's page has loaded, which is how a sign-in ends. */
   mailPageLoaded(): void {
-    for (const { sync } of this.accounts.all) {
-      if (sync.problem?.kind === 'signed_out' || sync.problem?.kind === 'no_tab') sync.retry();
+    for (const account of this.accounts.all) {
+      const { problem } = account.sync;
+      if (problem?.kind === 'signed_out' || problem?.kind === 'no_tab') this.sleep.retry(account);
     }
   }
 
   /** A provider has seen a new or renewed session in one of its tabs. */
   sessionChanged(kind: ProviderKind): void {
     if (!this.mayRead) return;
-    for (const { cache, sync } of this.accounts.all) if (cache.provider === kind) sync.retry();
+    for (const account of this.accounts.all) if (account.cache.provider === kind) this.sleep.retry(account);
     if (this.discovery.hasStarted) void this.discovery.run([this.accounts.webmails.get(kind)]);
   }
 
@@ -93,6 +107,7 @@ export class App {
     },
     pair: async (code) => {
       parsePairingCode(code);
+      if (code !== this.profile.settings.pairingCode) this.sleep.setRelayWaits(false);
       await this.profile.updateSettings({ pairingCode: code });
       this.link.setPairing(code);
     },
@@ -160,14 +175,15 @@ export class App {
 
   private settingsChanged(): void {
     for (const account of this.accounts.all) {
-      if (this.mayRead) account.start(() => this.showAttention());
+      if (this.mayRead && !this.sleep.rests(account)) account.start(() => this.showAttention());
       else account.stop();
     }
     this.showAttention();
   }
 
   private showAttention(): void {
-    this.platform.showAttention(attentionOf(this.profile.settings, this.accounts, this.link.status));
+    const attention = attentionOf(this.profile.settings, this.accounts, this.link.status);
+    if (attention.kind !== 'none' || !this.sleep.isUnsure) this.platform.showAttention(attention);
   }
 
   private async status(): Promise<Status> {

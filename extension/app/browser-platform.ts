@@ -6,6 +6,7 @@ import type { Provider } from '../providers/provider.ts';
 import { systemClock } from '../sync/clock.ts';
 import type { Attention } from './attention.ts';
 import type { AppPlatform } from './platform.ts';
+import type { SleepControl } from './sleep.ts';
 
 const BADGES: Record<Attention['kind'], { text: string; color: string }> = {
   none: { text: '', color: '#5f6368' },
@@ -13,7 +14,7 @@ const BADGES: Record<Attention['kind'], { text: string; color: string }> = {
   needed: { text: '!', color: '#c5221f' },
 };
 
-export function browserPlatform(providers: Provider[]): AppPlatform {
+export function browserPlatform(providers: Provider[], sleepControl: SleepControl): AppPlatform {
   const { version, host_permissions: origins } = browser.runtime.getManifest() as {
     version: string;
     host_permissions: string[];
@@ -27,6 +28,7 @@ export function browserPlatform(providers: Provider[]): AppPlatform {
     extract,
     createLink: (host) => new Link(host),
     keepAlive: () => void browser.runtime.getPlatformInfo(),
+    sleepControl,
     showAttention: (attention) => {
       const title = { none: 'Mailsill', paused: 'Mailsill is paused', needed: 'Mailsill needs you' }[
         attention.kind

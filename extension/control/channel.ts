@@ -16,10 +16,14 @@ export async function send<Name extends keyof Commands>(
   return reply.value as Awaited<ReturnType<Commands[Name]>>;
 }
 
-/** Answers commands from the extension's own pages, and from nothing else. Call it in the background's first turn. */
-export function serveCommands(commands: Promise<Commands>): void {
-  async function run({ command, args }: z.infer<typeof envelope>): Promise<unknown> {
-    const all = await commands;
+/**
+ * Answers commands from the extension's own pages, and from nothing else. Call it in the background's first turn.
+ * `withCommands` is called for each, and may load the application first.
+ */
+export function serveCommands(
+  withCommands: (run: (commands: Commands) => Promise<unknown>) => Promise<unknown>,
+): void {
+  async function run(all: Commands, { command, args }: z.infer<typeof envelope>): Promise<unknown> {
     if (!Object.hasOwn(all, command)) throw new Error(`Unknown command: ${command}`);
     return (all[command as keyof Commands] as (...values: unknown[]) => Promise<unknown>)(...args);
   }
@@ -27,7 +31,7 @@ export function serveCommands(commands: Promise<Commands>): void {
   browser.runtime.onMessage.addListener((message, sender, respond: (reply: CommandReply) => void) => {
     const parsed = envelope.safeParse(message);
     if (!parsed.success || !sender.url?.startsWith(`${location.origin}/`)) return false;
-    run(parsed.data).then(
+    withCommands((commands) => run(commands, parsed.data)).then(
       (value) => respond({ value }),
       (error: unknown) => respond({ error: messageOf(error) }),
     );

@@ -2,6 +2,7 @@ import { browser } from 'wxt/browser';
 import { defineBackground } from 'wxt/utils/define-background';
 import { App } from '../app/app.ts';
 import { browserPlatform } from '../app/browser-platform.ts';
+import { Waker } from '../app/waker.ts';
 import { serveCommands } from '../control/channel.ts';
 import { createProviders } from '../providers/index.ts';
 import { Profile } from '../store/profile.ts';
@@ -9,28 +10,34 @@ import { Profile } from '../store/profile.ts';
 // Every listener is added in the first turn: only those can start a background that the browser has stopped.
 export default defineBackground(() => {
   const providers = createProviders();
-  const profile = Profile.open();
-  const watching = providers.map(async (provider) =>
-    provider.watchTabs?.({
-      mayObserve: async () => (await profile).settings.consented,
-      onSession: () => void app.then((started) => started.sessionChanged(provider.kind)),
-    }),
+  let opened: Promise<Profile> | undefined;
+  const profile = (): Promise<Profile> => (opened ??= Profile.open());
+  const waker: Waker = new Waker(async (control) => {
+    await Promise.all(watching);
+    return App.start(await profile(), browserPlatform(providers, control));
+  });
+  const watching = waker.requestListeners.record(() =>
+    providers.map(async (provider) =>
+      provider.watchTabs?.({
+        mayObserve: async () => (await profile()).settings.consented,
+        onSession: () => void waker.tell((app) => app.sessionChanged(provider.kind), ['no_tab']),
+      }),
+    ),
   );
-  const app: Promise<App> = Promise.all(watching).then(async () =>
-    App.start(await profile, browserPlatform(providers)),
-  );
-  const wake = (): void => void app.then((started) => started.wake());
 
-  serveCommands(app.then((started) => started.commands));
-  browser.alarms.onAlarm.addListener(wake);
+  serveCommands(async (run) => {
+    const app = await waker.open();
+    return app.sleep.during(() => run(app.commands));
+  });
+  browser.alarms.onAlarm.addListener(() => waker.onAlarm());
   // The browser gives a tab's URL only for the hosts that the extension has access to.
   browser.tabs.onUpdated.addListener((_id, { status }, { url }) => {
     if (status === 'complete' && url?.startsWith('https:'))
-      void app.then((started) => started.mailPageLoaded());
+      void waker.tell((app) => app.mailPageLoaded(), ['signed_out', 'no_tab', 'partial']);
   });
-  browser.runtime.onStartup.addListener(wake);
+  browser.runtime.onStartup.addListener(() => void waker.open());
   browser.runtime.onInstalled.addListener(({ reason }) => {
     if (reason === 'install') void browser.tabs.create({ url: '/welcome.html' });
   });
-  void browser.alarms.create('wake', { periodInMinutes: 0.5 });
+  void waker.start();
 });

@@ -1,9 +1,9 @@
-import type { Mode } from '../../shared/account.ts';
+import pLimit from 'p-limit';
 import { Answerer } from '../../shared/link/answerer.ts';
 import { LinkChannel, type Socket } from '../../shared/link/channel.ts';
-import { joinHub } from '../../shared/link/handshake.ts';
+import { joinHub, sign } from '../../shared/link/handshake.ts';
 import { HANDSHAKE_MS, LINK_VERSION, PING_MS } from '../../shared/link/limits.ts';
-import type { CallRequest, LinkRequest } from '../../shared/link/messages.ts';
+import type { CallRequest, LinkedAccount, LinkRequest } from '../../shared/link/messages.ts';
 import { type Pairing, parsePairingCode } from '../../shared/link/pairing-code.ts';
 import { jsonResult, type ToolResult } from '../../shared/result.ts';
 import type { CheckSection } from '../../shared/self-check.ts';
@@ -11,11 +11,19 @@ import type { CheckSection } from '../../shared/self-check.ts';
 /** What the link needs from the rest of the extension. */
 export interface LinkHost {
   call(request: CallRequest, signal: AbortSignal): Promise<ToolResult>;
-  accounts(): { address: string; mode: Mode }[];
+  /** With the rules as text. The link sends only their hashes. */
+  accounts(): LinkedAccount[];
   selfCheck(): Promise<CheckSection[]>;
   /** Calls an extension API: Firefox does not count a busy socket as activity. */
   keepAlive(): void;
   onStatus(): void;
+  /** For a background that sleeps when no relay runs. */
+  sleep?: {
+    /** Whether the relay that is linked says that the next one will wait for a sleeping browser. */
+    setRelayWaits(waits: boolean): void;
+    /** Runs before each call, of whose time `waitedMs` is spent already. */
+    catchUp(waitedMs: number): Promise<void>;
+  };
 }
 
 type LinkState = 'unpaired' | 'waiting' | 'connected' | 'refused' | 'version_mismatch';
@@ -24,12 +32,13 @@ type LinkState = 'unpaired' | 'waiting' | 'connected' | 'refused' | 'version_mis
 const QUICK_RETRIES_MS = [50, 100, 200, 400];
 const RETRY_MS = 1_000;
 
-/** The extension's socket to the hub. It keeps trying for as long as it is paired. */
+/** The extension's socket to the hub. It keeps trying for as long as it is paired and the background runs. */
 export class Link {
   status: { state: LinkState; agents: string[] } = { state: 'unpaired', agents: [] };
   private code: string | null = null;
   private session = new AbortController();
-  private channel: LinkChannel | null = null;
+  /** Null unless a hub is linked. */
+  private sendAccounts: (() => Promise<void>) | null = null;
   private endPause = (): void => {};
 
   constructor(
@@ -44,16 +53,14 @@ export class Link {
     this.code = code;
     this.session.abort();
     this.session = new AbortController();
-    this.channel = null;
+    this.sendAccounts = null;
     this.endPause();
     this.setStatus(pairing ? 'waiting' : 'unpaired');
     if (pairing) void this.stayConnected(pairing, this.session.signal);
   }
 
   accountsChanged(): void {
-    if (!this.channel) return;
-    const accounts = this.host.accounts().map(({ address, mode }) => ({ address, mode }));
-    this.channel.send({ type: 'accounts', accounts });
+    void this.sendAccounts?.();
   }
 
   /** Tries now, if it is between tries. */
@@ -63,7 +70,6 @@ export class Link {
 
   private async stayConnected(pairing: Pairing, ended: AbortSignal): Promise<void> {
     for (let tries = 0; !ended.aborted; tries++) {
-      this.host.keepAlive();
       const outcome = await this.connect(pairing, ended);
       if (ended.aborted) return;
       if (outcome === 'linked') tries = 0;
@@ -85,26 +91,34 @@ export class Link {
     try {
       const hub = await joinHub(channel, pairing, 'browser');
       if (typeof hub === 'string' || ended.aborted) return 'refused';
-      await this.serve(channel, hub.version);
+      await this.serve(channel, hub.version, pairing);
       return 'linked';
     } finally {
       ended.removeEventListener('abort', close);
     }
   }
 
-  private async serve(channel: LinkChannel, hubVersion: number): Promise<void> {
+  private async serve(channel: LinkChannel, hubVersion: number, { secret }: Pairing): Promise<void> {
+    // One at a time, so that older settings never overtake newer ones.
+    const inTurn = pLimit(1);
+    const sendAccounts = (): Promise<void> =>
+      inTurn(async () => {
+        const accounts = await Promise.all(this.host.accounts().map((each) => withHashedRules(each, secret)));
+        channel.send({ type: 'accounts', accounts, sleeps: this.host.sleep !== undefined });
+      });
     const pings = setInterval(() => {
       this.host.keepAlive();
       channel.send({ type: 'ping' });
     }, PING_MS);
     if (hubVersion === LINK_VERSION) {
-      this.channel = channel;
-      this.accountsChanged();
-      this.setStatus('connected');
+      this.sendAccounts = sendAccounts;
+      await sendAccounts();
+      if (channel.isOpen) this.setStatus('connected');
       const answerer = new Answerer(channel, (request, signal) => this.answer(request, signal));
       channel.listen((frame) => {
-        if (frame.type === 'agents') this.setStatus('connected', frame.agents);
-        else answerer.receive(frame);
+        if (frame.type !== 'agents') return answerer.receive(frame);
+        this.host.sleep?.setRelayWaits(frame.waits === true);
+        this.setStatus('connected', frame.agents);
       });
     } else {
       // Staying connected lets the hub tell agents why it has no browser.
@@ -113,12 +127,13 @@ export class Link {
     }
     await channel.closed;
     clearInterval(pings);
-    if (this.channel === channel) this.channel = null;
+    if (this.sendAccounts === sendAccounts) this.sendAccounts = null;
   }
 
   private async answer(request: LinkRequest, signal: AbortSignal): Promise<ToolResult> {
     if (request.kind !== 'tool') return jsonResult({ sections: await this.host.selfCheck() });
-    const { tool, args, access, client, view, limit } = request;
+    const { tool, args, access, client, view, limit, waitedMs = 0 } = request;
+    await this.host.sleep?.catchUp(waitedMs);
     return this.host.call({ tool, args, access, client, view, limit }, signal);
   }
 
@@ -130,8 +145,18 @@ export class Link {
   }
 }
 
+async function withHashedRules(account: LinkedAccount, secret: string): Promise<LinkedAccount> {
+  const { address, mode, limits, unopened } = account;
+  if (!limits) return { address, mode, unopened };
+  const { masking, allowDrafts, notBefore } = limits;
+  const rules = await Promise.all(
+    limits.rules.map((rule) => sign(secret, `mailsill-rule ${address} ${rule}`)),
+  );
+  return { address, mode, limits: { masking, allowDrafts, notBefore, rules: rules.sort() } };
+}
+
 /** Browsers delay a WebSocket after repeated failures, Firefox by 20 s and more. They do not delay a fetch. */
-async function isListening(port: number): Promise<boolean> {
+export async function isListening(port: number): Promise<boolean> {
   try {
     await fetch(`http://127.0.0.1:${port}/`, {
       method: 'HEAD',

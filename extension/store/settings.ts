@@ -37,6 +37,8 @@ export interface Settings {
   paused: boolean;
   /** The code that `mailsill pair` printed. */
   pairingCode: string | null;
+  /** The relay that was linked last has said that it waits for a sleeping browser. */
+  relayWaits?: boolean;
   /** Only the values that differ from the defaults, so that a later release can improve the others. */
   pace: Record<ProviderKind, Partial<Pace>>;
 }

@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { formatCount } from '../../shared/counts.ts';
 import { errorBody } from '../../shared/errors.ts';
 import type { CheckSection, CheckStep } from '../../shared/self-check.ts';
+import { checkWritable } from '../pairing/config-folder.ts';
 import { pairingPath, readPairing } from '../pairing/pairing-file.ts';
 import { thisComputer } from '../platform.ts';
 import { findClients } from '../setup/clients.ts';
@@ -10,7 +11,7 @@ import { faultOf } from '../setup/launch.ts';
 import { VERSION } from '../version.ts';
 import type { Options } from './options.ts';
 import { type CommandSession, withSession } from './session.ts';
-import { print, printJson } from './terminal.ts';
+import { print, printable, printJson } from './terminal.ts';
 
 /** Walks the chain from the agent's config to the webmail. The report is made to be shared. */
 export async function doctor(options: Options): Promise<void> {
@@ -30,7 +31,7 @@ export async function doctor(options: Options): Promise<void> {
   );
 }
 
-function stepLines({ name, status, detail, remedy, shape }: CheckStep): string[] {
+export function stepLines({ name, status, detail, remedy, shape }: CheckStep): string[] {
   const indent = ' '.repeat(11);
   return [
     `  ${status.padEnd(8)} ${name}: ${detail}`,
@@ -49,17 +50,20 @@ async function checkPairing(configDir: string): Promise<CheckStep> {
   const path = pairingPath(configDir);
   try {
     const pairing = await readPairing(configDir);
-    if (!pairing)
+    if (!pairing) {
+      await checkWritable(configDir);
       return { name, status: 'failed', detail: 'There is none.', remedy: 'Run `mailsill setup`.' };
+    }
     if (process.platform !== 'win32' && ((await stat(path)).mode & 0o077) !== 0) {
       const remedy = 'Run `mailsill pair --reset`, and paste the new code into the extension.';
       return { name, status: 'warning', detail: 'Other users can read it.', remedy };
     }
     return { name, status: 'ok', detail: `port ${pairing.port}` };
   } catch (error) {
-    // The path has the person's name in it.
+    // The path has the person's name in it, so it is told apart from the report.
     const step = failed(name, error);
-    return { ...step, detail: step.detail.replaceAll(path, 'pairing.json') };
+    console.error(printable(step.detail));
+    return { ...step, detail: step.detail.replaceAll(path, 'pairing.json').replaceAll(` ${configDir}`, '') };
   }
 }
 
@@ -84,7 +88,7 @@ async function checkClients(configDir: string): Promise<CheckStep[]> {
 async function checkBrowsers(session: CommandSession): Promise<CheckSection[]> {
   const link: CheckSection = { title: 'Link', steps: [] };
   try {
-    const { browsers, agents, mismatched } = await session.status();
+    const { browsers, agents, mismatched, conflicts = 0 } = await session.status();
     const detail = `${formatCount(browsers.length, 'browser')} and ${formatCount(agents.length, 'agent program')} connected.`;
     link.steps.push({ name: 'Browser', status: 'ok', detail });
     if (mismatched > 0) {
@@ -93,6 +97,15 @@ async function checkBrowsers(session: CommandSession): Promise<CheckSection[]> {
         status: 'failed',
         detail: `${formatCount(mismatched, 'more browser')} cannot be served: the link's version differs.`,
         remedy: 'Update the extension and the mailsill package.',
+      });
+    }
+    if (conflicts > 0) {
+      link.steps.push({
+        name: 'Accounts in several browsers',
+        status: 'failed',
+        detail: `No browser answers for ${formatCount(conflicts, 'account')}, since none is known to be the strictest.`,
+        remedy:
+          'Update each extension and give the account the same settings in each, or keep it in only one.',
       });
     }
     if (process.stderr.isTTY) console.error('Checking the webmail, which can take two minutes…');

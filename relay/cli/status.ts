@@ -36,7 +36,7 @@ function accountLines(trust: SyncTrust, { accounts }: ResultOf<'list_folders'>):
   ];
   return [
     '',
-    `${trust.account} (${provider}, ${trust.mode} mode): ${trust.state.replace('_', ' ')}`,
+    `${trust.account} (${provider ? `${provider}, ` : ''}${trust.mode} mode): ${trust.state.replace('_', ' ')}`,
     ...details.flatMap((detail) => (detail ? [`  ${oneLine(detail)}`] : [])),
   ];
 }

@@ -9,7 +9,7 @@ import { LinkLost } from '../link/retry.ts';
 /** More calls than this wait at the hub, in order, so that a burst cannot swamp the extension. */
 const MAX_IN_FLIGHT = 32;
 
-/** A linked browser, as the hub sees it. Its addresses and their modes are all that the hub knows of it. */
+/** A linked browser, as the hub sees it. Its addresses and how strict it is about each are all that the hub knows of it. */
 export class Browser {
   readonly caller: Caller;
   private readonly limit = pLimit(MAX_IN_FLIGHT);
@@ -18,6 +18,8 @@ export class Browser {
     readonly channel: LinkChannel,
     public accounts: LinkedAccount[],
     features: number,
+    /** It sleeps when no relay runs. */
+    readonly sleeps = false,
   ) {
     this.caller = new Caller(channel, { kind: 'extension', features });
   }
@@ -35,9 +37,9 @@ export class Browser {
  * Gives each browser its part of one call. If any link drops, the call counts as sent, since another browser may
  * have done its part.
  */
-export async function askEach<Part>(
-  browsers: Browser[],
-  ask: (browser: Browser) => Promise<Part>,
+export async function askEach<Target, Part>(
+  browsers: Target[],
+  ask: (browser: Target) => Promise<Part>,
 ): Promise<Part[]> {
   try {
     return await Promise.all(browsers.map(ask));

@@ -10,6 +10,7 @@ import { listen, type Listener } from '../link/listener.ts';
 import { retryWhenLost } from '../link/retry.ts';
 import { LastLinkFile } from '../pairing/last-link.ts';
 import { Browser } from './browser.ts';
+import { Owners } from './owners.ts';
 import type { HubStatus, SelfCheck } from './reports.ts';
 import { Roster } from './roster.ts';
 import { holdsAllNamed, route } from './route.ts';
@@ -22,6 +23,8 @@ export class Hub implements HubConnection {
   private readonly roster: Roster;
   /** By relay: a guest's channel, or this hub for its own process. */
   private readonly agents = new Map<LinkChannel | Hub, string[]>();
+  /** A relay of the first release has joined. It could be the next hub, and would not wait for a sleeping browser. */
+  private hasMetOlderRelay = false;
 
   private constructor(
     configDir: string,
@@ -41,12 +44,14 @@ export class Hub implements HubConnection {
   }
 
   ask(request: LinkRequest, signal: AbortSignal): Promise<ToolResult> {
+    const askedAt = performance.now();
     const attempt = async (): Promise<ToolResult> => {
       const browsers = await this.roster.gather(
         (present) => request.kind !== 'tool' || holdsAllNamed(present, request),
         signal,
       );
-      if (request.kind === 'tool') return route(browsers, request, signal);
+      const waitedMs = Math.round(performance.now() - askedAt);
+      if (request.kind === 'tool') return route(browsers, { ...request, waitedMs }, signal);
       return jsonResult(request.kind === 'status' ? this.status() : await selfCheck(browsers, signal));
     };
     return retryWhenLost(request, attempt, () => !this.roster.isOpen);
@@ -66,7 +71,10 @@ export class Hub implements HubConnection {
 
   private status(): HubStatus {
     return {
-      browsers: this.roster.browsers.map(({ accounts }) => ({ accounts })),
+      browsers: this.roster.browsers.map(({ accounts }) => ({
+        accounts: accounts.map(({ address, mode }) => ({ address, mode })),
+      })),
+      conflicts: new Owners(this.roster.browsers).refusals.length,
       mismatched: this.roster.mismatched.size,
       agents: this.agentNames(),
     };
@@ -77,7 +85,8 @@ export class Hub implements HubConnection {
   }
 
   private sendAgents(browser: Browser): void {
-    browser.channel.send({ type: 'agents', agents: this.agentNames() });
+    const waits = this.roster.isRecorded && !this.hasMetOlderRelay;
+    browser.channel.send({ type: 'agents', agents: this.agentNames(), waits });
   }
 
   private async admit(channel: LinkChannel, trust: () => void): Promise<void> {
@@ -90,16 +99,16 @@ export class Hub implements HubConnection {
       await channel.closed;
       this.roster.mismatched.delete(channel);
     } else if (guest.role === 'browser') await this.serveBrowser(channel, guest.features);
-    else await this.serveRelay(channel);
+    else await this.serveRelay(channel, guest.features);
   }
 
   private async serveBrowser(channel: LinkChannel, features: number): Promise<void> {
     const first = await channel.next();
     if (first?.type !== 'accounts') return channel.close();
-    const browser = new Browser(channel, first.accounts, features);
+    const browser = new Browser(channel, first.accounts, features, first.sleeps);
     channel.listen((frame) => {
       if (frame.type === 'accounts') browser.accounts = frame.accounts;
-      else if (frame.type === 'ping') this.roster.record();
+      if (frame.type === 'accounts' || frame.type === 'ping') this.roster.record();
       else browser.caller.receive(frame);
     });
     this.roster.add(browser);
@@ -108,7 +117,8 @@ export class Hub implements HubConnection {
     this.roster.remove(browser);
   }
 
-  private async serveRelay(channel: LinkChannel): Promise<void> {
+  private async serveRelay(channel: LinkChannel, features: number): Promise<void> {
+    this.hasMetOlderRelay ||= features === 1;
     const answerer = new Answerer(channel, (request, signal) => this.ask(request, signal));
     channel.listen((frame) => {
       if (frame.type === 'agents') this.setAgents(frame.agents, channel);

@@ -3,14 +3,15 @@ import { fitInOneResult } from '../../shared/images.ts';
 import { type ImageBlock, jsonResult, type ToolResult, valueOf } from '../../shared/result.ts';
 import type { BatchEntry, ResultBase } from '../../shared/tools/results.ts';
 import type { BatchRouting } from '../../shared/tools/tool.ts';
-import { askEach, type Browser } from './browser.ts';
+import { askEach } from './browser.ts';
+import type { Owner } from './owners.ts';
 
 export interface BatchTarget {
   /** As the agent wrote it. */
   requested: string;
   /** The same, with an RFC Message-ID resolved. */
   id: string;
-  browser: Browser;
+  browser: Owner;
 }
 
 type AnyBatchRouting = BatchRouting<string, ResultBase, BatchEntry>;
@@ -27,7 +28,7 @@ interface TargetAnswer {
 export async function joinBatch(
   routing: AnyBatchRouting,
   targets: BatchTarget[],
-  ask: (browser: Browser, ids: string[]) => Promise<ToolResult>,
+  ask: (browser: Owner, ids: string[]) => Promise<ToolResult>,
 ): Promise<ToolResult> {
   const browsers = [...new Set(targets.map(({ browser }) => browser))];
   const [first, second] = browsers;

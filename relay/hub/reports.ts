@@ -3,7 +3,9 @@ import type { CheckSection } from '../../shared/self-check.ts';
 
 /** The answer to a `status` request. */
 export interface HubStatus {
-  browsers: { accounts: LinkedAccount[] }[];
+  browsers: { accounts: Pick<LinkedAccount, 'address' | 'mode'>[] }[];
+  /** How many accounts are refused, since no browser that holds them is the strictest. An older hub does not say. */
+  conflicts?: number;
   /** How many more browsers are paired but speak another version of the link. */
   mismatched: number;
   agents: string[];

@@ -4,7 +4,7 @@ import { ToolError } from '../../shared/errors.ts';
 import { accountTag, attachmentId, messageId, parseId } from '../../shared/ids.ts';
 import { jsonResult } from '../../shared/result.ts';
 import type { RelayProcess } from '../../test/link/relay-process.ts';
-import { createRig } from '../../test/link/rig.ts';
+import { createRig, LIMITS } from '../../test/link/rig.ts';
 
 const [HOME, WORK, BOTH] = ['home@example.com', 'work@example.com', 'both@example.com'];
 const idIn = (address: string, number = 1) => messageId(accountTag(address), number);
@@ -13,7 +13,7 @@ const RFC_IDS: Record<string, string> = { '<work@x>': WORK, '<both@x>': BOTH };
 
 /** Signs each answer with its name. Messages 1 and 2 of an account share a thread, and there is no other. */
 function extension(by: string, modes: Record<string, Mode>) {
-  const accounts = () => Object.entries(modes).map(([address, mode]) => ({ address, mode }));
+  const accounts = () => Object.entries(modes).map(([address, mode]) => ({ address, mode, limits: LIMITS }));
   const sync_trust = accounts().map(({ address, mode }) => ({ account: address, mode }));
   const missing = new ToolError('not_found', 'No such id.', '');
   async function call({ tool, args }: any) {

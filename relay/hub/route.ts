@@ -1,13 +1,13 @@
 import { ToolError } from '../../shared/errors.ts';
 import { parseId } from '../../shared/ids.ts';
 import type { ToolRequest } from '../../shared/link/messages.ts';
-import { jsonResult, type ToolResult, errorOf, valueOf } from '../../shared/result.ts';
+import { type ToolResult, valueOf } from '../../shared/result.ts';
 import { definitionOf, parseCall, type AnyTool, type ResultOf } from '../../shared/tools/index.ts';
-import type { ResultBase } from '../../shared/tools/results.ts';
 import { changed } from '../tool-request.ts';
-import { askEach, type Browser } from './browser.ts';
+import type { Browser } from './browser.ts';
+import { joinAccounts } from './join-accounts.ts';
 import { joinBatch, type BatchTarget } from './join-batch.ts';
-import { Owners } from './owners.ts';
+import { type Owner, Owners, Refusal } from './owners.ts';
 
 /** What a call names, according to its tool's definition. */
 interface CallSubject {
@@ -50,21 +50,22 @@ export async function route(
   request: ToolRequest,
   signal: AbortSignal,
 ): Promise<ToolResult> {
-  const owners = new Owners(browsers);
-  const [first = browsers[0], second] = owners.browsers;
+  const owners = new Owners(browsers, { writes: !request.repeatable });
+  const [first = browsers[0], second] = owners.all;
   if (!first) throw new Error('There is no browser to route to.');
   if (!second) return first.ask(request, signal);
 
   const { routing, args, account, idArgument, ids } = subjectOf(request);
   if (routing.by === 'id' && idArgument) {
     const isBatch = routing.batch?.argument === idArgument;
-    const ask = (browser: Browser, value: string | string[]): Promise<ToolResult> =>
+    const ask = (browser: Owner, value: string | string[]): Promise<ToolResult> =>
       browser.ask(changed(isBatch ? unlimited(request) : request, { [idArgument]: value }), signal);
     const targets = await Promise.all(
       ids.map(async (requested): Promise<BatchTarget> => {
         const id = await resolveId(owners, requested, args.refresh === true, request, signal);
+        if (id === null) return { requested, id: requested, browser: notFound(requested) };
         // Any browser can say what is wrong with an id that none holds.
-        return { requested, id, browser: owners.ofId(id) ?? first };
+        return { requested, id, browser: owners.ofId(id) ?? browsers[0] ?? first };
       }),
     );
     if (routing.batch && isBatch) return joinBatch(routing.batch, targets, ask);
@@ -78,20 +79,7 @@ export async function route(
     if (!owner) throw new ToolError('not_found', `No linked browser holds the account ${account}.`, choices);
     return owner.ask(request, signal);
   }
-  if (routing.by === 'all accounts') {
-    const answers = await askEach(owners.browsers, async (browser) => ({
-      browser,
-      answer: await browser.ask(unlimited(request), signal),
-    }));
-    // What the call names, such as a folder, need be in only one of the browsers.
-    const found = answers.filter(({ answer }) => errorOf(answer)?.code !== 'not_found');
-    const parts = (found.length > 0 ? found : answers).map(({ browser, answer }) => ({
-      result: valueOf<ResultBase>(answer),
-      owned: <Row extends { account: string }>(rows: Row[]) =>
-        rows.filter((row) => owners.ofAccount(row.account) === browser),
-    }));
-    return jsonResult(routing.join(parts));
-  }
+  if (routing.by === 'all accounts') return joinAccounts(routing, owners, unlimited(request), signal);
   const { reason, hint } =
     routing.by === 'one account' ? routing : { reason: 'the call holds no id', hint: 'Name the account.' };
   throw new ToolError(
@@ -101,14 +89,24 @@ export async function route(
   );
 }
 
-/** An RFC Message-ID names no account, so each browser is asked for the id that does. */
+/** The hub says so itself, since a browser could find the mail in an account that a stricter one answers for. */
+const notFound = (id: string): Refusal =>
+  new Refusal(
+    new ToolError(
+      'not_found',
+      `Nothing in the cache has the id ${JSON.stringify(id.slice(0, 200))}.`,
+      'Ids come from the search tools. The mail may have been deleted, or not be synced yet.',
+    ),
+  );
+
+/** An RFC Message-ID names no account, so each browser is asked for the id that does. Null if none has it. */
 async function resolveId(
   owners: Owners,
   id: string,
   refresh: boolean,
   request: ToolRequest,
   signal: AbortSignal,
-): Promise<string> {
+): Promise<string | null> {
   if (parseId(id)?.kind !== 'rfc') return id;
   const lookup = {
     ...request,
@@ -117,9 +115,10 @@ async function resolveId(
     repeatable: true,
   };
   let refusal: ToolError | null = null;
-  for (const browser of owners.browsers) {
+  for (const browser of owners.all) {
     try {
-      return valueOf<ResultOf<typeof lookup.tool>>(await browser.ask(lookup, signal)).message.id;
+      const found = valueOf<ResultOf<typeof lookup.tool>>(await browser.ask(lookup, signal)).message.id;
+      if (owners.ofId(found) === browser) return found;
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
       if (error.code !== 'not_found') refusal = error;
@@ -127,5 +126,5 @@ async function resolveId(
   }
   // "Not found" would be untrue while a browser could not look.
   if (refusal) throw refusal;
-  return id;
+  return null;
 }

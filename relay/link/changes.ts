@@ -6,9 +6,9 @@ export class Changes {
     [...this.waiting].forEach((wake) => wake());
   }
 
-  /** Resolves when `isReady` holds or the time `deadline` comes; rejects on abort. */
+  /** Resolves when `isReady` holds or `performance.now()` reaches `deadline`; rejects on abort. */
   async until(isReady: () => boolean, deadline: number, signal: AbortSignal): Promise<void> {
-    while (!isReady() && Date.now() < deadline) {
+    while (!isReady() && performance.now() < deadline) {
       signal.throwIfAborted();
       await new Promise<void>((resolve) => {
         const wake = (): void => {
@@ -17,7 +17,7 @@ export class Changes {
           signal.removeEventListener('abort', wake);
           resolve();
         };
-        const timer = setTimeout(wake, deadline - Date.now());
+        const timer = setTimeout(wake, deadline - performance.now());
         this.waiting.add(wake);
         signal.addEventListener('abort', wake);
       });

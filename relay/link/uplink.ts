@@ -58,7 +58,7 @@ export class Uplink {
     this.calls++;
     try {
       return await retryWhenLost(request, async () => {
-        await this.changes.until(() => this.connection !== null, Date.now() + CONNECT_WAIT_MS, signal);
+        await this.changes.until(() => this.connection !== null, performance.now() + CONNECT_WAIT_MS, signal);
         if (!this.connection) throw this.problem;
         return this.connection.ask(request, signal);
       });
@@ -83,9 +83,9 @@ export class Uplink {
 
   /** Resolves when no call is in flight, or after `ms`. */
   async idle(ms: number): Promise<void> {
-    const deadline = Date.now() + ms;
+    const deadline = performance.now() + ms;
     do await sleep(10);
-    while (this.calls > 0 && Date.now() < deadline);
+    while (this.calls > 0 && performance.now() < deadline);
   }
 
   close(): void {

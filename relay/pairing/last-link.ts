@@ -8,9 +8,19 @@ import type { Pairing } from '../../shared/link/pairing-code.ts';
 interface LastLink {
   at: number;
   most: number;
+  /** One of them sleeps when no relay runs. */
+  sleeps?: boolean;
+  /** When two of them last held one account under different settings. */
+  disputedAt?: number;
 }
 
-const record = z.object({ pairing: z.string(), at: z.number(), most: z.number() });
+const record = z.object({
+  pairing: z.string(),
+  at: z.number(),
+  most: z.number(),
+  sleeps: z.boolean().optional(),
+  disputedAt: z.number().optional(),
+});
 
 /** The file is only a hint for waits and messages, so failing to read or write it is no error. */
 export class LastLinkFile {
@@ -32,11 +42,13 @@ export class LastLinkFile {
     }
   }
 
-  write(last: LastLink): void {
+  /** Returns whether it was written. */
+  write(last: LastLink): boolean {
     try {
       writeFileSync(this.path, JSON.stringify({ pairing: this.fingerprint, ...last }), { mode: 0o600 });
+      return true;
     } catch {
-      // See the class's comment.
+      return false;
     }
   }
 }

@@ -9,3 +9,6 @@ export const HANDSHAKE_MS = 4_000;
 
 /** Browsers stop an extension's background after 30 s of silence. */
 export const PING_MS = 20_000;
+
+/** How often a sleeping extension looks for a relay. A shorter time would never let the browser stop it. */
+export const WAKE_MS = 40_000;

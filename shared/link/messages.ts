@@ -6,6 +6,23 @@ const hex = z.string().regex(/^[0-9a-f]{64}$/);
 const id = z.number();
 const features = z.number().default(1);
 
+/** What a browser withholds of an account, besides what its mode does. */
+const limits = z.object({
+  masking: z.boolean(),
+  allowDrafts: z.boolean(),
+  notBefore: z.number().nullable(),
+  /** A keyed hash of each hiding rule, and never its text. */
+  rules: z.array(z.string()),
+});
+
+/** The first release sends no `limits`. An account that is `unopened` has none either, and withholds everything. */
+const account = z.object({
+  address: z.string(),
+  mode,
+  limits: limits.optional(),
+  unopened: z.boolean().optional(),
+});
+
 const request = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('tool'),
@@ -18,6 +35,8 @@ const request = z.discriminatedUnion('kind', [
     /** The view of a call that names none. A peer of the first release ignores it, and `limit` too. */
     view: z.enum(VIEWS).optional(),
     limit: z.object({ size: z.number(), unit: z.enum(['characters', 'bytes']) }).optional(),
+    /** How much of the call's time the hub has spent waiting for browsers. */
+    waitedMs: z.number().optional(),
   }),
   z.object({ kind: z.literal('self_check') }),
   z.object({ kind: z.literal('status') }),
@@ -29,8 +48,9 @@ const message = z.discriminatedUnion('type', [
   z.object({ type: z.literal('welcome'), proof: hex, version: z.number(), features }),
   z.object({ type: z.literal('version'), version: z.number(), features }),
 
-  z.object({ type: z.literal('accounts'), accounts: z.array(z.object({ address: z.string(), mode })) }),
-  z.object({ type: z.literal('agents'), agents: z.array(z.string()) }),
+  z.object({ type: z.literal('accounts'), accounts: z.array(account), sleeps: z.boolean().optional() }),
+  // With `waits`, the hub promises that the next relay will wait for a sleeping browser.
+  z.object({ type: z.literal('agents'), agents: z.array(z.string()), waits: z.boolean().optional() }),
   z.object({ type: z.literal('ping') }),
   z.object({ type: z.literal('request'), id, request }),
   z.object({ type: z.literal('cancel'), id }),
@@ -45,9 +65,9 @@ const message = z.discriminatedUnion('type', [
 export type LinkRequest = z.infer<typeof request>;
 export type ToolRequest = Extract<LinkRequest, { kind: 'tool' }>;
 /** A tool request, less what only the relays need. `client` is the agent program's name. */
-export type CallRequest = Omit<ToolRequest, 'kind' | 'repeatable'>;
+export type CallRequest = Omit<ToolRequest, 'kind' | 'repeatable' | 'waitedMs'>;
 export type Message = z.infer<typeof message>;
-export type LinkedAccount = Extract<Message, { type: 'accounts' }>['accounts'][number];
+export type LinkedAccount = z.infer<typeof account>;
 
 /** A line of JSON, and after it a result's text as it is, so that no hop has to escape or parse it. */
 export type Frame = Message & { payload: string };

@@ -38,6 +38,8 @@ export interface Chain extends Workspace {
   untilCurrent(timeoutMs?: number): Promise<Status>;
   /** It starts again at its next alarm, on any `command`, or on the next request of an open Outlook tab. */
   stopBackground(): Promise<void>;
+  /** Asking does not wake it. In Chromium the driver keeps it from stopping by itself. */
+  backgroundRuns(): Promise<boolean>;
   killBrowser(): Promise<void>;
   closeBrowser(): Promise<void>;
   /** Starts the browser on the same profile, first closing it if it runs. */
@@ -101,6 +103,7 @@ async function assemble(options: ChainOptions, cleanup: Cleanup): Promise<Chain>
     closeMailTabs: () => session.closeMailTabs(),
     untilCurrent: (timeoutMs = 150_000) => untilCurrent(command, timeoutMs),
     stopBackground: () => session.stopBackground(),
+    backgroundRuns: () => session.backgroundRuns(),
     killBrowser: () => session.kill(),
     closeBrowser: () => session.close(),
     async restartBrowser() {

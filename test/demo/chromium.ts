@@ -1,16 +1,33 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { launch } from 'puppeteer-core';
+import type { WebmailServer } from '../webmail/index.ts';
 import { commonLaunchOptions, type Driver, type LaunchRequest } from './driver.ts';
 import { isRoot } from './find-browser.ts';
 
-export async function launchChromium(request: LaunchRequest): Promise<Driver> {
-  const { hosts, port, spki } = request.server;
+/** With a server, every host name leads to it or nowhere. Only `npm run test:live` gives none. */
+export function chromiumArgs(server: WebmailServer | null): string[] {
+  // Chromium refuses to start its sandbox as root.
+  const args = ['--disable-component-update', ...(isRoot() ? ['--no-sandbox'] : [])];
+  if (!server) return args;
   const rules = [
-    ...hosts.map((host) => `MAP ${host} 127.0.0.1:${port}`),
+    ...server.hosts.map((host) => `MAP ${host} 127.0.0.1:${server.port}`),
     'MAP * ~NOTFOUND',
     'EXCLUDE 127.0.0.1',
   ];
+  return [
+    ...args,
+    `--host-resolver-rules=${rules.join(', ')}`,
+    `--ignore-certificate-errors-spki-list=${server.spki}`,
+    '--no-proxy-server',
+    '--disable-quic',
+  ];
+}
+
+export async function launchChromium(
+  request: Omit<LaunchRequest, 'server'> & { server: WebmailServer | null },
+  moreArgs: string[] = [],
+): Promise<Driver> {
   // While the version is the same, Chromium would go on running the background of an older build.
   await rm(join(request.userDataDir, 'Default', 'Service Worker'), { recursive: true, force: true });
   const browser = await launch({
@@ -19,15 +36,7 @@ export async function launchChromium(request: LaunchRequest): Promise<Driver> {
     enableExtensions: true,
     // Otherwise the driver is sent a copy of each request that a mail tab makes.
     networkEnabled: false,
-    args: [
-      `--host-resolver-rules=${rules.join(', ')}`,
-      `--ignore-certificate-errors-spki-list=${spki}`,
-      '--no-proxy-server',
-      '--disable-quic',
-      '--disable-component-update',
-      // Chromium refuses to start its sandbox as root.
-      ...(isRoot() ? ['--no-sandbox'] : []),
-    ],
+    args: [...chromiumArgs(request.server), ...moreArgs],
   });
   try {
     // The id follows from the folder's path, so a kept profile finds its storage again.

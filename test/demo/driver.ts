@@ -21,7 +21,11 @@ export interface Driver {
   stopBackground(page: Page): Promise<void>;
 }
 
-export function commonLaunchOptions({ executablePath, userDataDir, headed }: LaunchRequest): LaunchOptions {
+export function commonLaunchOptions({
+  executablePath,
+  userDataDir,
+  headed,
+}: Omit<LaunchRequest, 'server'>): LaunchOptions {
   return {
     executablePath,
     userDataDir,

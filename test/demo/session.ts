@@ -29,9 +29,26 @@ interface SessionOptions {
 }
 
 declare const chrome: {
-  runtime: { sendMessage(message: unknown): Promise<unknown> };
+  runtime: {
+    sendMessage(message: unknown): Promise<unknown>;
+    getContexts(filter: object): Promise<unknown[]>;
+  };
   extension: { getViews(filter: object): Window[] };
 };
+
+/** Asks the background from a tab of the extension's origin. */
+export const commandsThrough =
+  (tab: Page): Command =>
+  async (command, ...args) => {
+    const text = await tab.evaluate(
+      async (message) => JSON.stringify((await chrome.runtime.sendMessage(JSON.parse(message))) ?? null),
+      JSON.stringify({ command, args }),
+    );
+    const reply = JSON.parse(text);
+    if (reply === null) throw new Error(`The background did not answer "${command}".`);
+    if ('error' in reply) throw new Error(reply.error);
+    return reply.value;
+  };
 
 /** One run of a browser with the extension in it. */
 export class Session {
@@ -73,16 +90,7 @@ export class Session {
   }
 
   /** Asks the background as the extension's pages do. */
-  readonly command: Command = async (command, ...args) => {
-    const text = await this.control.evaluate(
-      async (message) => JSON.stringify((await chrome.runtime.sendMessage(JSON.parse(message))) ?? null),
-      JSON.stringify({ command, args }),
-    );
-    const reply = JSON.parse(text);
-    if (reply === null) throw new Error(`The background did not answer "${command}".`);
-    if ('error' in reply) throw new Error(reply.error);
-    return reply.value;
-  };
+  readonly command: Command = (name, ...args) => commandsThrough(this.control)(name, ...args);
 
   /** Opens a page in a new tab, and waits until it is drawn. */
   async openPage(name: PageName, hash = ''): Promise<Page> {
@@ -117,6 +125,12 @@ export class Session {
 
   stopBackground(): Promise<void> {
     return this.driver.stopBackground(this.control);
+  }
+
+  backgroundRuns(): Promise<boolean> {
+    return this.control.evaluate(
+      async () => (await chrome.runtime.getContexts({ contextTypes: ['BACKGROUND'] })).length > 0,
+    );
   }
 
   /** Ends the browser as a crash would. */

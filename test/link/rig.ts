@@ -13,6 +13,9 @@ import { parsePairingCode } from '../../shared/link/pairing-code.ts';
 import { jsonResult } from '../../shared/result.ts';
 import { RelayProcess } from './relay-process.ts';
 
+/** The default settings, as an extension reports them. */
+export const LIMITS = { masking: true, allowDrafts: false, notBefore: null, rules: [] };
+
 type Finished = typeof onTestFinished;
 
 export const until = <T>(check: () => T | Promise<T>, timeout = 20_000) =>
@@ -69,7 +72,7 @@ export async function createRig(finished: Finished = onTestFinished, { paired = 
     const calls: Parameters<LinkHost['call']>[0][] = [];
     const link = new Link(
       {
-        accounts: () => [{ address: 'me@example.com', mode: 'full' }],
+        accounts: () => [{ address: 'me@example.com', mode: 'full', limits: LIMITS }],
         selfCheck: async () => [],
         keepAlive() {},
         onStatus() {},

@@ -1,13 +1,16 @@
 import { spawn } from 'node:child_process';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { buildRelay } from '../../scripts/build-relay.ts';
-import type { Chain, ChainOptions } from '../demo/chain.ts';
+import { startChain, type Chain, type ChainOptions } from '../demo/chain.ts';
+import { Cleanup } from '../demo/cleanup.ts';
 import { ACCOUNTS, bothProviders, BROWSERS } from '../e2e/accounts.ts';
 import { makePng } from '../files.ts';
 import { RelayProcess } from '../link/relay-process.ts';
 import type { Mailbox } from '../webmail/index.ts';
 import { answersTo, expectAnswers, type Question } from './answers.ts';
 import { release, startByCommands } from './release.ts';
+import { restartUndriven, startRelay } from './undriven.ts';
 
 function fill(mailbox: Mailbox) {
   const id = (name: string) => `<${name}.${mailbox.address}>`;
@@ -124,4 +127,37 @@ describe.each(BROWSERS)('in %s, the nine released tools answer as the release di
       });
     },
   );
+});
+
+it("once the release's relay has linked, the background stays up for it", async () => {
+  const cleanup = new Cleanup();
+  onTestFinished(() => cleanup.run());
+  const { relay: released } = await release('chromium');
+  const { webmail } = await bothProviders(fill);
+  const chain = await startChain({ webmail }, cleanup);
+  await chain.untilCurrent();
+  const runs = await restartUndriven(chain, webmail, cleanup);
+  const search = async () => {
+    const relay = await startRelay(released, chain, cleanup);
+    return relay.call('search_emails', { query: 'quinces' }).finally(() => relay.kill());
+  };
+  expect(await search()).toMatchObject({ total: 4 });
+  // A sleeping background is stopped twice in this time.
+  for (let second = 0; second < 90; second++) expect(await sleep(1000).then(runs)).toBe(true);
+  expect(await search()).toMatchObject({ total: 4 });
+});
+
+it("an account that the release's extension holds too is answered by neither", async () => {
+  const cleanup = new Cleanup();
+  onTestFinished(() => cleanup.run());
+  const { webmail } = await bothProviders(fill);
+  const present = await startChain({ webmail }, cleanup);
+  const rules = [{ kind: 'folder' as const, value: 'Inbox' }];
+  const policies = { [ACCOUNTS.gmail]: { mode: 'full' as const, rules }, [ACCOUNTS.outlook]: {} };
+  const { extension } = await release('chromium');
+  const released = await cleanup.open(() => startByCommands({ webmail, extension }, policies));
+  await released.command('pair', present.pairingCode);
+  await expect
+    .poll(() => present.call('search_emails', { account: ACCOUNTS.gmail }), { timeout: 30_000 })
+    .toMatchObject({ error: { code: 'version_mismatch', hint: expect.stringContaining('update') } });
 });

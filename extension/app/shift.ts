@@ -1,0 +1,63 @@
+import { isWithin } from '../../shared/time-span.ts';
+import type { Account } from '../sync/account.ts';
+import { MINUTE, SECOND } from '../sync/clock.ts';
+import { healthOf } from '../sync/health.ts';
+
+/** A first sync that was getting on is given this long to get over a failure. */
+const PATIENCE_MS = 2 * MINUTE;
+
+/** One stretch of an account's sync. It ends when the work that was due at its start is done, or has failed. */
+export class Shift {
+  private readonly startedAt: number;
+  private stand: string;
+  private advancedAt: number;
+
+  /** `isAttended`: somebody is there at its start, as when the account has just been added. */
+  constructor(
+    private readonly account: Account,
+    isAttended: boolean,
+  ) {
+    this.startedAt = account.connection.clock.elapsed();
+    this.stand = this.presentStand();
+    this.advancedAt = isAttended ? this.startedAt : -Infinity;
+  }
+
+  /** Until the first poll has succeeded or failed, it is not known whether the account needs the person. */
+  get awaitsPoll(): boolean {
+    const { cache, sync } = this.account;
+    return !sync.problem && this.wasDue(cache.state.sync.lastPollAt, sync.pace().pollSeconds * SECOND);
+  }
+
+  /** Call it often: it also notes progress. */
+  hasWork(): boolean {
+    const { cache, sync, connection } = this.account;
+    const { listed, sweep, lastSweepAt, pollStartedAt } = cache.state.sync;
+    const now = connection.clock.elapsed();
+    const stand = this.presentStand();
+    if (stand !== this.stand) [this.stand, this.advancedAt] = [stand, now];
+    const { problem } = sync;
+    if (problem) {
+      const isTrying = problem.retryAt !== null && problem.retryAt <= connection.clock.now();
+      return isTrying || ((!listed || cache.tally.pending > 0) && now - this.advancedAt < PATIENCE_MS);
+    }
+    return (
+      this.awaitsPoll ||
+      pollStartedAt !== null ||
+      healthOf(sync).state === 'syncing' ||
+      sweep !== 'none' ||
+      (listed && this.wasDue(lastSweepAt, sync.pace().sweepMinutes * MINUTE)) ||
+      cache.state.unsettled !== null ||
+      cache.state.purgeDue
+    );
+  }
+
+  private wasDue(lastAt: number | null, intervalMs: number): boolean {
+    const { clock } = this.account.connection;
+    return !isWithin(lastAt ?? 0, intervalMs + clock.elapsed() - this.startedAt, clock.now());
+  }
+
+  private presentStand(): string {
+    const { known, pending } = this.account.cache.tally;
+    return `${known} ${pending}`;
+  }
+}

@@ -1,0 +1,49 @@
+/** Compares what two browsers allow of one account. */
+import { accountTag } from '../../shared/ids.ts';
+import type { LinkedAccount } from '../../shared/link/messages.ts';
+import type { Browser } from './browser.ts';
+
+/** An account as one browser holds it. */
+export type Holding = LinkedAccount & { browser: Browser };
+
+/** By the account's tag, in the order of the browsers. */
+export function holdingsOf(browsers: Browser[]): Map<string, Holding[]> {
+  const holdings = new Map<string, Holding[]>();
+  for (const browser of browsers) {
+    for (const account of browser.accounts) {
+      const tag = accountTag(account.address);
+      holdings.set(tag, [...(holdings.get(tag) ?? []), { ...account, browser }]);
+    }
+  }
+  return holdings;
+}
+
+/** The settings by which `one` may show what `other` withholds. Unknown limits count as the worst case. */
+export function laxerIn(one: LinkedAccount, other: LinkedAccount): string[] {
+  if (one === other || one.unopened) return [];
+  if (other.unopened || !other.limits) return ['unknown settings'];
+  const { masking = false, notBefore = null, rules = [] } = one.limits ?? {};
+  const ownRules = new Set(rules);
+  const isLaxer = {
+    mode: one.mode === 'full' && other.mode === 'metadata',
+    'hiding rules': other.limits.rules.some((rule) => !ownRules.has(rule)),
+    masking: other.limits.masking && !masking,
+    'sync window': (notBefore ?? -Infinity) < (other.limits.notBefore ?? -Infinity),
+  };
+  return Object.entries(isLaxer).flatMap(([setting, holds]) => (holds ? [setting] : []));
+}
+
+/** The first that withholds all that any other does. */
+export const strictestOf = (holdings: Holding[]): Holding | undefined =>
+  holdings.find((one) => holdings.every((other) => laxerIn(one, other).length === 0));
+
+/** An extension of the first release saves drafts only if its own setting says so, but does not tell that setting. */
+export const forbidsDrafts = ({ limits }: LinkedAccount): boolean => limits?.allowDrafts !== true;
+
+/** Whether the absence of one of these browsers could let another answer more than it should. */
+export const hasDispute = (browsers: Browser[]): boolean =>
+  [...holdingsOf(browsers).values()].some((holdings) =>
+    holdings.some((one) =>
+      holdings.some((other) => laxerIn(one, other).length > 0 || forbidsDrafts(one) !== forbidsDrafts(other)),
+    ),
+  );
