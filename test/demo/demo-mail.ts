@@ -7,8 +7,11 @@ function warnSkipped({ source, reason }: { source: string; reason: string }): vo
 }
 
 /** The stand-in webmail that the flags ask for. */
-export async function demoWebmail({ mailbox: path, provider }: Flags, cleanup: Cleanup): Promise<Webmail> {
-  const webmail = new Webmail({ record: 0 });
+export async function demoWebmail(
+  { mailbox: path, provider, harsh }: Flags,
+  cleanup: Cleanup,
+): Promise<Webmail> {
+  const webmail = new Webmail({ record: 0, harsh });
   function add(mailbox: Mailbox, as: NonNullable<Flags['provider']>): void {
     if (as === 'gmail') webmail.addGmail(mailbox);
     else webmail.addOutlook(mailbox, { personal: as === 'outlook-personal' });

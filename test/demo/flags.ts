@@ -12,6 +12,8 @@ export interface Flags {
   browser: BrowserKind;
   profile?: string;
   headed?: boolean;
+  allow?: 'drafts'[];
+  harsh?: boolean;
 }
 
 /** npm runs a script in the package's folder, and keeps the one that it was started in. */
@@ -41,7 +43,15 @@ function profilePath(value: string): string {
   return path;
 }
 
-function choice(
+function allowances(given: string, earlier: 'drafts'[] = []): 'drafts'[] {
+  const names = given.split(',').map((name) => name.trim().toLowerCase());
+  if (names.includes('organize'))
+    throw new InvalidArgumentError('Mailsill cannot organise mail yet. Only drafts can be allowed.');
+  if (names.some((name) => name !== 'drafts')) throw new InvalidArgumentError('Only drafts can be allowed.');
+  return [...earlier, 'drafts'];
+}
+
+export function choice(
   flag: string,
   description: string,
   values: string[],
@@ -53,6 +63,9 @@ function choice(
     return value;
   });
 }
+
+export const lacksDisplay = (): boolean =>
+  process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
 
 /** Exits after `--help`, and with a message on a bad flag. */
 export function parseFlags(): Flags {
@@ -87,11 +100,13 @@ export function parseFlags(): Flags {
       "keep the browser's profile there, and the relay's pairing in <dir>/relay",
       profilePath,
     )
+    .option('--allow <what>', 'drafts: let agents save drafts in the stand-in', allowances)
+    .option('--harsh', 'turn every unproven assumption of the stand-in against Mailsill, at the real pace')
     .option('--headed', 'show the browser, and stay open')
     .showHelpAfterError('Run `npm run demo -- --help` for the flags.')
     .parse();
   const flags = command.opts<Flags>();
-  if (flags.headed && process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+  if (flags.headed && lacksDisplay()) {
     command.error('error: --headed needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set.');
   }
   return flags;

@@ -57,7 +57,7 @@ function startRelay({ relayPath, configDir }: Workspace): {
 
 async function startBrowser(flags: Flags, workspace: Workspace, cleanup: Cleanup): Promise<void> {
   // Loaded only now, so that the relay's first answer does not wait for them.
-  const [{ demoWebmail }, { Session }, { setUp, untilLinked }, { serve }] = await Promise.all([
+  const [{ demoWebmail }, { Session }, { setUp, untilLinked, wishesOf }, { serve }] = await Promise.all([
     import('./demo-mail.ts'),
     import('./session.ts'),
     import('./set-up.ts'),
@@ -65,12 +65,12 @@ async function startBrowser(flags: Flags, workspace: Workspace, cleanup: Cleanup
   ]);
   const webmail = await demoWebmail(flags, cleanup);
   const server = await cleanup.open(() => serve(webmail));
-  const { browser: kind, headed = false, mode } = flags;
+  const { browser: kind, headed = false } = flags;
   const { profileDir, pairingCode } = workspace;
   const session = await cleanup.open(() =>
     Session.start({ kind, headed, server, profileDir, signal: cleanup.signal }),
   );
-  await setUp(session, pairingCode, { webmail, mode });
+  await setUp(session, pairingCode, { webmail, ...wishesOf(flags) });
   await untilLinked(session);
   if (headed) await session.openPage('options');
   console.error(`The Mailsill demo is ready, with ${flags.mailbox ?? 'made-up mail'}.`);

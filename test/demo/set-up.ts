@@ -3,6 +3,7 @@ import type { Mode, ProviderKind } from '../../shared/account.ts';
 import { formatCount } from '../../shared/counts.ts';
 import type { Webmail } from '../webmail/index.ts';
 import { addAccount, changeMode, click, pair, press, see } from './clicks.ts';
+import type { Flags } from './flags.ts';
 import type { Session } from './session.ts';
 import { until } from './wait.ts';
 
@@ -21,7 +22,18 @@ export interface Wishes {
   /** Holds from before the first mail is stored. */
   policy?: Partial<AccountPolicy>;
   pace?: Partial<Pace>;
+  /** Each provider's default pace in place of the lifted one, which a harsh stand-in would lock out. */
+  realPace?: boolean;
+  /** Switches on the saving of drafts, once the accounts are added. */
+  allowDrafts?: boolean;
 }
+
+/** What the demo's flags ask of the extension. */
+export const wishesOf = ({ mode, allow, harsh }: Flags): Omit<Wishes, 'webmail'> => ({
+  mode,
+  allowDrafts: allow?.includes('drafts'),
+  realPace: harsh,
+});
 
 type Identity = { address: string; provider: ProviderKind };
 
@@ -77,7 +89,9 @@ export async function setUp(session: Session, pairingCode: string, wishes: Wishe
   const mode = policy?.mode ?? wishes.mode ?? 'full';
   const wanted = accountsOf(webmail);
   const before: Status = await session.command('status');
-  await liftPace(session, pace);
+  if (!wishes.realPace) await liftPace(session, pace);
+  else
+    for (const { kind, defaultPace } of before.providers) await session.command('setPace', kind, defaultPace);
   if (!before.consented) await giveConsent(session);
   for (const account of before.accounts) {
     if (!holds(wanted, account)) await session.command('removeAccount', account.address);
@@ -101,6 +115,8 @@ export async function setUp(session: Session, pairingCode: string, wishes: Wishe
     if (policy) await session.command('addAccount', address, { ...policy, mode });
     else await addAccount(page, address, mode);
   }
+  for (const { address } of wishes.allowDrafts ? wanted : [])
+    await session.command('setPolicy', address, { allowDrafts: true });
   // A kept profile is paired anew if its relay's folder was removed or reset.
   const { link } = await session.command('status');
   if (link.state === 'unpaired') {

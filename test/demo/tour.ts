@@ -7,6 +7,7 @@ import { startChain, type Chain } from './chain.ts';
 import type { Cleanup } from './cleanup.ts';
 import { demoWebmail } from './demo-mail.ts';
 import type { Flags } from './flags.ts';
+import { wishesOf } from './set-up.ts';
 
 /** The stand-in answers at once, so a sync that shows nothing new for this long is stuck. */
 const STALL_MS = 120_000;
@@ -127,7 +128,7 @@ async function showTriage(chain: Chain): Promise<void> {
   });
 }
 
-async function showCalls(chain: Chain, { mode, mailbox, provider }: Flags): Promise<void> {
+async function showCalls(chain: Chain, { allow, mode, mailbox, provider }: Flags): Promise<void> {
   await show(chain, 'What is there?', 'list_folders', {});
   const sampleWord = provider === 'outlook' ? 'racking' : 'boiler';
   const query = mailbox === undefined ? sampleWord : await wordFromSubjects(chain);
@@ -144,9 +145,14 @@ async function showCalls(chain: Chain, { mode, mailbox, provider }: Flags): Prom
   const [file] = results.flatMap((row: { attachments?: unknown[] }) => row.attachments ?? []);
   if (file && mailbox === undefined)
     await show(chain, 'Read an attachment', 'read_attachment', { attachment_ids: [file.attachment_id] });
-  await show(chain, 'Compose a reply (nothing is sent or saved)', 'draft_reply', {
+  const save = allow?.includes('drafts');
+  const why = save
+    ? 'Save a reply as a draft (nothing is sent)'
+    : 'Compose a reply (nothing is sent or saved)';
+  await show(chain, why, 'draft_reply', {
     message_id: first.id,
     body: 'Thank you, that works for me.',
+    ...(save && { save }),
   });
   if (mailbox === undefined)
     await showQuestion(chain, QUESTIONS[provider === 'outlook' ? 'outlook' : 'gmail']);
@@ -162,7 +168,7 @@ export async function tour(flags: Flags, cleanup: Cleanup): Promise<void> {
   );
   const webmail = await demoWebmail(flags, cleanup);
   print('', `Starting ${browser}, signing in and pairing…`);
-  const chain = await startChain({ webmail, browser, mode, profile, headed }, cleanup);
+  const chain = await startChain({ webmail, browser, profile, headed, ...wishesOf(flags) }, cleanup);
   if (headed) await chain.openPage('options');
   print(`Syncing in ${mode} mode…`);
   await showSync(chain);

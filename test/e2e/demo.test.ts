@@ -7,6 +7,8 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '../demo/build-extension.ts';
+import { Cleanup } from '../demo/cleanup.ts';
+import { demoWebmail } from '../demo/demo-mail.ts';
 import { until } from '../demo/wait.ts';
 import { makeMail } from '../webmail/index.ts';
 
@@ -136,6 +138,29 @@ test('--mcp lists tools before the browser is up, holds calls for it, and follow
   expect(await leftBehind()).toEqual([]);
 });
 
+test('--allow drafts lets an agent save one, also with --harsh', async () => {
+  await writeMail('first', 'walnut');
+  const demo = await startServer(
+    '--mailbox',
+    'mail',
+    '--provider',
+    'outlook',
+    '--allow',
+    'drafts',
+    '--harsh',
+  );
+  await demo.untilTotal('walnut', 1);
+  const reply = { message_id: '<first@example.org>', body: 'Thanks', save: true };
+  expect(await demo.call('draft_reply', reply)).toMatchObject({ saved: true });
+  demo.child.stdin.end();
+  expect((await demo.ended).status).toBe(0);
+});
+
+test('--harsh reaches the stand-in', async () => {
+  const flags = { mode: 'full', browser: 'chromium', harsh: true } as const;
+  expect((await demoWebmail(flags, new Cleanup())).harsh).toBe(true);
+});
+
 test('--mcp leaves nothing behind when stdin ends during its start', async () => {
   const demo = await startServer();
   demo.child.stdin.end();
@@ -145,6 +170,7 @@ test('--mcp leaves nothing behind when stdin ends during its start', async () =>
 
 test.each([
   [['--mode', 'all'], /must be one of full, metadata/],
+  [['--allow', 'drafts,organize'], /cannot organise mail yet/],
   [['--mailbox', 'absent'], /no file or folder at .*mailsill test .*absent/],
   [['--mailbox', 'notes.txt'], /notes\.txt/],
   [['--profile', 'notes.txt'], /not a folder/],
