@@ -1,0 +1,3 @@
+import '../demo/load-tsx.js';
+
+await import('./main.ts');
