@@ -45,7 +45,7 @@ export class App {
     });
     this.link = platform.createLink({
       call: (request, signal) => this.calls.answer(request, signal),
-      accounts: () => linkedAccounts(this.accounts),
+      accounts: () => linkedAccounts(this.accounts, profile.settings.paused),
       selfCheck: () => this.commands.selfCheck(),
       keepAlive: () => platform.keepAlive(),
       onStatus: () => {
@@ -112,6 +112,7 @@ export class App {
       this.link.setPairing(code);
     },
     unpair: async () => {
+      this.link.sayUnpaired?.();
       this.link.setPairing(null);
       await this.profile.updateSettings({ pairingCode: null });
     },
@@ -143,6 +144,7 @@ export class App {
     },
     setPaused: async (paused) => {
       const stored = this.profile.updateSettings({ paused });
+      this.link.accountsChanged();
       this.settingsChanged();
       await stored;
     },

@@ -7,7 +7,9 @@ import type { Surroundings } from './webmails.ts';
 /** Everything that the application takes from the browser. */
 export interface AppPlatform extends Surroundings {
   browserName: string;
-  createLink(host: LinkHost): Pick<Link, 'status' | 'setPairing' | 'accountsChanged' | 'wake'>;
+  createLink(
+    host: LinkHost,
+  ): Pick<Link, 'status' | 'setPairing' | 'accountsChanged' | 'wake'> & Partial<Pick<Link, 'sayUnpaired'>>;
   keepAlive(): void;
   /** Without it, the background never sleeps. */
   sleepControl?: SleepControl;

@@ -37,8 +37,7 @@ export class Link {
   status: { state: LinkState; agents: string[] } = { state: 'unpaired', agents: [] };
   private code: string | null = null;
   private session = new AbortController();
-  /** Null unless a hub is linked. */
-  private sendAccounts: (() => Promise<void>) | null = null;
+  private linked: { channel: LinkChannel; sendAccounts(): Promise<void> } | null = null;
   private endPause = (): void => {};
 
   constructor(
@@ -53,14 +52,19 @@ export class Link {
     this.code = code;
     this.session.abort();
     this.session = new AbortController();
-    this.sendAccounts = null;
+    this.linked = null;
     this.endPause();
     this.setStatus(pairing ? 'waiting' : 'unpaired');
     if (pairing) void this.stayConnected(pairing, this.session.signal);
   }
 
   accountsChanged(): void {
-    void this.sendAccounts?.();
+    void this.linked?.sendAccounts();
+  }
+
+  /** Tells a hub that is linked now not to wait for this browser any more. */
+  sayUnpaired(): void {
+    this.linked?.channel.send({ type: 'unpaired' });
   }
 
   /** Tries now, if it is between tries. */
@@ -111,7 +115,7 @@ export class Link {
       channel.send({ type: 'ping' });
     }, PING_MS);
     if (hubVersion === LINK_VERSION) {
-      this.sendAccounts = sendAccounts;
+      this.linked = { channel, sendAccounts };
       await sendAccounts();
       if (channel.isOpen) this.setStatus('connected');
       const answerer = new Answerer(channel, (request, signal) => this.answer(request, signal));
@@ -127,7 +131,7 @@ export class Link {
     }
     await channel.closed;
     clearInterval(pings);
-    if (this.sendAccounts === sendAccounts) this.sendAccounts = null;
+    if (this.linked?.channel === channel) this.linked = null;
   }
 
   private async answer(request: LinkRequest, signal: AbortSignal): Promise<ToolResult> {
@@ -146,8 +150,8 @@ export class Link {
 }
 
 async function withHashedRules(account: LinkedAccount, secret: string): Promise<LinkedAccount> {
-  const { address, mode, limits, unopened } = account;
-  if (!limits) return { address, mode, unopened };
+  const { address, mode, limits, withholdsAll } = account;
+  if (!limits) return { address, mode, withholdsAll };
   const { masking, allowDrafts, notBefore } = limits;
   const rules = await Promise.all(
     limits.rules.map((rule) => sign(secret, `mailsill-rule ${address} ${rule}`)),

@@ -109,6 +109,7 @@ export class Hub implements HubConnection {
     channel.listen((frame) => {
       if (frame.type === 'accounts') browser.accounts = frame.accounts;
       if (frame.type === 'accounts' || frame.type === 'ping') this.roster.record();
+      else if (frame.type === 'unpaired') this.roster.forget(browser);
       else browser.caller.receive(frame);
     });
     this.roster.add(browser);

@@ -1,4 +1,5 @@
 import type { SyncTrust } from '../../shared/account.ts';
+import { errorBody, type ErrorBody, ToolError } from '../../shared/errors.ts';
 import type { ToolRequest } from '../../shared/link/messages.ts';
 import { errorOf, jsonResult, type ToolResult, valueOf } from '../../shared/result.ts';
 import type { AnyTool } from '../../shared/tools/index.ts';
@@ -15,7 +16,7 @@ interface Question {
   request: ToolRequest;
 }
 
-/** Asks each browser about the accounts that it answers for. One that none may answer for is named in `sync_trust`. */
+/** Asks each browser about the accounts that it answers for. One that gets no answer is named in `sync_trust`. */
 export async function joinAccounts(
   routing: AllAccountsRouting,
   owners: Owners,
@@ -37,24 +38,32 @@ export async function joinAccounts(
     addresses: question.addresses,
     answer: await question.browser.ask(question.request, signal),
   }));
+  const failures = [
+    ...owners.accounts.flatMap(({ address, owner }) =>
+      owner instanceof Refusal ? [{ address, error: errorBody(owner.error) }] : [],
+    ),
+    ...answers.flatMap(({ addresses, answer }) => {
+      const error = errorOf(answer);
+      return error ? addresses.map((address) => ({ address, error })) : [];
+    }),
+  ];
   // What the call names, such as a folder, need be in only one of the browsers.
-  const found = answers.filter(({ answer }) => errorOf(answer)?.code !== 'not_found');
-  const [refusal] = owners.refusals;
-  if (refusal && found.length === 0) throw refusal.error;
+  const troubles = failures.filter(({ error }) => error.code !== 'not_found');
+  const parts = answers.filter(({ answer }) => !answer.isError);
+  const { error } = troubles[0] ?? failures[0] ?? {};
+  if (error && parts.length === 0) throw new ToolError(error.code, error.message, error.hint);
   const joined: ResultBase = routing.join(
-    (found.length > 0 ? found : answers).map(({ addresses, answer }) => ({
+    parts.map(({ addresses, answer }) => ({
       result: valueOf<ResultBase>(answer),
       owned: <Row extends { account: string }>(rows: Row[]) =>
         rows.filter((row) => addresses.includes(row.account)),
     })),
   );
-  const refused = owners.accounts.flatMap(({ address, owner }) =>
-    owner instanceof Refusal ? [trustOf(address, owner)] : [],
-  );
-  return jsonResult({ ...joined, sync_trust: [...joined.sync_trust, ...refused] });
+  const missing = troubles.map((trouble) => trustOf(trouble.address, trouble.error));
+  return jsonResult({ ...joined, sync_trust: [...joined.sync_trust, ...missing] });
 }
 
-const trustOf = (account: string, { error }: Refusal): SyncTrust => ({
+const trustOf = (account: string, error: ErrorBody): SyncTrust => ({
   account,
   mode: 'metadata',
   state: 'error',

@@ -63,7 +63,7 @@ function ownerAmong(holdings: Holding[], address: string, writes: boolean): Owne
   const strictest = strictestOf(holdings);
   if (!strictest) return new Refusal(conflict(holdings, address));
   const isVetoed = writes && holdings.some((other) => other !== strictest && forbidsDrafts(other));
-  if (!isVetoed || strictest.unopened) return strictest.browser;
+  if (!isVetoed || strictest.withholdsAll) return strictest.browser;
   return new Refusal(
     new ToolError(
       'not_permitted',

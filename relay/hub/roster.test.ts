@@ -85,7 +85,7 @@ test('a stricter browser is waited for when it drops out, and for a short time b
   expect(await waitOf(first)).toBe(36);
   first.close();
   expect(await waitOf(hubWith(lax))).toBe(15);
-  vi.advanceTimersByTime(31 * DAY);
+  vi.advanceTimersByTime(8 * DAY);
   expect(await waitOf(hubWith(lax))).toBe(0);
 });
 

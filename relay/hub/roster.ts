@@ -16,7 +16,7 @@ const ALARM_WAIT_MS = 36_000;
 export const WAKE_WAIT_MS = WAKE_MS + 2_000;
 /** It looks for a relay during the 30 s that follow each alarm, so this is enough unless the browser stops it early. */
 const USUAL_WAKE_MS = WAKE_MS - 25_000;
-const DISPUTE_MEMORY_MS = 30 * 86_400_000;
+const DISPUTE_MEMORY_MS = 7 * 86_400_000;
 
 /** The browsers that are linked, and how long it is worth waiting for one that is not. Waits go by `performance.now()`. */
 export class Roster {
@@ -39,7 +39,7 @@ export class Roster {
   /** Until when a browser that was linked lately may come back by its alarm. */
   private alarmDue: number;
   /** Until when one that was asleep at this hub's start may wake. */
-  private readonly wakeDue: number;
+  private wakeDue: number;
   private readonly changes = new Changes();
 
   constructor(private readonly file: LastLinkFile) {
@@ -47,7 +47,10 @@ export class Roster {
     this.most = last?.most ?? 0;
     this.sleeps = last?.sleeps ?? false;
     this.disputedAt = last?.disputedAt;
-    this.alarmDue = last && isWithin(last.at, ALARM_WAIT_MS, Date.now()) ? this.startedAt + ALARM_WAIT_MS : 0;
+    this.alarmDue =
+      last && this.most > 0 && isWithin(last.at, ALARM_WAIT_MS, Date.now())
+        ? this.startedAt + ALARM_WAIT_MS
+        : 0;
     this.wakeDue = this.sleeps ? this.startedAt + WAKE_WAIT_MS : 0;
   }
 
@@ -58,7 +61,18 @@ export class Roster {
     this.changes.notify();
   }
 
+  /** For a browser that has been unpaired, and so will not come back. */
+  forget(browser: Browser): void {
+    this.browsers = this.browsers.filter((other) => other !== browser);
+    this.most--;
+    this.sleeps &&= this.most > 0;
+    if (this.most < 2) this.disputedAt = undefined;
+    if (this.most === 0) this.alarmDue = this.wakeDue = 0;
+    this.write();
+  }
+
   remove(browser: Browser): void {
+    if (!this.browsers.includes(browser)) return;
     this.record();
     this.browsers = this.browsers.filter((other) => other !== browser);
     this.changedAt = performance.now();
@@ -74,6 +88,10 @@ export class Roster {
       this.most = browsers.length;
     this.sleeps = browsers.some(({ sleeps }) => sleeps) || (this.sleeps && browsers.length < this.most);
     if (browsers.length > 1) this.disputedAt = hasDispute(browsers) ? Date.now() : undefined;
+    this.write();
+  }
+
+  private write(): void {
     const { most, sleeps, disputedAt } = this;
     this.isRecorded = this.file.write({ at: Date.now(), most, sleeps, disputedAt });
   }
@@ -95,7 +113,8 @@ export class Roster {
       this.changes.until(() => !this.isOpen || isReady(), deadline, signal);
     const hasAny = (): boolean => this.browsers.length > 0;
     const hasAll = (): boolean => hasAny() && this.browsers.length >= this.most;
-    const isDisputed = this.disputedAt !== undefined && Date.now() - this.disputedAt < DISPUTE_MEMORY_MS;
+    const isDisputed =
+      this.disputedAt !== undefined && Math.abs(Date.now() - this.disputedAt) < DISPUTE_MEMORY_MS;
 
     if (!hasAll()) {
       await waitFor(hasAny, performance.now() + SHORT_WAIT_MS);
@@ -133,7 +152,7 @@ export class Roster {
     return new ToolError(
       'browser_not_connected',
       'The browser with the Mailsill extension is not connected.',
-      'Open the browser, and check that the extension is switched on. It connects by itself.',
+      'Open the browser, and check that the extension is switched on and paired. It connects by itself.',
     );
   }
 }

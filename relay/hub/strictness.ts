@@ -20,8 +20,8 @@ export function holdingsOf(browsers: Browser[]): Map<string, Holding[]> {
 
 /** The settings by which `one` may show what `other` withholds. Unknown limits count as the worst case. */
 export function laxerIn(one: LinkedAccount, other: LinkedAccount): string[] {
-  if (one === other || one.unopened) return [];
-  if (other.unopened || !other.limits) return ['unknown settings'];
+  if (one === other || one.withholdsAll) return [];
+  if (other.withholdsAll || !other.limits) return ['unknown settings'];
   const { masking = false, notBefore = null, rules = [] } = one.limits ?? {};
   const ownRules = new Set(rules);
   const isLaxer = {

@@ -15,12 +15,12 @@ const limits = z.object({
   rules: z.array(z.string()),
 });
 
-/** The first release sends no `limits`. An account that is `unopened` has none either, and withholds everything. */
+/** The first release sends no `limits`. Nor does a browser that `withholdsAll`: it is paused, or cannot open the cache. */
 const account = z.object({
   address: z.string(),
   mode,
   limits: limits.optional(),
-  unopened: z.boolean().optional(),
+  withholdsAll: z.boolean().optional(),
 });
 
 const request = z.discriminatedUnion('kind', [
@@ -52,6 +52,8 @@ const message = z.discriminatedUnion('type', [
   // With `waits`, the hub promises that the next relay will wait for a sleeping browser.
   z.object({ type: z.literal('agents'), agents: z.array(z.string()), waits: z.boolean().optional() }),
   z.object({ type: z.literal('ping') }),
+  // A browser's last frame. A hub of the first release closes the socket on it, which does no harm.
+  z.object({ type: z.literal('unpaired') }),
   z.object({ type: z.literal('request'), id, request }),
   z.object({ type: z.literal('cancel'), id }),
   z.object({

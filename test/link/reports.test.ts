@@ -72,3 +72,17 @@ test.concurrent('the promise is taken back when a relay of the first release joi
   channel.send({ type: 'agents', agents: [] });
   await t.expect.poll(() => host.promises.at(-1), { timeout: 20_000 }).toBe(false);
 });
+
+test.concurrent('nobody waits for a browser that has been unpaired', async (t) => {
+  const rig = await createRig(t.onTestFinished);
+  const relay = await rig.relay();
+  const host = sleeper();
+  const { link } = rig.browser(host);
+  await until(() => host.promises.includes(true));
+  link.sayUnpaired();
+  link.setPairing(null);
+  const { error } = await relay.call('list_folders');
+  t.expect(error.code).toBe('not_paired');
+  await relay.kill();
+  t.expect((await rig.run('search')).stderr).toMatch(/^No browser is paired/);
+});

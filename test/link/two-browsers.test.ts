@@ -22,6 +22,7 @@ const hide = (...domains: string[]) => ({
 });
 const LAX = { ...DEFAULT_POLICY, mode: 'full', masking: false, allowDrafts: true } as const;
 
+const paused = new Set<Rig>();
 let links: Awaited<ReturnType<typeof createRig>>;
 let relay: RelayProcess;
 let cleanUp: any;
@@ -44,7 +45,7 @@ beforeAll(async () => {
     browsers.push({
       rig,
       async report(change = (account) => account) {
-        reported = linkedAccounts(rig.app.accounts).map(change);
+        reported = linkedAccounts(rig.app.accounts, paused.has(rig)).map(change);
         // A new link begins with the accounts, and its list of agents shows that the hub has them.
         link.setPairing(null);
         link.setPairing(links.code);
@@ -131,10 +132,15 @@ test('an account that one browser cannot open is not answered by the other', asy
   expect(answer.error.message).toContain('cannot be opened');
 });
 
-test('a laxer browser that answers for a second account gives away nothing of the first', async () => {
-  const { rig } = browsers[0]!;
+async function addOther(rig: Rig) {
+  if (rig.app.accounts.find(OTHER)) return;
   rig.signIn('gmail', new Mailbox(OTHER));
   await rig.add(OTHER);
+}
+
+test('a laxer browser that answers for a second account gives away nothing of the first', async () => {
+  const { rig } = browsers[0]!;
+  await addOther(rig);
   await set({}, hide('clinic.example'));
   const lookUp = async (message_id: string) =>
     JSON.stringify(await relay.call('read_thread', { message_ids: [message_id, '<code@x>'] })).replace(
@@ -148,4 +154,16 @@ test('a laxer browser that answers for a second account gives away nothing of th
   const { accounts, sync_trust } = await relay.call('list_folders');
   expect(accounts).toMatchObject([{ account: OTHER }]);
   expect(sync_trust).toMatchObject([{ account: OTHER }, { account: ME, state: 'error' }]);
+});
+
+test("a pause in one browser holds for its accounts, and the other browser's are still listed", async () => {
+  const { rig, report } = browsers[1]!;
+  await addOther(browsers[0]!.rig);
+  await set();
+  await rig.app.commands.setPaused(true);
+  paused.add(rig);
+  await report();
+  expect((await search()).error.message).toContain('paused');
+  const { sync_trust } = await relay.call('list_folders');
+  expect(sync_trust.find(({ account }: any) => account === ME).hint).toContain('paused');
 });
