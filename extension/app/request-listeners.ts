@@ -1,10 +1,10 @@
 import { browser } from 'wxt/browser';
 
-type Listener = (...details: never[]) => unknown;
+type RequestListener = (...details: never[]) => unknown;
 
 interface RequestEvent {
-  addListener: (listener: Listener, ...options: unknown[]) => void;
-  removeListener: (listener: Listener) => void;
+  addListener: (listener: RequestListener, ...options: unknown[]) => void;
+  removeListener: (listener: RequestListener) => void;
 }
 
 /**
@@ -12,7 +12,7 @@ interface RequestEvent {
  * another 30 s, so a busy page would never let it stop.
  */
 export class RequestListeners {
-  private readonly added: { event: RequestEvent; listener: Listener; options: unknown[] }[] = [];
+  private readonly added: { event: RequestEvent; listener: RequestListener; options: unknown[] }[] = [];
   isMuted = false;
 
   /** Notes the listeners that `watch` adds. The browser has no way to list them, or to pause one. */

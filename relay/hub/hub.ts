@@ -74,7 +74,7 @@ export class Hub implements HubConnection {
       browsers: this.roster.browsers.map(({ accounts }) => ({
         accounts: accounts.map(({ address, mode }) => ({ address, mode })),
       })),
-      conflicts: new Owners(this.roster.browsers).refusals.length,
+      conflicts: new Owners(this.roster.browsers).denials.length,
       mismatched: this.roster.mismatched.size,
       agents: this.agentNames(),
     };

@@ -6,11 +6,11 @@ import type { AnyTool } from '../../shared/tools/index.ts';
 import type { ResultBase } from '../../shared/tools/results.ts';
 import { changed } from '../tool-request.ts';
 import { askEach, type Browser } from './browser.ts';
-import { type Owners, Refusal } from './owners.ts';
+import { type Owners, Denial } from './owners.ts';
 
 type AllAccountsRouting = Extract<AnyTool['routing'], { by: 'all accounts' }>;
 
-interface Question {
+interface AccountsQuestion {
   browser: Browser;
   addresses: string[];
   request: ToolRequest;
@@ -23,8 +23,8 @@ export async function joinAccounts(
   request: ToolRequest,
   signal: AbortSignal,
 ): Promise<ToolResult> {
-  const questions = owners.all.flatMap((browser): Question[] => {
-    if (browser instanceof Refusal) return [];
+  const questions = owners.all.flatMap((browser): AccountsQuestion[] => {
+    if (browser instanceof Denial) return [];
     const addresses = owners.addresses.filter((address) => owners.ofAccount(address) === browser);
     if (addresses.length === browser.accounts.length) return [{ browser, addresses, request }];
     // Even an error could tell of the other accounts' folders.
@@ -40,7 +40,7 @@ export async function joinAccounts(
   }));
   const failures = [
     ...owners.accounts.flatMap(({ address, owner }) =>
-      owner instanceof Refusal ? [{ address, error: errorBody(owner.error) }] : [],
+      owner instanceof Denial ? [{ address, error: errorBody(owner.error) }] : [],
     ),
     ...answers.flatMap(({ addresses, answer }) => {
       const error = errorOf(answer);

@@ -5,7 +5,7 @@ import type { Browser } from './browser.ts';
 import { forbidsDrafts, holdingsOf, laxerIn, strictestOf, type Holding } from './strictness.ts';
 
 /** Stands where a browser would, for what no browser may answer. */
-export class Refusal {
+export class Denial {
   constructor(readonly error: ToolError) {}
 
   ask(): Promise<never> {
@@ -13,7 +13,7 @@ export class Refusal {
   }
 }
 
-export type Owner = Browser | Refusal;
+export type Owner = Browser | Denial;
 
 export interface OwnedAccount {
   address: string;
@@ -41,8 +41,8 @@ export class Owners {
     return [...new Set(this.accounts.map(({ owner }) => owner))];
   }
 
-  get refusals(): Refusal[] {
-    return this.all.filter((owner) => owner instanceof Refusal);
+  get denials(): Denial[] {
+    return this.all.filter((owner) => owner instanceof Denial);
   }
 
   get addresses(): string[] {
@@ -61,10 +61,10 @@ export class Owners {
 
 function ownerAmong(holdings: Holding[], address: string, writes: boolean): Owner {
   const strictest = strictestOf(holdings);
-  if (!strictest) return new Refusal(conflict(holdings, address));
+  if (!strictest) return new Denial(conflict(holdings, address));
   const isVetoed = writes && holdings.some((other) => other !== strictest && forbidsDrafts(other));
   if (!isVetoed || strictest.withholdsAll) return strictest.browser;
-  return new Refusal(
+  return new Denial(
     new ToolError(
       'not_permitted',
       `Several browsers hold ${address}, and not all of them allow drafts to be saved.`,

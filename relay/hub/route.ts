@@ -7,7 +7,7 @@ import { changed } from '../tool-request.ts';
 import type { Browser } from './browser.ts';
 import { joinAccounts } from './join-accounts.ts';
 import { joinBatch, type BatchTarget } from './join-batch.ts';
-import { type Owner, Owners, Refusal } from './owners.ts';
+import { type Owner, Owners, Denial } from './owners.ts';
 
 /** What a call names, according to its tool's definition. */
 interface CallSubject {
@@ -90,8 +90,8 @@ export async function route(
 }
 
 /** The hub says so itself, since a browser could find the mail in an account that a stricter one answers for. */
-const notFound = (id: string): Refusal =>
-  new Refusal(
+const notFound = (id: string): Denial =>
+  new Denial(
     new ToolError(
       'not_found',
       `Nothing in the cache has the id ${JSON.stringify(id.slice(0, 200))}.`,
