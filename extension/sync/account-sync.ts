@@ -28,6 +28,7 @@ interface Setback {
 const PROBLEMS_OF_ONE_JOB = ['protocol', 'budget'];
 /** These can succeed without an answer from the webmail. */
 const JOBS_WITHOUT_AN_ANSWER: Job[] = ['settle', 'mend', 'remask', 'renumber', 'errand'];
+const BACKLOG: Job[] = ['settle', 'mend', 'remask', 'backfill', 'details', 'sweep', 'errand', 'renumber'];
 /** Room can be made at any moment, and looking for it costs nothing. */
 const LONGEST_WAIT_FOR_ROOM = 15 * SECOND;
 /** Sleep is cut into pieces, because timers stand still while the computer does. */
@@ -69,6 +70,12 @@ export class AccountSync {
     if (hold) return problem(hold.fault === 'busy' ? 'throttled' : 'locked_out', hold.message, hold.until);
     const setback = this.setbacks.get('account') ?? [...this.setbacks].find(([job]) => this.wants(job))?.[1];
     return setback ? { ...setback.problem, retryAt: timeAt(clock, setback.until) } : null;
+  }
+
+  /** Whether any job but a poll is due. */
+  get hasBacklog(): boolean {
+    const { state, reindexer } = this.connection.cache;
+    return BACKLOG.some((job) => this.wants(job)) || state.purgeDue || !reindexer.isDone;
   }
 
   async run(signal: AbortSignal, onTurn: () => void): Promise<void> {

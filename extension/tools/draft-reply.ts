@@ -3,6 +3,7 @@ import { ToolError } from '../../shared/errors.ts';
 import { TimeSlice } from '../../shared/time-slice.ts';
 import type { ArgsOf } from '../../shared/tools/index.ts';
 import type { DraftRecord } from '../../shared/tools/results.ts';
+import { twinWarnings } from '../../shared/tools/twins.ts';
 import { formatAddress } from '../mail/address.ts';
 import { composeReply, outgoingDraft, type ReplyInput } from '../mail/reply/index.ts';
 import { maskHolds } from '../policy/saved-draft.ts';
@@ -12,7 +13,7 @@ import type { ToolOutput, WritingContext } from './context.ts';
 import { idsOf } from './format.ts';
 import { requireFullMode, requireMailbox, requireMessage } from './locate.ts';
 import type { WritableMailbox } from './mailbox.ts';
-import { twinsOf, twinWarnings } from './twins.ts';
+import { twinsOf } from './twins.ts';
 
 const wholeText = ({ parts }: ContentRow): string => parts.map((part) => part.text).join('');
 

@@ -1,6 +1,7 @@
 import { omissionsApart, withLists } from '../../shared/tools/fit/headers.ts';
 import type { ArgsOf } from '../../shared/tools/index.ts';
 import type { ListFields } from '../../shared/tools/results.ts';
+import { twinWarnings } from '../../shared/tools/twins.ts';
 import { maskSecrets } from '../mail/mask/index.ts';
 import { unsubscribeLinksIn } from '../mail/unsubscribe.ts';
 import { Flag } from '../store/flags.ts';
@@ -13,7 +14,7 @@ import { headerRecord } from './header-record.ts';
 import { mailboxOf, requireFullMode, requireMailbox, requireMessage } from './locate.ts';
 import type { Mailbox } from './mailbox.ts';
 import { refreshAny } from './refresh.ts';
-import { twinsOf, twinWarnings } from './twins.ts';
+import { twinsOf } from './twins.ts';
 
 async function mailboxFor<Box extends Mailbox<HeaderView>>(
   { message_id, refresh }: ArgsOf<'get_email_metadata'>,

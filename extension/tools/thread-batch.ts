@@ -2,12 +2,13 @@ import type { SyncTrust } from '../../shared/account.ts';
 import { errorBody } from '../../shared/errors.ts';
 import type { ThreadArgs } from '../../shared/tools/index.ts';
 import type { ThreadEntry, ThreadRecord } from '../../shared/tools/results.ts';
+import { twinWarnings } from '../../shared/tools/twins.ts';
 import type { HeaderView } from '../store/views.ts';
 import { idsOf, unlessEmpty } from './format.ts';
 import { mailboxOf, notFound } from './locate.ts';
 import { readAll, type Mailbox } from './mailbox.ts';
 import { earliestWanted, threadPage, type ThreadPage } from './thread-page.ts';
-import { twinsOf, twinWarnings } from './twins.ts';
+import { twinsOf } from './twins.ts';
 
 interface ThreadBatch<Message> {
   threads: ThreadEntry<Message>[];

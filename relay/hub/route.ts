@@ -1,13 +1,13 @@
 import { ToolError } from '../../shared/errors.ts';
-import { parseId } from '../../shared/ids.ts';
 import type { ToolRequest } from '../../shared/link/messages.ts';
-import { jsonResult, type ToolResult, errorOf, valueOf } from '../../shared/result.ts';
-import { definitionOf, parseCall, type AnyTool, type ResultOf } from '../../shared/tools/index.ts';
-import type { ResultBase } from '../../shared/tools/results.ts';
+import { jsonResult, type ToolResult, valueOf } from '../../shared/result.ts';
+import { definitionOf, parseCall, type AnyTool } from '../../shared/tools/index.ts';
 import { changed } from '../tool-request.ts';
-import { askEach, type Browser } from './browser.ts';
+import type { Browser } from './browser.ts';
+import { joinAccounts } from './join-accounts.ts';
 import { joinBatch, type BatchTarget } from './join-batch.ts';
-import { Owners } from './owners.ts';
+import { type Owner, Owners } from './owners.ts';
+import { notFound, resolveId } from './resolve-id.ts';
 
 /** What a call names, according to its tool's definition. */
 interface CallSubject {
@@ -50,26 +50,33 @@ export async function route(
   request: ToolRequest,
   signal: AbortSignal,
 ): Promise<ToolResult> {
-  const owners = new Owners(browsers);
-  const [first = browsers[0], second] = owners.browsers;
+  const owners = new Owners(browsers, { writes: !request.repeatable });
+  const [first = browsers[0], second] = owners.all;
   if (!first) throw new Error('There is no browser to route to.');
   if (!second) return first.ask(request, signal);
 
   const { routing, args, account, idArgument, ids } = subjectOf(request);
   if (routing.by === 'id' && idArgument) {
     const isBatch = routing.batch?.argument === idArgument;
-    const ask = (browser: Browser, value: string | string[]): Promise<ToolResult> =>
-      browser.ask(changed(isBatch ? unlimited(request) : request, { [idArgument]: value }), signal);
+    const warnings: string[] = [];
+    const ask = (browser: Owner, value: string | string[]): Promise<ToolResult> =>
+      browser.ask(
+        changed(isBatch || warnings.length > 0 ? unlimited(request) : request, { [idArgument]: value }),
+        signal,
+      );
     const targets = await Promise.all(
       ids.map(async (requested): Promise<BatchTarget> => {
-        const id = await resolveId(owners, requested, args.refresh === true, request, signal);
+        const resolved = await resolveId(owners, requested, args.refresh === true, request, signal);
+        if (!resolved) return { requested, id: requested, browser: notFound(requested) };
+        const { id } = resolved;
+        warnings.push(...resolved.warnings);
         // Any browser can say what is wrong with an id that none holds.
-        return { requested, id, browser: owners.ofId(id) ?? first };
+        return { requested, id, browser: owners.ofId(id) ?? browsers[0] ?? first };
       }),
     );
-    if (routing.batch && isBatch) return joinBatch(routing.batch, targets, ask);
+    if (routing.batch && isBatch) return withWarnings(await joinBatch(routing.batch, targets, ask), warnings);
     const [only] = targets;
-    if (only) return ask(only.browser, only.id);
+    if (only) return withWarnings(await ask(only.browser, only.id), warnings);
   }
 
   const choices = `The accounts are ${owners.addresses.join(', ')}.`;
@@ -78,20 +85,7 @@ export async function route(
     if (!owner) throw new ToolError('not_found', `No linked browser holds the account ${account}.`, choices);
     return owner.ask(request, signal);
   }
-  if (routing.by === 'all accounts') {
-    const answers = await askEach(owners.browsers, async (browser) => ({
-      browser,
-      answer: await browser.ask(unlimited(request), signal),
-    }));
-    // What the call names, such as a folder, need be in only one of the browsers.
-    const found = answers.filter(({ answer }) => errorOf(answer)?.code !== 'not_found');
-    const parts = (found.length > 0 ? found : answers).map(({ browser, answer }) => ({
-      result: valueOf<ResultBase>(answer),
-      owned: <Row extends { account: string }>(rows: Row[]) =>
-        rows.filter((row) => owners.ofAccount(row.account) === browser),
-    }));
-    return jsonResult(routing.join(parts));
-  }
+  if (routing.by === 'all accounts') return joinAccounts(routing, owners, unlimited(request), signal);
   const { reason, hint } =
     routing.by === 'one account' ? routing : { reason: 'the call holds no id', hint: 'Name the account.' };
   throw new ToolError(
@@ -101,31 +95,9 @@ export async function route(
   );
 }
 
-/** An RFC Message-ID names no account, so each browser is asked for the id that does. */
-async function resolveId(
-  owners: Owners,
-  id: string,
-  refresh: boolean,
-  request: ToolRequest,
-  signal: AbortSignal,
-): Promise<string> {
-  if (parseId(id)?.kind !== 'rfc') return id;
-  const lookup = {
-    ...request,
-    tool: 'get_email_metadata' as const,
-    args: { message_id: id, refresh },
-    repeatable: true,
-  };
-  let refusal: ToolError | null = null;
-  for (const browser of owners.browsers) {
-    try {
-      return valueOf<ResultOf<typeof lookup.tool>>(await browser.ask(lookup, signal)).message.id;
-    } catch (error) {
-      if (!(error instanceof ToolError)) throw error;
-      if (error.code !== 'not_found') refusal = error;
-    }
-  }
-  // "Not found" would be untrue while a browser could not look.
-  if (refusal) throw refusal;
-  return id;
+function withWarnings(result: ToolResult, warnings: string[]): ToolResult {
+  if (warnings.length === 0 || result.isError) return result;
+  const [, ...images] = result.content;
+  const value = valueOf<{ warnings?: string[] }>(result);
+  return jsonResult({ ...value, warnings: [...warnings, ...(value.warnings ?? [])] }, images);
 }
