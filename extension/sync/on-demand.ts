@@ -9,16 +9,16 @@ import type { HeaderRow } from '../store/views.ts';
 import { cachedMessage } from './cache-view.ts';
 import { Interrupted, type Connection } from './connection.ts';
 import { fetchDetails, takeBatch } from './detail-queue.ts';
-import { Downloads } from './downloads.ts';
+import { KeptFiles } from './kept-files.ts';
 import type { Purpose } from './pacer.ts';
 
 /** What agents ask of the webmail, ahead of the backlog. */
 export class OnDemand {
-  private readonly downloads: Downloads;
+  private readonly downloads: KeptFiles;
   private readonly unclipping = new Map<number, Promise<void>>();
 
   constructor(private readonly connection: Connection) {
-    this.downloads = new Downloads(connection);
+    this.downloads = new KeptFiles(connection);
   }
 
   /** Fetches and stores the bodies that are not synced yet. */

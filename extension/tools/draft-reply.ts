@@ -18,7 +18,7 @@ import { twinsOf } from './twins.ts';
 const wholeText = ({ parts }: ContentRow): string => parts.map((part) => part.text).join('');
 
 /** The source at one moment. */
-interface Reading {
+interface ReplySource {
   row: HeaderRow;
   content: ContentRow;
   input: ReplyInput;
@@ -28,7 +28,7 @@ interface Reading {
   unchanged: AbortSignal;
 }
 
-const isMasked = ({ row, content }: Reading): boolean =>
+const isMasked = ({ row, content }: ReplySource): boolean =>
   row.redacted || content.omissions.includes('redacted');
 
 export async function draftReply(
@@ -76,7 +76,7 @@ export async function draftReply(
   return { value: { sync_trust: [trust], saved: args.save, warnings, draft }, messageIds: [id] };
 }
 
-function withheld({ trust, input }: Reading, webUrl: string | null): ToolOutput<'draft_reply'> {
+function withheld({ trust, input }: ReplySource, webUrl: string | null): ToolOutput<'draft_reply'> {
   const warnings = [
     "The draft was saved, but is not shown: the account's settings changed during this call.",
   ];
@@ -88,7 +88,7 @@ function readSource(
   mailbox: WritableMailbox,
   args: ArgsOf<'draft_reply'>,
   signal: AbortSignal,
-): Promise<Reading> {
+): Promise<ReplySource> {
   return mailbox.read(async ({ view, trust }) => {
     const key = permittedKey(mailbox, view, args);
     const [row, [content], ownAddresses] = await Promise.all([
@@ -139,7 +139,7 @@ function permittedKey(mailbox: WritableMailbox, view: ContentView, args: ArgsOf<
   return key;
 }
 
-async function save(mailbox: WritableMailbox, reading: Reading): Promise<string | null> {
+async function save(mailbox: WritableMailbox, reading: ReplySource): Promise<string | null> {
   const { row, input, unchanged } = reading;
   const masked = isMasked(reading);
   const source = masked ? { ...input.source, ...(await mailbox.unmasked(row, unchanged)) } : input.source;

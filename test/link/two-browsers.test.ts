@@ -2,6 +2,7 @@
 import pLimit from 'p-limit';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { linkedAccounts } from '../../extension/app/linked-accounts.ts';
+import { unopenedBy } from '../../extension/app/unopened.ts';
 import { DEFAULT_POLICY, type AccountPolicy } from '../../extension/store/settings.ts';
 import type { LinkedAccount } from '../../shared/link/messages.ts';
 import { HOUR, mailboxOf, NOW, Rig } from '../app/rig.ts';
@@ -109,7 +110,10 @@ test('a browser that does not say what it withholds is taken to be the stricter'
   await set({}, hide('clinic.example'));
   await browsers[1]!.report(silent);
   expect(await subjects()).not.toContain('Scan');
-  await set({ masking: true }, hide('clinic.example'));
+  await set({ masking: true }, { mode: 'metadata' });
+  for (const { report } of browsers) await report(silent);
+  expect((await search()).sync_trust).toMatchObject([{ mode: 'metadata' }]);
+  await set(hide('bank.example'), hide('clinic.example'));
   await browsers[1]!.report(silent);
   expect((await search()).error.code).toBe('version_mismatch');
   expect((await links.run('doctor')).stdout).toMatch(/failed +Accounts in several browsers/);
@@ -120,11 +124,7 @@ test('an account that one browser cannot open is not answered by the other', asy
   const { accounts } = rig.app;
   const { all } = accounts;
   accounts.all = [];
-  accounts.unopened.set(ME, {
-    entry: { address: ME, provider: 'outlook' },
-    reason: 'Broken',
-    isDiskFull: false,
-  });
+  accounts.unopened.set(ME, unopenedBy({ address: ME, provider: 'outlook' }, new Error('Broken')));
   await report();
   const answer = await search();
   accounts.all = all;
@@ -154,6 +154,16 @@ test('a laxer browser that answers for a second account gives away nothing of th
   const { accounts, sync_trust } = await relay.call('list_folders');
   expect(accounts).toMatchObject([{ account: OTHER }]);
   expect(sync_trust).toMatchObject([{ account: OTHER }, { account: ME, state: 'error' }]);
+});
+
+test('a Message-ID that two browsers hold, in different accounts, gets a warning', async () => {
+  const { rig } = browsers[0]!;
+  await addOther(rig);
+  rig.webmail.gmail[0]!.mailbox.addParsed({ subject: 'Twin', messageId: '<scan@x>', date: rig.clock.now() });
+  await rig.catchUp();
+  await set({}, hide('bank.example'));
+  const { warnings } = await relay.call('get_email_metadata', { message_id: '<scan@x>' });
+  expect(warnings).toEqual([expect.stringContaining('2 messages have this Message-ID')]);
 });
 
 test("a pause in one browser holds for its accounts, and the other browser's are still listed", async () => {

@@ -25,7 +25,7 @@ async function confirmGone(visit: Visit, remoteIds: string[]): Promise<string[]>
 }
 
 /** One call of `details`. */
-export class Reading {
+export class DetailsCall {
   private readonly found = new Map<string, RemoteMessage>();
   /** Those that Gmail still has, whether it described them or not. */
   private readonly named = new Set<string>();

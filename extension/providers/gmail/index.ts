@@ -1,7 +1,7 @@
 /** Gmail, through the requests that its own page makes. See docs/providers/gmail.md. */
 import { z } from 'zod';
 import type { MailSource, Provider, SourceContext } from '../provider.ts';
-import { Reading, THREAD_BATCH } from './details.ts';
+import { DetailsCall, THREAD_BATCH } from './details.ts';
 import { Downloads } from './downloads.ts';
 import { saveDraft } from './draft.ts';
 import { feedOnly, LastResort, type Outcome } from './last-resort.ts';
@@ -90,7 +90,7 @@ function openMailbox(sessions: Sessions, address: string): MailSource {
       step('sweep', stored, context, (visit, checkpoint) => sweep(visit, checkpoint, scope)),
     details: (refs, withContent, context) =>
       visiting(context, (visit) =>
-        new Reading(visit, newReplies, refs).details({
+        new DetailsCall(visit, newReplies, refs).details({
           withContent,
           canList: !recall(context.checkpoint).feedOnly,
         }),

@@ -10,7 +10,7 @@ import type { ListReply } from './replies/list.ts';
 import type { WireThread } from './replies/records.ts';
 import { fetchSource } from './source.ts';
 import { PAGE_SIZE, queryBefore, secondAfter, withLabels } from './sync/windows.ts';
-import type { Frame, Rung, Way } from './transport/ladder.ts';
+import type { ListFrame, Rung, Way } from './transport/ladder.ts';
 import type { Visit } from './transport/visit.ts';
 
 const warning = (detail: string): Omit<CheckStep, 'name'> => ({
@@ -85,7 +85,7 @@ const WAY_NAMES: Record<Way, string> = {
   tab: 'through the tab',
   page: "through the tab with the page's own headers",
 };
-const FRAME_NAMES: Record<Frame, string> = {
+const FRAME_NAMES: Record<ListFrame, string> = {
   label: "a label's frame",
   search: "a search's frame",
   short: 'the shortest frame',

@@ -8,12 +8,12 @@ import type { Endpoint } from './requests.ts';
 
 /** `page` is the tab, with the headers of the page's own requests in place of those that are built. */
 export type Way = (typeof WAYS)[number];
-export type Frame = (typeof FRAMES)[number];
+export type ListFrame = (typeof FRAMES)[number];
 
 export interface Rung {
   way: Way;
   /** Only `bv` has more than one. */
-  frame: Frame;
+  frame: ListFrame;
 }
 
 /** How long a lower rung is kept before the better ones are tried again. */

@@ -1,7 +1,7 @@
 /** Builds each read-only request as Gmail's own page makes it. */
 import type { HttpRequest } from '../../http.ts';
 import type { GmailPage } from '../replies/page.ts';
-import type { Frame } from './ladder.ts';
+import type { ListFrame } from './ladder.ts';
 
 export const ORIGIN = 'https://mail.google.com';
 /** Downloads are redirected here. */
@@ -180,7 +180,7 @@ export interface ListQuery {
 export function listBody(
   { query, size, page = 0, inbox = false }: ListQuery,
   now: number,
-  frame: Frame = 'label',
+  frame: ListFrame = 'label',
 ): unknown {
   if (frame === 'search') return [sparse({ 0: 79, 1: size, 3: query, 6: 1, 7: 2000, 9: page })];
   if (frame === 'short') return [sparse({ 1: size, 3: query, ...(page > 0 && { 9: page }) })];

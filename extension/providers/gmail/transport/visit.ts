@@ -26,7 +26,7 @@ import {
   withStatedStatus,
 } from './failures.ts';
 import { send } from './gate.ts';
-import { Ladder, Refused, type Frame, type Rung, type Way } from './ladder.ts';
+import { Ladder, Refused, type ListFrame, type Rung, type Way } from './ladder.ts';
 import type { Known } from './memory.ts';
 import { isBroken, Outage } from './outage.ts';
 import {
@@ -244,7 +244,7 @@ export class Visit {
 
   private read<Reply>(
     endpoint: Endpoint,
-    bodyIn: (frame: Frame) => unknown,
+    bodyIn: (frame: ListFrame) => unknown,
     parse: (json: unknown) => Reply,
     threads = 0,
   ): Promise<Reply> {

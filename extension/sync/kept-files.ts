@@ -31,7 +31,7 @@ const kept = new LRUCache<string, KeptFile>({
 let accounts = 0;
 
 /** The files that are being read, in memory, so that each range or call does not download its file again. */
-export class Downloads {
+export class KeptFiles {
   private readonly account = accounts++;
   private readonly transfers = new Map<string, Transfer>();
 
