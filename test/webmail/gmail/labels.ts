@@ -30,9 +30,8 @@ export function labelsOf(message: Message): string[] {
   labels.push(...unsubscribeLabels(message));
   if (message.answered) labels.push('^io_re');
   labels.push(message.important ? '^io_im' : '^io_unim');
-  if (hasRole(message, 'inbox')) {
-    labels.push(`^sq_ig_i_${message.folders.find(({ category }) => category)?.category ?? 'personal'}`);
-  }
+  const { tab = message.folders.find(({ category }) => category)?.category ?? 'personal' } = message;
+  if (tab && hasRole(message, 'inbox')) labels.push(`^sq_ig_i_${tab}`);
   if (hasRole(message, 'sent')) labels.push('^f_bt');
   if (hasRole(message, 'drafts')) labels.push('^r_bt');
   if (message.home.role === 'archive') labels.push('^a');

@@ -16,6 +16,7 @@ interface AddOptions extends Partial<Flags> {
   /** The ids that Gmail's page chose for a draft. */
   webId?: string;
   threadWebId?: string;
+  tab?: Message['tab'];
 }
 
 const HEADER_BYTES = 600;
@@ -113,6 +114,7 @@ export class Mailbox {
       size: sizeOf(isCopy ? mail.original : mail),
       folders,
       home: this.folders.homeOf(folders),
+      ...(options.tab !== undefined && { tab: options.tab }),
       version: 0,
     });
     const siblings = message.thread.messages;
@@ -151,6 +153,10 @@ export class Mailbox {
     if (changed.length === 0) return;
     const onlyRead = changed.every(([flag]) => flag === 'unread');
     this.#update(onlyRead ? 'read' : 'changed', message, Object.fromEntries(changed));
+  }
+
+  setTab(message: Message, tab: Message['tab']): void {
+    this.#update('changed', message, { tab });
   }
 
   createFolder(name: string): Folder {

@@ -77,6 +77,11 @@ export interface Message extends Mail, Flags {
   folders: readonly Folder[];
   /** Where it lies in a webmail that allows only one folder. */
   home: Folder;
+  /**
+   * The inbox tab in which Gmail shows it, as the end of the label's id, or null for none. By default that of its
+   * category, which is only the classifier's opinion.
+   */
+  tab?: string | null;
   version: number;
 }
 
