@@ -21,6 +21,8 @@ export interface Folder {
   role: FolderRole | null;
   /** Set on the folders that stand for Gmail's tabs. Primary is the absence of one. */
   category?: Category;
+  /** The webmail has not given its name, so its path is its id, and any rule on a folder may be meant for it. */
+  unnamed?: true;
 }
 
 /** What lists and robots add to a mail's headers. A field is absent where there is none, or none is known. */
@@ -77,6 +79,8 @@ export interface RemoteMessage extends MessageRef {
   list?: ListHeaders;
   /** People who may be on an incomplete message. Only hiding rules see them. */
   possibleRecipients?: Address[];
+  /** Of an incomplete message: the id of the one whose subject stands in for its own, which may be itself. */
+  subjectOf?: string;
   /** Only from a request for content. */
   content?: RemoteContent;
 }

@@ -6,9 +6,11 @@ import { isMarker, type MarkerRow } from '../store/records.ts';
 import type { HeaderRow } from '../store/views.ts';
 import { maskedHeader } from './content.ts';
 import { updatePending, waitsForRecipients } from './mode.ts';
-import { hidingOf, NOT_HIDDEN, participantsOf, type Hiding } from './rules.ts';
+import { hidingOf, NOT_HIDDEN, participantsOf, UNNAMED, type Hiding } from './rules.ts';
 
-export type StoredRow = HeaderRow | MarkerRow;
+/** `subjectOf` is as the provider gave it. Format 1 stored none. */
+export type FiledRow = HeaderRow & Pick<RemoteMessage, 'subjectOf'>;
+export type StoredRow = FiledRow | MarkerRow;
 
 /** A version that matches none, so that a provider takes the message for changed. */
 export const UNKNOWN_VERSION = '';
@@ -22,7 +24,7 @@ function fileMarker(batch: Batch, row: StoredRow, hiding: Hiding): void {
     remoteId,
     remoteThreadId,
     handle,
-    version: waits ? UNKNOWN_VERSION : row.version,
+    version: waits || hiding.hiddenBy.includes(UNNAMED) ? UNKNOWN_VERSION : row.version,
     ...hiding,
   });
   batch.setFlag(key, Flag.pending, waits);
@@ -53,7 +55,7 @@ export function fileMessage(
     before && sameContent && !message.headersComplete && batch.has(key, Flag.headersComplete);
   const { headers, redacted } = keepsHeaders ? before : { headers: message.headers, redacted: false };
   const complete = keepsHeaders || message.headersComplete;
-  const plain: HeaderRow = {
+  const plain: FiledRow = {
     key,
     remoteId,
     remoteThreadId,
@@ -64,6 +66,7 @@ export function fileMessage(
     redacted,
   };
   if (!complete && message.possibleRecipients?.length) plain.possibleRecipients = message.possibleRecipients;
+  if (!complete && message.subjectOf) plain.subjectOf = message.subjectOf;
 
   const hiding = judge(batch, plain, stored);
   if (hiding.hiddenBy.length || (!complete && waitsForRecipients(policy))) {

@@ -7,6 +7,9 @@ const fold = (text: string): string => text.normalize('NFC').toLowerCase();
 /** How markers name a rule. */
 export const ruleId = ({ kind, value }: HidingRule): string => `${kind}:${fold(value)}`;
 
+/** Stands for every rule on a folder, where a folder's name is not known yet. */
+export const UNNAMED = 'unnamed';
+
 /** Takes a rule as people type it: `Name <a@b.org>`, `@b.org`, `*.b.org`, `/Folder/`. Throws when it could match nothing. */
 export function normalizeRule({ kind, value }: HidingRule): HidingRule {
   if (kind === 'folder') {
@@ -42,6 +45,8 @@ export function hiddenFoldersOf(
     );
     for (const folder of covered) hidden.set(folder.id, [...(hidden.get(folder.id) ?? []), id]);
   }
+  if (rules.some(({ kind }) => kind === 'folder'))
+    for (const { id, unnamed } of folders) if (unnamed && !hidden.has(id)) hidden.set(id, [UNNAMED]);
   return Object.fromEntries(hidden);
 }
 
@@ -80,5 +85,6 @@ export function hidingOf(
       return (hidBefore && discarded) || hiddenNow.some((folderId) => hiddenFolders[folderId]?.includes(id));
     })
     .map(ruleId);
+  if (hiddenNow.some((id) => hiddenFolders[id]?.includes(UNNAMED))) hiddenBy.push(UNNAMED);
   return { hiddenBy, hiddenIn: [...new Set([...(discarded ? before.hiddenIn : []), ...hiddenNow])] };
 }

@@ -18,6 +18,10 @@ export function gapBetween<Name extends string>(
 export const isSameGap = (a: CountGap, b: CountGap): boolean =>
   Object.keys({ ...a, ...b }).every((name) => (a[name] ?? 0) === (b[name] ?? 0));
 
+/** The most by which one count differs between two gaps. */
+export const widestBetween = (a: CountGap, b: CountGap): number =>
+  Math.max(0, ...Object.keys({ ...a, ...b }).map((name) => Math.abs((a[name] ?? 0) - (b[name] ?? 0))));
+
 export const isNoGap = (gap: CountGap): boolean => isSameGap(gap, {});
 
 /**

@@ -42,10 +42,12 @@ export async function upgradeFrom1(transaction: Transaction): Promise<void> {
     transaction.table('chunks').put(encodeChunk(name, chunk, values), chunkKey(name, chunk));
   const threads = new Map<number, number>();
   const numberOf = (hash: number): number => threads.get(hash) ?? threads.set(hash, threads.size).size - 1;
+  let borrowsSubjects = false;
   for (let chunk = 0; chunk * CHUNK_LENGTH < state.count; chunk++) {
     const keys = Array.from({ length: OLD_ROWS_OF_A_CHUNK }, (_, i) => chunk * OLD_ROWS_OF_A_CHUNK + i);
     const columns = joinOldRows(await transaction.table<Uint8Array, number>('columns').bulkGet(keys));
     const rows = await headersOf(transaction, chunk);
+    borrowsSubjects ||= rows.some(({ headers }) => headers.to === null);
     addFlags(new Map(columns), rows, state);
     const puts = columns.map(([name, values]) =>
       name === 'threadHash'
@@ -66,7 +68,12 @@ export async function upgradeFrom1(transaction: Transaction): Promise<void> {
   const arrivals = { origin: 0, shown: 0, amended: 0, filled: 0 };
   // A sweep that is under way has passed some of the mail already.
   const sync = { ...state.sync, sweepsOwed: state.sync.sweep === 'none' ? 1 : 2 };
-  await writeState(states, { ...state, threadCount: threads.size, arrivals, sync });
+  // A hidden message's subject may stand in for those of its thread, so the rules are applied again before any read.
+  const unsettled =
+    borrowsSubjects && state.policy.rules.length > 0
+      ? { masking: false, ...state.unsettled, hiding: true }
+      : state.unsettled;
+  await writeState(states, { ...state, threadCount: threads.size, arrivals, sync, unsettled });
 }
 
 async function headersOf(transaction: Transaction, chunk: number): Promise<HeaderRow[]> {

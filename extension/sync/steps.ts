@@ -1,5 +1,7 @@
+import { withholdListedSubjects } from '../policy/borrowed-subjects.ts';
 import { admitListing } from '../policy/intake.ts';
 import type { Step, SweepScope } from '../providers/provider.ts';
+import type { StepContext } from '../providers/step-context.ts';
 import type { SyncRecord } from '../store/records.ts';
 import type { Connection } from './connection.ts';
 import type { Purpose } from './pacer.ts';
@@ -10,8 +12,9 @@ export type StepKind = 'backfill' | 'poll' | 'sweep';
 export async function takeStep(connection: Connection, kind: StepKind, purpose: Purpose): Promise<boolean> {
   const { cache, source, signal, clock } = connection;
   const startedAt = clock.now();
-  const step = await connection.ask(purpose, (context) => {
-    const { sync } = cache.state;
+  const step = await connection.ask(purpose, (given) => {
+    const { sync, hiddenFolders } = cache.state;
+    const context: StepContext = { ...given, hiddenFolderIds: Object.keys(hiddenFolders) };
     return kind === 'sweep'
       ? source.sweep(
           sync.checkpoint,
@@ -24,6 +27,7 @@ export async function takeStep(connection: Connection, kind: StepKind, purpose: 
     // A change of policy may have started the listing over: this page's checkpoint would undo that.
     signal.throwIfAborted();
     await admitListing(cache, batch, step);
+    await withholdListedSubjects(cache, batch);
     batch.state.sync = advanced(batch.state.sync, kind, step, startedAt);
   });
   return step.done;

@@ -235,3 +235,71 @@ describe("hiding rules and Gmail's lists", () => {
     expect(await visible(rig)).toHaveLength(5);
   });
 });
+
+describe('the subject of a Gmail thread, which a list gives for each of its messages', () => {
+  const FIRST = { subject: 'qsecret results', messageId: '<first@x>' };
+  const threads = (first: object) =>
+    mailboxOf(
+      { ...FIRST, ...first },
+      { subject: 'Lunch', messageId: '<reply@x>', inReplyTo: '<first@x>', from: 'bo@example.org' },
+      { subject: 'Plan', messageId: '<plan@x>' },
+      { subject: 'Re: Plan', inReplyTo: '<plan@x>' },
+    );
+  const bySender = { from: 'jclinic@hidden.example' };
+  const rules = [FOLDER, DOMAIN];
+
+  async function expectWithheld(rig: Rig) {
+    expect(await visible(rig)).toEqual([null, 'Plan', 'Plan']);
+    await rig.until(() => !rig.app.accounts.all[0]!.cache.state.purgeDue);
+    expect(await storedText()).not.toMatch(SECRETS);
+    const [{ id }] = (await rig.call('search_emails_metadata', { query: 'from:bo' })).results;
+    expect(JSON.stringify(await rig.call('get_thread_metadata', { message_id: id }))).not.toMatch(SECRETS);
+    expect((await rig.call('search_emails_metadata', { query: 'results' })).total).toBe(0);
+  }
+
+  describe.each([
+    ['its sender', bySender],
+    ['its label', { labels: ['Private'] }],
+  ])('where the first is hidden by %s', (_, first) => {
+    it.each(['metadata', 'full'] as const)('is never stored, in %s mode', async (mode) => {
+      const rig = new Rig();
+      rig.signIn('gmail', threads(first));
+      await rig.start();
+      const leaks: string[] = [];
+      rig.webmail.onRequest = async () => leaks.push(...((await storedText()).match(SECRETS) ?? []));
+      await rig.add('me@example.com', { mode, rules: first === bySender ? rules : [FOLDER] });
+      await rig.catchUp();
+      expect(leaks).toEqual([]);
+      if (mode === 'full') expect(await visible(rig)).toEqual(['Lunch', 'Plan', 'Re: Plan']);
+      else await expectWithheld(rig);
+    });
+
+    it('goes when the rule is added, and comes back when it is removed', async () => {
+      const rig = await Rig.synced('gmail', threads(first), { mode: 'metadata' });
+      await rig.setPolicy({ rules });
+      await expectWithheld(rig);
+      await rig.setPolicy({ rules: [] });
+      await rig.untilCurrent();
+      expect(await visible(rig)).toEqual([FIRST.subject, FIRST.subject, 'Plan', 'Plan']);
+    });
+  });
+
+  it.each(['moved', 'renamed'])('goes when the first is %s into a hidden label', async (how) => {
+    const mailbox = threads({ labels: ['Work'] });
+    const rig = await Rig.synced('gmail', mailbox, { mode: 'metadata', rules });
+    if (how === 'moved') mailbox.move(mailbox.get('<first@x>')!, 'Private');
+    else mailbox.renameFolder('Work', 'Private');
+    await rig.catchUp();
+    // The feed gives the reply's own.
+    if (how === 'moved') expect(await visible(rig)).toEqual(['Lunch', 'Plan', 'Plan']);
+    else await expectWithheld(rig);
+  });
+
+  it('does not stand in where the first is too old to have been judged', async () => {
+    const mailbox = threads(bySender);
+    const notBefore = mailbox.get('<reply@x>')!.date;
+    const rig = await Rig.synced('gmail', mailbox, { mode: 'metadata', notBefore });
+    await rig.setPolicy({ rules });
+    await expectWithheld(rig);
+  });
+});

@@ -30,6 +30,7 @@ const RARE_PLACES: Folder[] = [
 ];
 const KEPT_IN = [INBOX, SENT, DRAFTS, ...RARE_PLACES.map(({ id }) => id)];
 
+/** Their ids are those of the classifier's labels. */
 const TABS: Folder[] = [
   { id: '^smartlabel_social', path: 'Category/Social', role: null, category: 'social' },
   { id: '^smartlabel_promo', path: 'Category/Promotions', role: null, category: 'promotions' },
@@ -37,6 +38,8 @@ const TABS: Folder[] = [
   { id: '^smartlabel_group', path: 'Category/Forums', role: null, category: 'forums' },
 ];
 const TAB_IDS = new Set(TABS.map(({ id }) => id));
+/** The inbox tab in which Gmail shows a message. Updates can also be `^sq_ig_i_unim_notification`. */
+const SHOWN_IN = /^\^sq_ig_i_(?:\w+_)?(personal|social|promo|notification|group)$/;
 
 /** Gmail puts these on the mail for which it offers to unsubscribe. */
 const UNSUBSCRIBE_LABELS = ['^unsub', '^oc_unsub', '^p_mtunsub', '^hunsub'];
@@ -48,13 +51,19 @@ const KEYWORD_LABELS: [Keyword, string][] = [
   ['$important', '^io_im'],
 ];
 
-const isUserLabel = (id: string): boolean => id.startsWith('^x_') || !id.startsWith('^');
+export const isUserLabel = (id: string): boolean => id.startsWith('^x_') || !id.startsWith('^');
+
+/** The classifier often disagrees with the tab, and decides only for mail that is in none, such as archived mail. */
+function tabsOf(labels: string[]): string[] {
+  const shown = labels.flatMap((id) => SHOWN_IN.exec(id)?.[1] ?? []).map((tab) => `^smartlabel_${tab}`);
+  return [...new Set(shown.length > 0 ? shown : labels)].filter((id) => TAB_IDS.has(id));
+}
 
 /** Trash and spam leave Inbox, Sent and Drafts, but keep their labels and tab, by which a rule may hide them. */
 export function folderIdsOf(labels: string[]): string[] {
   const discarded = [TRASH, SPAM].find((id) => labels.includes(id));
   const places = discarded ? [discarded] : KEPT_IN.filter((id) => labels.includes(id));
-  const others = labels.filter((id) => TAB_IDS.has(id) || isUserLabel(id)).sort();
+  const others = [...tabsOf(labels), ...labels.filter(isUserLabel)].sort();
   return [...(places.length > 0 ? places : [ARCHIVE]), ...others];
 }
 
@@ -66,8 +75,9 @@ export function keywordsOf(labels: string[]): Keyword[] {
 export const offersUnsubscribe = (labels: string[]): boolean =>
   UNSUBSCRIBE_LABELS.some((id) => labels.includes(id));
 
-/** Every tab but Primary is for the mail of companies, lists and robots. */
-export const isInTab = (labels: string[]): boolean => labels.some((id) => TAB_IDS.has(id));
+/** Every tab but Primary is for the mail of companies, lists and robots. Here the classifier's opinion counts too. */
+export const isInTab = (labels: string[]): boolean =>
+  [...labels, ...tabsOf(labels)].some((id) => TAB_IDS.has(id));
 
 /** About how many messages the cache holds. */
 export const cacheSize = (cache: CacheView): number =>
@@ -85,14 +95,16 @@ export function folderList(
   const names = new Map<string, string>();
   for (const id of usedIds) names.set(id, id);
   for (const { id, path } of cache.folders()) {
-    if (!defined || (path === id && cache.countIn(id).total > 0)) names.set(id, path);
+    if (!defined || usedIds.has(id) || (path === id && cache.countIn(id).total > 0)) names.set(id, path);
   }
-  for (const { id, name } of defined ?? []) names.set(id, name);
+  const known = new Map(cache.folders().map(({ id, path }) => [id, path]));
+  for (const { id, name } of defined ?? []) names.set(id, name === id ? (known.get(id) ?? id) : name);
   // Labels keep their order, whichever of them a page happens to use.
   const ids = new Set([...cache.folders().map(({ id }) => id), ...names.keys()]);
-  const own = [...ids].flatMap((id) => {
+  const own = [...ids].flatMap((id): Folder[] => {
     const path = names.get(id);
-    return path !== undefined && isUserLabel(id) ? { id, path, role: null } : [];
+    if (path === undefined || !isUserLabel(id)) return [];
+    return [{ id, path, role: null, ...(path === id && id.startsWith('^') && { unnamed: true }) }];
   });
   const rare = RARE_PLACES.filter(({ id }) => usedIds.has(id) || cache.countIn(id).total > 0);
   return [...PLACES, ...rare, ...TABS, ...own];

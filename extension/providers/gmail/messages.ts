@@ -1,4 +1,5 @@
 /** Gmail's records as the extension's messages. A message gets the same ids and versions from every reply. */
+import { hash53 } from '../../../shared/ids.ts';
 import type { Address, MessageRef, RemoteContent, RemoteMessage } from '../../mail/model.ts';
 import { folderIdsOf, isInTab, keywordsOf, offersUnsubscribe } from './labels.ts';
 import type { WireAddress, WireMessage, WireThread } from './replies/records.ts';
@@ -29,7 +30,15 @@ function addressOf({ address, name }: WireAddress): Address {
   return { name: (name ?? '').replace(/^"([^"]*)"$/, '$1'), email: address };
 }
 
-export function toMessage(thread: WireThread, message: WireMessage): RemoteMessage {
+/** The message whose subject is the thread's. */
+const firstOf = ({ messages }: WireThread): WireMessage | undefined =>
+  messages.reduce((first, each) => (first && first.dateMs <= each.dateMs ? first : each), messages[0]);
+
+export function toMessage(
+  thread: WireThread,
+  message: WireMessage,
+  first = firstOf(thread) ?? message,
+): RemoteMessage {
   const { envelope } = message;
   const remoteThreadId = conversationOf(thread.id);
   const hexId = hexOf(message);
@@ -37,6 +46,10 @@ export function toMessage(thread: WireThread, message: WireMessage): RemoteMessa
   const folderIds = folderIdsOf(labels);
   const keywords = keywordsOf(labels);
   const marks = offersUnsubscribe(labels) ? ['^unsub'] : [];
+  if (isInTab(labels) && !isInTab(folderIds)) marks.push('^bulk');
+  // Whether the thread's subject may stand in depends on where its first message is.
+  const lender = first.id === message.id ? [] : [first.id, ...folderIdsOf(first.labels ?? [])];
+  if (lender.length > 0) marks.push(hash53(lender.join()).toString(36));
   const handle = `${hexId} ${hexOf(thread)} ${thread.id.slice(remoteThreadId.length)}`.trimEnd();
   return {
     remoteId: message.id,
@@ -63,17 +76,19 @@ export function toMessage(thread: WireThread, message: WireMessage): RemoteMessa
       size: null,
       hasAttachment: message.hasAttachment,
     },
-    markedBulk: marks.length > 0 || isInTab(labels),
+    markedBulk: offersUnsubscribe(labels) || isInTab(labels),
     headersComplete: envelope !== null,
+    ...(!envelope && { subjectOf: first.id }),
     ...(!envelope && thread.sentTo.length > 0 && { possibleRecipients: thread.sentTo.map(addressOf) }),
   };
 }
 
 /** Each message once, as the last thread that lists it has it. */
 export function messagesOf(threads: WireThread[]): RemoteMessage[] {
-  const all = threads.flatMap((thread) =>
-    thread.messages.filter(({ labels }) => labels).map((message) => toMessage(thread, message)),
-  );
+  const all = threads.flatMap((thread) => {
+    const first = firstOf(thread);
+    return thread.messages.filter(({ labels }) => labels).map((message) => toMessage(thread, message, first));
+  });
   return [...new Map(all.map((message) => [message.remoteId, message])).values()];
 }
 

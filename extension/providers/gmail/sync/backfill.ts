@@ -4,7 +4,8 @@ import { messagesOf } from '../messages.ts';
 import type { Visit } from '../transport/visit.ts';
 import { withViewOf } from './audit.ts';
 import { NEWEST, type GmailCheckpoint } from './checkpoint.ts';
-import { foldersFor } from './compare.ts';
+import { deletedAmong, foldersFor } from './compare.ts';
+import { afterNaming } from './hidden-labels.ts';
 import { gapsIn, listWindow, nextWithin, type DateWindow } from './windows.ts';
 
 export type GmailStep = Step & { checkpoint: GmailCheckpoint };
@@ -21,7 +22,9 @@ function estimateTotal({ totals, threads, next }: DateWindow, messages: number):
 export async function backfill(visit: Visit, checkpoint: GmailCheckpoint): Promise<GmailStep> {
   const { context } = visit;
   const window = await listWindow(visit, checkpoint.backfill ?? NEWEST);
-  if (!window.anchored) await visit.confirmOwner();
+  // After a fresh start, the cache may hold mail that has been deleted since.
+  const removed = await deletedAmong(visit, window, await context.cache.between(window.after, window.before));
+  if (!window.anchored || removed.length > 0) await visit.confirmOwner();
 
   const messages = messagesOf(window.threads);
   const next = nextWithin(window, context.notBefore);
@@ -29,7 +32,7 @@ export async function backfill(visit: Visit, checkpoint: GmailCheckpoint): Promi
   const completeSince = next ? reached : context.notBefore;
   const skipped = checkpoint.skipped + gapsIn(window);
   const estimatedTotal = window.at.before === null ? estimateTotal(window, messages.length) : undefined;
-  return {
+  return afterNaming(context, {
     checkpoint: {
       ...checkpoint,
       version: checkpoint.version ?? window.syncVersion,
@@ -40,9 +43,10 @@ export async function backfill(visit: Visit, checkpoint: GmailCheckpoint): Promi
     },
     folders: foldersFor(context, window, messages),
     messages,
+    removed,
     completeSince,
     ...(estimatedTotal !== undefined && { estimatedTotal }),
     unreadable: skipped,
     done: next === null,
-  };
+  });
 }

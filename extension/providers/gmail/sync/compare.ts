@@ -51,19 +51,29 @@ export async function deletedAmong(
 export const windowAt = (visit: Visit, date: number): Promise<DateWindow | null> =>
   tryWindow(visit, { before: secondAfter(date), previous: null, anchor: null });
 
-/** What the cache needs to match the window, once the window is known to be of this account. */
-export async function compare(visit: Visit, window: DateWindow): Promise<Difference> {
-  const { cache, notBefore } = visit.context;
+/** The window's messages that the cache lacks or holds in another state. `read` are those already read from it. */
+export async function changesIn(
+  { context }: Visit,
+  window: DateWindow,
+  read: CachedMessage[],
+): Promise<Omit<Difference, 'removed'>> {
+  const { cache, notBefore } = context;
   const listed = messagesOf(window.threads).filter(
     ({ receivedAt }) => receivedAt >= (notBefore ?? -Infinity),
   );
-  const covered = await cache.between(window.after, window.before);
-  const versions = new Map(covered.map(({ remoteId, version }) => [remoteId, version]));
+  const versions = new Map(read.map(({ remoteId, version }) => [remoteId, version]));
   // A row also lists its thread's messages of other dates.
   const others = listed.map(({ remoteId }) => remoteId).filter((remoteId) => !versions.has(remoteId));
   for (const cached of await cache.lookup(others)) if (cached) versions.set(cached.remoteId, cached.version);
   const messages = listed.filter(({ remoteId, version }) => versions.get(remoteId) !== version);
+  return { folders: foldersFor(context, window, listed), messages };
+}
+
+/** What the cache needs to match the window, once the window is known to be of this account. */
+export async function compare(visit: Visit, window: DateWindow): Promise<Difference> {
+  const covered = await visit.context.cache.between(window.after, window.before);
+  const changes = await changesIn(visit, window, covered);
   const removed = await deletedAmong(visit, window, covered);
   if (!window.anchored || removed.length > 0) await visit.confirmOwner();
-  return { folders: foldersFor(visit.context, window, listed), messages, removed };
+  return { ...changes, removed };
 }

@@ -1,4 +1,5 @@
 /** Gmail's change feed, which is a hint: how it shows deletions and old versions is unknown. */
+import { isWithin } from '../../../../shared/time-span.ts';
 import type { RemoteMessage } from '../../../mail/model.ts';
 import { hasFault } from '../../errors.ts';
 import type { CacheView } from '../../provider.ts';
@@ -12,7 +13,7 @@ import type { GmailCheckpoint } from './checkpoint.ts';
 const MAX_FAILURES = 3;
 const REST_MS = 3_600_000;
 
-type Feed = ChangesReply & { syncVersion: number };
+export type Feed = ChangesReply & { syncVersion: number };
 
 /** A feed that only repeated the version it was asked from would pass for a quiet mailbox. Its counts give it away. */
 const isStuck = ({ syncVersion, totals }: ChangesReply, { version, audit }: GmailCheckpoint): boolean =>
@@ -26,7 +27,7 @@ export async function readFeed(
   since: number,
 ): Promise<{ feed: Feed | null; checkpoint: GmailCheckpoint }> {
   const now = visit.context.now();
-  if (checkpoint.feedFailures >= MAX_FAILURES && now < checkpoint.feedTriedAt + REST_MS) {
+  if (checkpoint.feedFailures >= MAX_FAILURES && isWithin(checkpoint.feedTriedAt, REST_MS, now)) {
     return { feed: null, checkpoint };
   }
   const reply = await visit.changes(since).catch((error: unknown) => {

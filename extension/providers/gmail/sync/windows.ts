@@ -3,7 +3,7 @@
  * holds every message between its last row's date and that end, whatever arrives or leaves meanwhile.
  */
 import { ProviderError } from '../../errors.ts';
-import { ALL_MAIL, cacheSize } from '../labels.ts';
+import { ALL_MAIL, cacheSize, isUserLabel } from '../labels.ts';
 import type { ListQuery } from '../transport/requests.ts';
 import type { ListReply } from '../replies/list.ts';
 import type { WireThread } from '../replies/records.ts';
@@ -33,8 +33,8 @@ export interface DateWindow extends Pick<
   anchored: boolean;
 }
 
-export const queryBefore = (seconds: number | null): string =>
-  seconds === null ? 'in:anywhere' : `in:anywhere before:${seconds}`;
+export const queryBefore = (seconds: number | null, label = 'anywhere'): string =>
+  seconds === null ? `in:${label}` : `in:${label} before:${seconds}`;
 
 /** The end of the first window that holds `date`. */
 export const secondAfter = (date: number): number => Math.max(EARLIEST_SECOND, Math.floor(date / 1000) + 1);
@@ -66,10 +66,10 @@ function datedBefore(row: WireThread, end: number): WireThread {
 /** Paging by date would skip mail in a list sorted by relevance, or in one that ignored the window. */
 async function listBefore(
   visit: Visit,
-  before: number | null,
+  { before, label }: WindowCursor,
   paging: Pick<ListQuery, 'size' | 'page'>,
 ): Promise<ListReply> {
-  const reply = await visit.list({ query: queryBefore(before), ...paging });
+  const reply = await visit.list({ query: queryBefore(before, label), ...paging });
   const end = (before ?? Infinity) * 1000;
   // Gmail might sort a row by its newest match, and yet show the date of its newest message.
   const redated = reply.threads.map((row) => datedBefore(row, end));
@@ -86,11 +86,8 @@ async function listBefore(
 }
 
 /** Gets past a second that fills a whole page: by a wider page, then by page numbers, of which little is known. */
-async function listCrowded(
-  visit: Visit,
-  before: number | null,
-): Promise<{ reply: ListReply; skipped: boolean }> {
-  const first = await listBefore(visit, before, { size: WIDE_PAGE_SIZE });
+async function listCrowded(visit: Visit, at: WindowCursor): Promise<{ reply: ListReply; skipped: boolean }> {
+  const first = await listBefore(visit, at, { size: WIDE_PAGE_SIZE });
   const size = first.rowCount;
   if (size === 0) throw unsteady('came empty where it had shown mail');
   const rows = new Map(first.threads.map((thread) => [thread.id, thread]));
@@ -98,8 +95,8 @@ async function listCrowded(
   let latest = { ...first, hasMore: hasMore(first) };
   let skipped = false;
   let pageIsOffset = false;
-  for (let page = 1; latest.hasMore && !passes(latest.threads, before) && !skipped; page += 1) {
-    latest = await listBefore(visit, before, { size, page: pageIsOffset ? rows.size : page });
+  for (let page = 1; latest.hasMore && !passes(latest.threads, at.before) && !skipped; page += 1) {
+    latest = await listBefore(visit, at, { size, page: pageIsOffset ? rows.size : page });
     if (latest.syncVersion !== first.syncVersion) throw unsteady('changed between two pages');
     if (latest.rowCount < (latest.hasMore ? size : 1)) throw unsteady('came with a short page');
     pageIsOffset ||= page === 1 && size > 2 && latest.threads[0]?.id === first.threads[1]?.id;
@@ -116,23 +113,29 @@ async function listCrowded(
   };
 }
 
+function hasNewLabel({ context }: Visit, { threads }: ListReply): boolean {
+  const known = new Set(context.cache.folders().map(({ id }) => id));
+  return threads.some(({ messages }) =>
+    messages.some(({ labels }) => labels?.some((id) => isUserLabel(id) && !known.has(id))),
+  );
+}
+
 /** Null for an empty page, which proves nothing. */
 export async function tryWindow(visit: Visit, at: WindowCursor): Promise<DateWindow | null> {
-  const narrow = await listBefore(visit, at.before, { size: PAGE_SIZE });
-  if (narrow.threads.length === 0) return at.before === null ? emptyMailbox(visit, at, narrow) : null;
+  const narrow = await listBefore(visit, at, { size: PAGE_SIZE });
+  if (narrow.threads.length === 0)
+    return at.before === null && !at.label ? emptyMailbox(visit, at, narrow) : null;
   const crowded = hasMore(narrow) && !passes(narrow.threads, at.before);
-  const { reply, skipped } = crowded
-    ? await listCrowded(visit, at.before)
-    : { reply: narrow, skipped: false };
+  const { reply, skipped } = crowded ? await listCrowded(visit, at) : { reply: narrow, skipped: false };
 
   const last = reply.threads.at(-1);
   let next: WindowCursor | null = null;
   if (last && hasMore(reply)) {
     const before = Math.min(secondAfter(last.dateMs), (at.before ?? Infinity) - 1);
-    if (before >= EARLIEST_SECOND) next = { before, previous: at.before, anchor: anchorOf(last) };
+    if (before >= EARLIEST_SECOND) next = { ...at, before, previous: at.before, anchor: anchorOf(last) };
   }
   return {
-    ...reply,
+    ...(!reply.labels && hasNewLabel(visit, reply) ? await withLabels(visit, reply) : reply),
     at,
     after: last && hasMore(reply) ? last.dateMs + (skipped ? 1000 : 0) : -Infinity,
     before: at.before === null ? Infinity : at.before * 1000,
