@@ -65,12 +65,14 @@ function expectCountsToMatch(folders: any[], rows: any[]) {
 
 /**
  * Compares all that the tools show with the mailbox, less the mail that `verdictOn` calls withheld.
- * Every subject must have the word "topic", and every body the word "words".
+ * Every subject must have the word "topic", and every body the word "words". In Gmail's metadata mode a reply may have
+ * its thread's subject, or, if there `wereRules`, none.
  */
 export async function expectCacheToEqual(
   rig: Rig,
   mailbox: Mailbox,
   verdictOn: (message: Message) => 'shown' | 'withheld' | 'either' = () => 'shown',
+  wereRules = false,
 ) {
   const { provider, policy } = rig.status;
   const rows = await rig.finish(listAll(rig));
@@ -79,6 +81,13 @@ export async function expectCacheToEqual(
     folders.map(({ id, name, role }) => [id, role === 'spam' ? 'junk' : (role ?? name)]),
   );
   const masked = (text?: string) => (policy.masking ? text?.replace(CODE, '[redacted code]') : text);
+  const shownSubjects = new Map(rows.map(({ id, subject }) => [id, subject]));
+  const subjectOf = (message: Message, id: string) => {
+    const first = message.thread.messages[0]!;
+    const mayBorrow = provider === 'gmail' && policy.mode === 'metadata' && first !== message;
+    const others = mayBorrow ? [masked(first.subject), ...(wereRules ? [null] : [])] : [];
+    return others.includes(shownSubjects.get(id)) ? shownSubjects.get(id) : masked(message.subject);
+  };
   const inWindow = messages
     .filter(({ date }) => date >= (policy.notBefore ?? -Infinity))
     .map((message) => ({ ...message, id: agentsId(mailbox, message.id) }));
@@ -87,9 +96,9 @@ export async function expectCacheToEqual(
       const verdict = verdictOn(mailbox.get(key)!);
       return verdict === 'either' ? rows.some((row) => row.id === id) : verdict === 'shown';
     })
-    .map(({ key, id, subject, folderIds, unread, starred }) => ({
+    .map(({ key, id, folderIds, unread, starred }) => ({
       id,
-      subject: masked(subject),
+      subject: subjectOf(mailbox.get(key)!, id),
       folders: folderIds.map((folder) => nameOf.get(folder)).sort(),
       unread,
       starred,
@@ -107,7 +116,7 @@ export async function expectCacheToEqual(
   expect((await rig.finish(shown(rig, rows, account.folders))).sort(byId)).toEqual(expected.sort(byId));
   expectCountsToMatch(account.folders, rows);
   expect(totals).toEqual({
-    topic: expected.length,
+    topic: expected.filter(({ subject }) => subject).length,
     words: expected.filter(({ body }) => body).length,
     code: expected.filter(({ subject, body }) => `${subject} ${body}`.includes(CODE)).length,
   });

@@ -67,7 +67,7 @@ export class Agent {
   }
 
   /** A call that overlaps a change of policy may answer under either side of it. */
-  private expectNothingWithheld(answer: object, policies: AccountPolicy[]) {
+  expectNothingWithheld(answer: object, policies: AccountPolicy[]) {
     const { world, rig } = this;
     // A warning repeats the agent's own word, to say that no mail has it.
     const text = JSON.stringify(answer).replaceAll(`has the word \\"${CODE}\\"`, '');
@@ -75,6 +75,7 @@ export class Agent {
     const leaks = policies.map((policy) =>
       [
         ...world.secretsOf(policy),
+        ...world.hiddenWords(policy),
         ...(policy.mode === 'metadata' ? ['Words'] : []),
         ...(policy.rules.some(({ kind }) => kind === 'folder') ? [FOLDER_RULE.value] : []),
         ...messages

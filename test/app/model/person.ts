@@ -25,6 +25,10 @@ export class Person {
     return this.policies.at(-1)!;
   }
 
+  get everHadRules() {
+    return this.policies.some(({ rules }) => rules.length > 0);
+  }
+
   async change(change: Partial<AccountPolicy>) {
     const index = this.policies.push({ ...this.policy, ...change }) - 1;
     await this.rig.setPolicy(change);

@@ -33,12 +33,12 @@ export function watchRemovals(rig: Rig, world: World, person: Person) {
   const wrong: string[] = [];
   let last = { ids: new Set<string>(), policies: person.policiesFromNow() };
   let committedAt: number | null = null;
-  onCommit(() => (committedAt = rig.clock.now()));
+  onCommit(() => (committedAt = rig.clock.trueNow()));
 
   async function check() {
     if (committedAt === null) return;
     // A commit shows only a little after its transaction, but always before the clock moves on.
-    if (rig.clock.now() > committedAt) committedAt = null;
+    if (rig.clock.trueNow() > committedAt) committedAt = null;
     const before = last;
     const policies = person.policiesFromNow();
     const ids = new Set<string>((await listAll(rig)).map(({ id }) => id));

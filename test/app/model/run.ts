@@ -1,12 +1,13 @@
 import { expect, onTestFinished } from 'vitest';
 import type { FaultType } from '../../webmail/index.ts';
 import { expectCacheToEqual } from '../compare.ts';
-import { MINUTE, Rig, type Kind } from '../rig.ts';
+import { HOUR, MINUTE, Rig, type Kind } from '../rig.ts';
 import { storedText } from '../stored.ts';
 import { Agent } from './agent.ts';
 import { Person, randomPolicyChange } from './person.ts';
 import { makeRepeatable, randomSource } from './random.ts';
 import { watchRemovals } from './removals.ts';
+import { Truth } from './truth.ts';
 import { World } from './world.ts';
 
 const FAULTS: FaultType[] = [
@@ -23,9 +24,13 @@ const FAULTS: FaultType[] = [
   'unknown-shape',
 ];
 
+const ROUNDS = 10;
+const SKEWS = [3 * HOUR, 8 * HOUR, 48 * HOUR, 30 * 24 * HOUR].flatMap((ms) => [ms, -ms, 0]);
+
 /**
- * Random changes to a mailbox and to the policy, among random calls, faults and stops. Once it settles, the cache
- * must hold just what the last policy allows.
+ * Random changes to a mailbox and to the policy, among random calls, faults, stops and jumps of the clock. A step is
+ * one or more rounds of those, and ends with a refresh. Once it settles, the cache must hold just what the last policy
+ * allows.
  */
 export async function runModel(kind: Kind, seed: number) {
   const random = randomSource(seed);
@@ -48,11 +53,12 @@ export async function runModel(kind: Kind, seed: number) {
   const person = new Person(rig);
   const agent = new Agent(rig, world, person, random);
   const removals = watchRemovals(rig, world, person);
+  const truth = new Truth(rig, world, person, agent);
   const failures: unknown[] = [];
   const running: Promise<unknown>[] = [];
   const begin = (work: Promise<unknown>) => running.push(work.catch((error) => failures.push(error)));
   const events = [
-    () => world.arrive(rig.clock.now()),
+    () => world.arrive(rig.clock.trueNow()),
     () => world.arrive(),
     ...Array(4).fill(() => world.changeOne()),
     () =>
@@ -65,41 +71,63 @@ export async function runModel(kind: Kind, seed: number) {
     ...Array(3).fill(() => begin(agent.call())),
   ];
   // A change of policy can start the listing over, which would mend what sync got wrong. So some runs have none.
-  if (below(4)) events.push(...Array(2).fill(() => begin(person.change(randomPolicyChange(random)))));
+  let policySet: Promise<unknown> = Promise.resolve();
+  const changePolicy = () =>
+    begin((policySet = Promise.all([policySet, person.change(randomPolicyChange(random))])));
+  if (below(4)) events.push(changePolicy, changePolicy);
+  if (below(2)) events.push(() => (rig.clock.skew = pick(SKEWS)));
+  function changeInBulk() {
+    world.changeMany();
+    // Only the largest mailboxes can overflow a feed of the usual size.
+    if (below(2)) rig.webmail.faults.add('short-page', { on: ['s', 'SyncFolderItems'], size: 2, times: 3 });
+  }
 
   // The stand-in would pass a failed check on to the extension, as a failed request.
   const checkRemovals = () => removals.check().catch((error) => failures.push(error));
   // Events also fall between the requests of one step.
+  let isEventful = true;
   rig.webmail.onRequest = async () => {
     await checkRemovals();
-    if (below(4) === 0) pick(events)();
+    if (isEventful && below(4) === 0) pick(events)();
   };
-  for (let round = 0; round < 10; round++) {
+  // A refresh mends what a plain poll might not, so some runs go long without one.
+  const roundsOfAStep = pick([1, 1, 2, 5, ROUNDS]);
+  for (let round = 1; round <= ROUNDS; round++) {
+    if (below(8) === 0) changeInBulk();
     for (let count = below(8); count > 0; count--) pick(events)();
     if (below(10) === 0) account.expireToken();
     if (below(12) === 0) world.renameFolder();
     await rig.pass(pick([500, 3000, 20_000, 2 * MINUTE]));
     await rig.finish(checkRemovals());
     if (below(6) === 0) await rig.start();
+    if (round % roundsOfAStep > 0) continue;
+    isEventful = false;
+    await rig.finish(policySet.catch(() => undefined));
+    await truth.check(below(2) === 0);
+    isEventful = true;
   }
 
-  rig.webmail.onRequest = checkRemovals;
+  isEventful = false;
   rig.webmail.faults.clear();
   await rig.finish(Promise.all(running));
   // Settled: a sweep has run from start to end since the last change. It is asked for sooner than the daily one.
-  await rig.app.commands.setPace(rig.status.provider, { sweepMinutes: 2 });
-  await rig.untilCurrent();
-  await rig.pass(5 * MINUTE);
+  const [changedAt, sync] = [rig.clock.now(), () => rig.app.accounts.all[0]!.cache.state.sync];
+  await rig.until(() => rig.status.state === 'current' && sync().sweep === 'none');
+  const { lastSweepAt } = sync();
+  await rig.app.commands.setPace(rig.status.provider, { sweepMinutes: 1 });
+  await rig.until(() => sync().lastSweepAt !== lastSweepAt && sync().lastPollAt! > changedAt);
   await rig.untilCurrent();
   await rig.finish(checkRemovals());
   if (failures.length) throw failures[0];
 
   const { policy } = person;
   expect(rig.status.policy).toEqual(policy);
-  await expectCacheToEqual(rig, mailbox, (message) => world.verdictOn(message, policy));
+  await expectCacheToEqual(rig, mailbox, (message) => world.verdictOn(message, policy), person.everHadRules);
   await rig.app.commands.clearActivity();
   const stored = await storedText();
-  expect(world.secretsOf(policy).filter((secret) => stored.includes(secret))).toEqual([]);
+  expect(
+    [...world.secretsOf(policy), ...world.hiddenWords(policy)].filter((secret) => stored.includes(secret)),
+  ).toEqual([]);
   expect([removals.wrong, removals.seen()]).toEqual([[], rig.status.messages]);
   expect(mailbox.sent).toEqual([]);
 }

@@ -29,19 +29,20 @@ export class World {
     for (const folder of this.folders) this.mailbox.createFolder(folder);
   }
 
-  /** Many old messages share a date. A thread has one sender, since Gmail's lists do not say who got what. */
+  /** Many old messages share a date. Half the replies have a sender and a subject of their own. */
   arrive(date = NOW - this.random.below(400) * HOUR) {
     const { below, pick } = this.random;
     const parent = below(3) === 0 ? pick(this.mailbox.messages) : undefined;
+    const model = below(2) ? parent : undefined;
     const folder = pick(this.folders);
     const serial = this.serial++;
     const code = () => (below(4) ? '' : `. Your verification code is ${CODE}`);
     const message = this.mailbox.addParsed({
-      subject: parent?.subject ?? `Topic ${serial}${code()}`,
-      from: parent?.from ?? pick(SENDERS),
+      subject: model?.subject ?? `Topic ${serial} s${serial}e${code()}`,
+      from: model?.from ?? pick(SENDERS),
       messageId: `<${serial}@x>`,
       inReplyTo: parent?.messageId,
-      text: `Words ${serial}${code()}`,
+      text: `Words ${serial} w${serial}e${code()}`,
       date,
       labels: [folder, ...(below(2) ? ['Unread'] : [])],
     });
@@ -49,15 +50,13 @@ export class World {
   }
 
   changeOne() {
-    const { mailbox, random } = this;
-    const message = random.pick(mailbox.messages);
-    if (!message) return;
-    random.pick([
-      () => this.move(message, random.pick(this.folders)),
-      () => mailbox.setFlags(message, { unread: !message.unread }),
-      () => mailbox.setFlags(message, { starred: !message.starred }),
-      () => mailbox.remove(message),
-    ])();
+    const message = this.random.pick(this.mailbox.messages);
+    if (message) this.someChange()(message);
+  }
+
+  /** The same change to most of the mail. */
+  changeMany() {
+    this.mailbox.messages.filter(() => this.random.below(5)).forEach(this.someChange());
   }
 
   renameFolder() {
@@ -67,6 +66,16 @@ export class World {
   /** What no answer and no table may hold under a policy. */
   secretsOf(policy: AccountPolicy) {
     return [...(has(policy, ADDRESS_RULE) ? ['qdoctor'] : []), ...(policy.masking ? [CODE] : [])];
+  }
+
+  /** The words that only mail under a rule has, deleted mail too, however far behind the cache is. */
+  hiddenWords(policy: AccountPolicy) {
+    const words = { hidden: [] as string[], shown: [] as string[] };
+    for (const message of policy.rules.length ? this.trails.keys() : []) {
+      const isHidden = this.isAlwaysWithheld(message, { ...policy, notBefore: null });
+      words[isHidden ? 'hidden' : 'shown'].push(...`${message.subject} ${message.text}`.match(/[sw]\d+e/g)!);
+    }
+    return words.hidden.filter((word) => !words.shown.includes(word));
   }
 
   /** Whether the policy withholds the message, however far behind the cache is. */
@@ -92,6 +101,17 @@ export class World {
       (has(policy, ADDRESS_RULE) && message.from?.address === PRIVATE_SENDER) ||
       (has(policy, FOLDER_RULE) && isFiledAway(this.trails.get(message)!))
     );
+  }
+
+  private someChange() {
+    const { mailbox, random } = this;
+    const folder = random.pick(this.folders);
+    return random.pick<(message: Message) => void>([
+      (message) => this.move(message, folder),
+      (message) => mailbox.setFlags(message, { unread: !message.unread }),
+      (message) => mailbox.setFlags(message, { starred: !message.starred }),
+      (message) => mailbox.remove(message),
+    ]);
   }
 
   private move(message: Message, folder: string) {
