@@ -38,11 +38,11 @@ export class World {
     const serial = this.serial++;
     const code = () => (below(4) ? '' : `. Your verification code is ${CODE}`);
     const message = this.mailbox.addParsed({
-      subject: model?.subject ?? `Topic ${serial} s${serial}e${code()}`,
+      subject: model?.subject ?? `Topic ${serial} subj${serial}end${code()}`,
       from: model?.from ?? pick(SENDERS),
       messageId: `<${serial}@x>`,
       inReplyTo: parent?.messageId,
-      text: `Words ${serial} w${serial}e${code()}`,
+      text: `Words ${serial} text${serial}end${code()}`,
       date,
       labels: [folder, ...(below(2) ? ['Unread'] : [])],
     });
@@ -73,7 +73,9 @@ export class World {
     const words = { hidden: [] as string[], shown: [] as string[] };
     for (const message of policy.rules.length ? this.trails.keys() : []) {
       const isHidden = this.isAlwaysWithheld(message, { ...policy, notBefore: null });
-      words[isHidden ? 'hidden' : 'shown'].push(...`${message.subject} ${message.text}`.match(/[sw]\d+e/g)!);
+      words[isHidden ? 'hidden' : 'shown'].push(
+        ...`${message.subject} ${message.text}`.match(/[a-z]+\d+end/g)!,
+      );
     }
     return words.hidden.filter((word) => !words.shown.includes(word));
   }
