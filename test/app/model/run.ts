@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from 'vitest';
-import type { FaultType } from '../../webmail/index.ts';
+import type { Fault, FaultOptions, FaultType } from '../../webmail/faults.ts';
 import { expectCacheToEqual } from '../compare.ts';
 import { HOUR, MINUTE, Rig, type Kind } from '../rig.ts';
 import { storedText } from '../stored.ts';
@@ -57,17 +57,20 @@ export async function runModel(kind: Kind, seed: number) {
   const failures: unknown[] = [];
   const running: Promise<unknown>[] = [];
   const begin = (work: Promise<unknown>) => running.push(work.catch((error) => failures.push(error)));
+  const faults: Fault[] = [];
+  const addFault = (type: FaultType, options?: FaultOptions) =>
+    faults.push(rig.webmail.faults.add(type, options));
   const events = [
     () => world.arrive(rig.clock.trueNow()),
     () => world.arrive(),
     ...Array(4).fill(() => world.changeOne()),
     () =>
-      rig.webmail.faults.add(pick(FAULTS), {
+      addFault(pick(FAULTS), {
         times: 1 + below(3),
         after: below(3),
         retryAfter: below(2) ? 2.5 : undefined,
       }),
-    () => rig.webmail.faults.add(pick(FAULTS)),
+    () => addFault(pick(FAULTS)),
     ...Array(3).fill(() => begin(agent.call())),
   ];
   // A change of policy can start the listing over, which would mend what sync got wrong. So some runs have none.
@@ -103,7 +106,8 @@ export async function runModel(kind: Kind, seed: number) {
     if (round % roundsOfAStep > 0) continue;
     isEventful = false;
     await rig.finish(policySet.catch(() => undefined));
-    await truth.check(below(2) === 0);
+    const feedHasLied = faults.some(({ type, hits }) => type === 'missed-changes' && hits > 0);
+    await truth.check(below(2) === 0, feedHasLied);
     isEventful = true;
   }
 

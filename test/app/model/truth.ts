@@ -17,8 +17,11 @@ export class Truth {
     private readonly agent: Agent,
   ) {}
 
-  /** If `waits`, an account that is `syncing` after the refresh is checked as soon as it says `current`. */
-  async check(waits: boolean) {
+  /**
+   * If `waits`, an account that is `syncing` after the refresh is checked as soon as it says `current`. `feedHasLied`
+   * once a change feed has left changes out without a sign.
+   */
+  async check(waits: boolean, feedHasLied: boolean) {
     const { rig, person } = this;
     const policies = person.policiesFromNow();
     let answer = await rig.call('list_folders', { refresh: true });
@@ -31,11 +34,29 @@ export class Truth {
     const rows = await rig.finish(listAll(rig));
     this.agent.expectNothingWithheld({ answer, rows }, policies());
     if (stateOf() !== 'current') return;
+    if (feedHasLied && rig.status.provider === 'outlook') return this.expectOwnCounts();
     this.expectCounts(answer.accounts[0].folders);
     const messages = messagesById(this.world.mailbox, rig.status.provider);
     const shown = rows.flatMap(({ id }) => messages.get(id) ?? []);
     const withheld = shown.filter((message) => this.world.verdictOn(message, person.policy) === 'withheld');
     expect(withheld.map(({ key }) => key)).toEqual([]);
+  }
+
+  /**
+   * Outlook then has only its counts to go by, in which changes to hidden and to visible mail can cancel out. So they
+   * are compared with the cache's, hidden mail included. Mail outside the sync window may make up the rest.
+   */
+  private expectOwnCounts() {
+    const { folders } = this.world.mailbox.expected('outlook');
+    const { tally } = this.rig.app.accounts.all[0]!.cache;
+    const { notBefore } = this.person.policy;
+    const wrong = folders.filter(({ id, total, unread }) => {
+      const held = tally.allIn(id);
+      return [total - held.total, unread - held.unread].some(
+        (gap) => gap < 0 || (gap > 0 && notBefore === null),
+      );
+    });
+    expect(wrong, 'counts of an account that says it is current').toEqual([]);
   }
 
   /** Each folder's total and unread count are the mailbox's, less what the policy withholds. */
