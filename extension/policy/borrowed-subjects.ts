@@ -7,7 +7,8 @@ import type { AccountCache, CacheWriter } from '../store/account-cache.ts';
 import type { Batch } from '../store/batch.ts';
 import { Flag } from '../store/flags.ts';
 import { isMarker } from '../store/records.ts';
-import { UNKNOWN_VERSION, type FiledRow, type StoredRow } from './filing.ts';
+import type { HeaderRow } from '../store/views.ts';
+import { UNKNOWN_VERSION, type StoredRow } from './filing.ts';
 
 const KEYS_PER_BATCH = 1000;
 
@@ -60,7 +61,7 @@ async function withhold(cache: AccountCache, batch: Batch, keys: number[]): Prom
 }
 
 /** The oldest cached message of the thread, unless that one answers another. */
-async function presumedLender(cache: AccountCache, row: FiledRow): Promise<number | undefined> {
+async function presumedLender(cache: AccountCache, row: HeaderRow): Promise<number | undefined> {
   const { columns } = cache;
   const timeOf = (key: number): number => columns.receivedAt[key] ?? 0;
   const oldest = columns

@@ -3,6 +3,7 @@ import { Flag } from '../store/flags.ts';
 import type { AccountCache, CacheWriter } from '../store/account-cache.ts';
 import { freshSync } from '../store/records.ts';
 import type { AccountPolicy } from '../store/settings.ts';
+import { withholdStoredSubjects } from './borrowed-subjects.ts';
 import { refile } from './filing.ts';
 import { mayFetchBodies, updatePending, waitsForRecipients } from './mode.ts';
 import { remask } from './remask.ts';
@@ -107,6 +108,7 @@ async function settle(cache: AccountCache, writer: CacheWriter): Promise<void> {
     for (const key of kept) if (batch.has(key, Flag.visible)) updatePending(batch, key);
     if (batch.cells.size) await writer.commit(batch);
   }
+  if (hiding) await withholdStoredSubjects(cache, writer);
   const last = writer.newBatch();
   last.state.unsettled = null;
   await writer.commit(last);

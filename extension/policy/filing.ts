@@ -8,9 +8,7 @@ import { maskedHeader } from './content.ts';
 import { updatePending, waitsForRecipients } from './mode.ts';
 import { hidingOf, NOT_HIDDEN, participantsOf, UNNAMED, type Hiding } from './rules.ts';
 
-/** `subjectOf` is as the provider gave it. Format 1 stored none. */
-export type FiledRow = HeaderRow & Pick<RemoteMessage, 'subjectOf'>;
-export type StoredRow = FiledRow | MarkerRow;
+export type StoredRow = HeaderRow | MarkerRow;
 
 /** A version that matches none, so that a provider takes the message for changed. */
 export const UNKNOWN_VERSION = '';
@@ -55,7 +53,7 @@ export function fileMessage(
     before && sameContent && !message.headersComplete && batch.has(key, Flag.headersComplete);
   const { headers, redacted } = keepsHeaders ? before : { headers: message.headers, redacted: false };
   const complete = keepsHeaders || message.headersComplete;
-  const plain: FiledRow = {
+  const plain: HeaderRow = {
     key,
     remoteId,
     remoteThreadId,

@@ -55,6 +55,8 @@ export function participantsOf({ from, to, cc, bcc, replyTo }: Headers): Address
 }
 
 function covers(value: string, email: string): boolean {
+  // A path in Outlook's directory could be anyone.
+  if (email.startsWith('/o=')) return true;
   if (!value.includes('@')) return email.endsWith(`@${value}`) || email.endsWith(`.${value}`);
   // ada+news@example.org is ada@example.org.
   return email === value || email.replace(/\+[^@+]*@/, '@') === value;

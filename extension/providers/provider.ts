@@ -82,6 +82,8 @@ export interface SourceContext {
   mayFetchBodies: boolean;
   /** Unless it is false, a hiding rule may apply, and no mail may be given whose folders are only a guess. */
   hasRules?: boolean;
+  /** The folders whose mail is withheld. Mail that may have been moved into one is looked for first. */
+  hiddenFolderIds?: string[];
   /** Nobody waits for this: it is no agent's call or refresh. */
   routine?: boolean;
   /** The last that was stored, for the methods that are no steps. */

@@ -73,7 +73,14 @@ export async function upgradeFrom1(transaction: Transaction): Promise<void> {
     borrowsSubjects && state.policy.rules.length > 0
       ? { masking: false, ...state.unsettled, hiding: true }
       : state.unsettled;
-  await writeState(states, { ...state, threadCount: threads.size, arrivals, sync, unsettled });
+  await writeState(states, {
+    ...state,
+    threadCount: threads.size,
+    arrivals,
+    sync,
+    unsettled,
+    maskedByOldRules: state.count,
+  });
 }
 
 async function headersOf(transaction: Transaction, chunk: number): Promise<HeaderRow[]> {

@@ -21,6 +21,8 @@ export interface HeaderRow extends MessageRef {
   headers: Headers;
   /** For hiding rules alone, while the real recipients are not known. */
   possibleRecipients?: Address[];
+  /** The webmail's id of the message whose subject stands in for this one's. Format 1 stored none. */
+  subjectOf?: string;
   /** Masking changed the subject. */
   redacted: boolean;
 }

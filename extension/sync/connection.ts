@@ -63,6 +63,7 @@ export class Connection {
         notBefore: cache.state.policy.notBefore,
         mayFetchBodies: mayFetchBodies(cache.state.policy),
         hasRules: cache.state.policy.rules.length > 0,
+        hiddenFolderIds: Object.keys(cache.state.hiddenFolders),
         routine: purpose !== 'agent',
         checkpoint: cache.state.sync.checkpoint,
         now: () => clock.now(),

@@ -96,10 +96,7 @@ function stateOf(sync: AccountSync, ofContent: boolean): Pick<Health, 'state' | 
     );
   }
   if (differs && sweep !== 'needed')
-    return behind(
-      'syncing',
-      'The cache may differ from the mailbox. list_folders with refresh compares them now.',
-    );
+    return behind('syncing', 'The cache may differ from the mailbox, and has yet to be compared with it.');
   if (sweep === 'needed')
     return behind('syncing', 'The cache is being compared with the mailbox, whose counts differ.');
   const { listHeaders, invites, oldBodies } = sync.errands;

@@ -1,7 +1,6 @@
 import { withholdListedSubjects } from '../policy/borrowed-subjects.ts';
 import { admitListing } from '../policy/intake.ts';
 import type { Step, SweepScope } from '../providers/provider.ts';
-import type { StepContext } from '../providers/step-context.ts';
 import type { SyncRecord } from '../store/records.ts';
 import type { Connection } from './connection.ts';
 import type { Purpose } from './pacer.ts';
@@ -12,9 +11,8 @@ export type StepKind = 'backfill' | 'poll' | 'sweep';
 export async function takeStep(connection: Connection, kind: StepKind, purpose: Purpose): Promise<boolean> {
   const { cache, source, signal, clock } = connection;
   const startedAt = clock.now();
-  const step = await connection.ask(purpose, (given) => {
-    const { sync, hiddenFolders } = cache.state;
-    const context: StepContext = { ...given, hiddenFolderIds: Object.keys(hiddenFolders) };
+  const step = await connection.ask(purpose, (context) => {
+    const { sync } = cache.state;
     return kind === 'sweep'
       ? source.sweep(
           sync.checkpoint,

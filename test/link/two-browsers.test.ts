@@ -11,7 +11,7 @@ import type { RelayProcess } from './relay-process.ts';
 import { createRig, until } from './rig.ts';
 
 const ME = 'me@example.com';
-const OTHER = 'other@example.com';
+const OTHER = 'another@example.com';
 const mailbox = mailboxOf(
   { subject: 'Old', date: NOW - 400 * 24 * HOUR },
   { subject: 'Scan', from: 'desk@clinic.example', messageId: '<scan@x>' },

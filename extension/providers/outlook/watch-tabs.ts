@@ -1,13 +1,11 @@
 import pLimit from 'p-limit';
-import { browser, type Browser } from 'wxt/browser';
+import { browser } from 'wxt/browser';
+import { headersOf, isSentBy, type SentRequest } from '../page-requests.ts';
 import type { OutlookSessions } from './sessions.ts';
 import { OUTLOOK_ORIGINS } from './sites.ts';
 
 /** storage.session lives in memory, ends with the browser, and is closed to content scripts. */
 const STORAGE_KEY = 'outlookSessions';
-
-/** Chrome names the sender in `initiator`, Firefox in `originUrl`. */
-type SentRequest = Browser.webRequest.OnSendHeadersDetails & { originUrl?: string; incognito?: boolean };
 
 /**
  * Feeds `sessions` from the requests of open Outlook pages. Call it in the background's first turn, since only
@@ -34,13 +32,11 @@ export function watchOutlookTabs(
   inTurn(() => restored);
 
   const observe = async (request: SentRequest): Promise<void> => {
-    const sender = request.initiator ?? request.originUrl ?? '';
-    const pageOrigin = OUTLOOK_ORIGINS.find((origin) => `${sender}/`.startsWith(`${origin}/`));
-    if (!pageOrigin || request.incognito || !(await mayObserve())) return;
-    const headers = (request.requestHeaders ?? []).map(({ name, value }) => [name, value ?? ''] as const);
+    const pageOrigin = OUTLOOK_ORIGINS.find((origin) => isSentBy(origin, request));
+    if (!pageOrigin || !(await mayObserve())) return;
     // The page's service worker has no tab, and can outlive the last one.
     if (request.tabId < 0 && !(await openOrigins()).has(pageOrigin)) return;
-    sessions.observe(request.url, Object.fromEntries(headers), {
+    sessions.observe(request.url, headersOf(request), {
       pageOrigin,
       ...(request.tabId >= 0 && { tabId: request.tabId }),
     });

@@ -1,7 +1,7 @@
 /** Mail that has been moved under a hiding rule is found by listing that label, long before a sweep would come to it. */
 import type { CountGap } from '../../counts.ts';
 import { hasFault } from '../../errors.ts';
-import type { StepContext } from '../../step-context.ts';
+import type { SourceContext } from '../../provider.ts';
 import type { Visit } from '../transport/visit.ts';
 import { sweepFound, withMismatch } from './audit.ts';
 import type { GmailStep } from './backfill.ts';
@@ -12,7 +12,7 @@ import { nextWithin, tryWindow } from './windows.ts';
 
 /** Notes the hidden labels whose gap has grown since it was `before`, and after a bulk change those without a count. */
 export function withGrownLabels(
-  { cache, hiddenFolderIds = [] }: StepContext,
+  { cache, hiddenFolderIds = [] }: SourceContext,
   checkpoint: GmailCheckpoint,
   before: CountGap,
   move: Move | null,
@@ -61,7 +61,7 @@ export async function listHiddenLabel(visit: Visit, checkpoint: GmailCheckpoint)
 }
 
 /** Mail that was withheld for want of its label's name has to be listed again once the name is known. */
-export function afterNaming({ cache, hiddenFolderIds = [] }: StepContext, step: GmailStep): GmailStep {
+export function afterNaming({ cache, hiddenFolderIds = [] }: SourceContext, step: GmailStep): GmailStep {
   const isNamed = (id: string): boolean =>
     step.folders?.some((each) => each.id === id && !each.unnamed) ?? false;
   const waited = cache.folders().filter(({ id, unnamed }) => unnamed && hiddenFolderIds.includes(id));

@@ -1,14 +1,12 @@
 import pLimit from 'p-limit';
-import { browser, type Browser } from 'wxt/browser';
+import { browser } from 'wxt/browser';
+import { headersOf, isSentBy, type SentRequest } from '../../page-requests.ts';
 import type { TabListener } from '../../provider.ts';
 import type { Memory } from './memory.ts';
 import { ORIGIN, SYNC_QUERY } from './requests.ts';
 
 /** storage.session lives in memory, ends with the browser, and is closed to content scripts. */
 const STORAGE_KEY = 'gmailMemory';
-
-/** Chrome names the sender in `initiator`, Firefox in `originUrl`. */
-type SentRequest = Browser.webRequest.OnSendHeadersDetails & { originUrl?: string; incognito?: boolean };
 
 /** Firefox still lists a tab while it reports its closing. */
 async function openTabs(closedTabId?: number): Promise<Record<string, number>> {
@@ -37,11 +35,9 @@ export function watchGmailTabs(memory: Memory, { mayObserve, onSession }: TabLis
   inTurn(() => restored);
 
   const observe = async (request: SentRequest): Promise<void> => {
-    const isFromPage = `${request.initiator ?? request.originUrl ?? ''}/`.startsWith(`${ORIGIN}/`);
     // What the extension sends through a tab has the page's origin too.
-    if (!isFromPage || request.url.endsWith(SYNC_QUERY) || request.incognito || !(await mayObserve())) return;
-    const headers = (request.requestHeaders ?? []).map(({ name, value }) => [name, value ?? ''] as const);
-    memory.observe(request.url, Object.fromEntries(headers));
+    if (!isSentBy(ORIGIN, request) || request.url.endsWith(SYNC_QUERY) || !(await mayObserve())) return;
+    memory.observe(request.url, headersOf(request));
   };
 
   browser.webRequest.onSendHeaders.addListener(
