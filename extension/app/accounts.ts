@@ -61,10 +61,11 @@ export class Accounts {
   async setPolicy(address: string, change: Partial<AccountPolicy>): Promise<void> {
     await this.change(async () => {
       const account = this.get(address);
-      const { policy, hiddenFolders } = account.cache.state;
+      const { policy, policyRevision = 0, hiddenFolders } = account.cache.state;
+      const next = { policy: { ...policy, ...change }, policyRevision: policyRevision + 1, hiddenFolders };
       // The copy goes first, so that it is never the older of the two.
-      await this.keepCopy(account, { policy: { ...policy, ...change }, hiddenFolders });
-      await account.setPolicy(change);
+      await this.keepCopy(account, next);
+      await account.setPolicy(next);
       await this.keepCopy(account, copyOf(account));
     });
     // A purge can take a while, and the person's next change must not wait for it.
@@ -191,6 +192,13 @@ export class Accounts {
     const account: Account = new Account(cache, source, channel, this.profile.disk, (error) => {
       if (this.all.includes(account)) this.tend(account, error).catch(() => undefined);
     });
+    // The database has fallen back to an earlier state, or the browser stopped in the middle of a change.
+    if (copy && (copy.policyRevision ?? 0) > (cache.state.policyRevision ?? 0)) {
+      await account.setPolicy(copy).catch(async (error: unknown) => {
+        await cache.close();
+        throw error;
+      });
+    }
     this.copies.set(account, copy);
     // Without room for it, the next turn of sync tries again.
     await this.keepCopy(account, copyOf(account)).catch(() => undefined);
@@ -218,6 +226,7 @@ export class Accounts {
 
 const copyOf = ({ cache: { state } }: Account): PolicyCopy => ({
   policy: state.policy,
+  policyRevision: state.policyRevision,
   hiddenFolders: state.hiddenFolders,
 });
 

@@ -1,7 +1,7 @@
 import { UNLISTED_VERSION } from '../mail/unlisted.ts';
 import { Flag } from '../store/flags.ts';
 import type { AccountCache, CacheWriter } from '../store/account-cache.ts';
-import { freshSync } from '../store/records.ts';
+import { freshSync, type PolicyCopy } from '../store/records.ts';
 import type { AccountPolicy } from '../store/settings.ts';
 import { withholdStoredSubjects } from './borrowed-subjects.ts';
 import { refile } from './filing.ts';
@@ -18,7 +18,7 @@ const KEYS_PER_BATCH = 1000;
  */
 export function changePolicy(
   cache: AccountCache,
-  change: Partial<AccountPolicy>,
+  { policy, policyRevision, hiddenFolders }: PolicyCopy,
   now: number,
   onInForce: () => void,
 ): Promise<void> {
@@ -26,8 +26,7 @@ export function changePolicy(
     async (writer) => {
       const batch = writer.newBatch();
       const before = batch.state.policy;
-      const policy = { ...before, ...change };
-      batch.state.policy = policy;
+      Object.assign(batch.state, { policy, policyRevision });
       const { unsettled } = batch.state;
       batch.clearsContents = policy.mode === 'metadata' && before.mode === 'full';
       batch.clearsExtracts = batch.clearsContents || policy.masking !== before.masking;
@@ -36,11 +35,10 @@ export function changePolicy(
         masking: (unsettled?.masking ?? false) || before.masking !== policy.masking,
         contentsCleared: (unsettled?.contentsCleared ?? false) || batch.clearsContents,
       };
-      batch.state.hiddenFolders = hiddenFoldersOf(
-        batch.state.folders,
-        policy.rules,
-        batch.state.hiddenFolders,
-      );
+      batch.state.hiddenFolders = hiddenFoldersOf(batch.state.folders, policy.rules, {
+        ...hiddenFolders,
+        ...batch.state.hiddenFolders,
+      });
       if (needsNewListing(cache, before, policy)) batch.state.sync = freshSync(now);
       // Mail that was deleted earlier may be just what the new policy withholds.
       batch.purgesRemoved = withholdsMore(before, policy);

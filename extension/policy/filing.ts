@@ -1,3 +1,4 @@
+import { hash53 } from '../../shared/ids.ts';
 import { looksBulk, withListHeaders } from '../mail/bulk.ts';
 import type { RemoteMessage } from '../mail/model.ts';
 import { Flag } from '../store/flags.ts';
@@ -6,7 +7,7 @@ import { isMarker, type MarkerRow } from '../store/records.ts';
 import type { HeaderRow } from '../store/views.ts';
 import { maskedHeader } from './content.ts';
 import { updatePending, waitsForRecipients } from './mode.ts';
-import { hidingOf, NOT_HIDDEN, participantsOf, UNNAMED, type Hiding } from './rules.ts';
+import { hidingOf, NOT_HIDDEN, participantsOf, ruleId, UNNAMED, type Hiding } from './rules.ts';
 
 export type StoredRow = HeaderRow | MarkerRow;
 
@@ -28,12 +29,20 @@ function fileMarker(batch: Batch, row: StoredRow, hiding: Hiding): void {
   batch.setFlag(key, Flag.pending, waits);
 }
 
+/** Whatever hid a message whose marker is lost may have been any rule on a folder. */
+function lostHiding(batch: Batch, remoteId: string): Hiding {
+  const { lostMarkers, policy } = batch.state;
+  const hash = hash53(remoteId);
+  if (!lostMarkers?.includes(hash) && !batch.hadMarker(hash)) return NOT_HIDDEN;
+  return { hiddenBy: policy.rules.filter(({ kind }) => kind === 'folder').map(ruleId), hiddenIn: [] };
+}
+
 function judge(batch: Batch, row: StoredRow, before: StoredRow | undefined): Hiding {
   // A guess from the thread serves only where the real recipients will never be known.
   const guessed =
     isMarker(row) || waitsForRecipients(batch.state.policy) ? [] : (row.possibleRecipients ?? []);
   const participants = isMarker(row) ? [] : [...participantsOf(row.headers), ...guessed];
-  const earlier = before && isMarker(before) ? before : NOT_HIDDEN;
+  const earlier = before && isMarker(before) ? before : before ? NOT_HIDDEN : lostHiding(batch, row.remoteId);
   return hidingOf(batch.state, { folderIds: batch.folderIdsOf(row.key), participants }, earlier);
 }
 

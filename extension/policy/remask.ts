@@ -5,6 +5,7 @@ import { Flag } from '../store/flags.ts';
 import { isMarker } from '../store/records.ts';
 import { maskedHeader, maskingContent } from './content.ts';
 import { UNKNOWN_VERSION, type StoredRow } from './filing.ts';
+import { forgetBody } from './mend.ts';
 
 const KEYS_AT_ONCE = 500;
 
@@ -15,6 +16,7 @@ export async function remask(cache: AccountCache, batch: Batch, stored: StoredRo
   const slice = new TimeSlice();
   for (const [index, row] of rows.entries()) {
     const content = contents[index];
+    if (!content) forgetBody(batch, row.key);
     if (batch.state.policy.masking) {
       const header = maskedHeader(row);
       const body = content && (await slice.run(maskingContent(content, row.headers.subject)));

@@ -43,7 +43,11 @@ export function hiddenFoldersOf(
     const covered = folders.filter((folder) =>
       roots.some((root) => `${fold(folder.path)}/`.startsWith(root)),
     );
-    for (const folder of covered) hidden.set(folder.id, [...(hidden.get(folder.id) ?? []), id]);
+    // A cache that has started anew has no folders yet.
+    const remembered =
+      folders.length > 0 ? [] : Object.keys(before).filter((each) => before[each]?.includes(id));
+    for (const each of [...covered.map((folder) => folder.id), ...remembered])
+      hidden.set(each, [...(hidden.get(each) ?? []), id]);
   }
   if (rules.some(({ kind }) => kind === 'folder'))
     for (const { id, unnamed } of folders) if (unnamed && !hidden.has(id)) hidden.set(id, [UNNAMED]);
@@ -74,8 +78,11 @@ export function hidingOf(
 ): Hiding {
   if (!policy.rules.length) return NOT_HIDDEN;
   const emails = participants.map(({ email }) => fold(email));
-  // Deleting a message, or its label, takes it out of the hidden folder without being a wish to show it.
+  const isInInbox = folders.some(({ id, role }) => role === 'inbox' && folderIds.includes(id));
+  // Deleting a message or its label, or archiving it out of a tab, takes it out of the hidden folder without being a
+  // wish to show it.
   const discarded =
+    (!isInInbox && folders.some(({ id, category }) => category && before.hiddenIn.includes(id))) ||
     folders.some(({ id, role }) => (role === 'trash' || role === 'junk') && folderIds.includes(id)) ||
     before.hiddenIn.some((hiddenId) => !folders.some(({ id }) => id === hiddenId));
   const hiddenNow = folderIds.filter((id) => Object.hasOwn(hiddenFolders, id));

@@ -47,6 +47,11 @@ export class Batch {
     return (this.get(key, 'flags') & flag) !== 0;
   }
 
+  /** Whether the columns knew this id as a marker's, before this batch. */
+  hadMarker(idHash: number): boolean {
+    return this.columns.has(this.columns.keyOf(idHash) ?? -1, Flag.marker);
+  }
+
   folderIdsOf(key: number): string[] {
     return this.state.folderSets[this.get(key, 'folderSet')] ?? [];
   }

@@ -19,21 +19,24 @@ export class ProfileBackup {
 
   /** Makes a change to the settings or the accounts. */
   async around(change: () => Promise<unknown>): Promise<void> {
-    if ((await this.read()) !== null) await this.space.writeBackup(null);
+    await this.space.writeBackup(null).catch(async (error: unknown) => {
+      // A browser that cannot keep a backup at all can still have its settings changed.
+      if ((await this.read()) !== null) throw error;
+    });
     await change();
-    await this.renewIfAbsent();
+    await this.renew();
   }
 
   /** It never fails. */
-  async renewIfAbsent(): Promise<void> {
+  async renew(): Promise<void> {
     const { database } = this;
     try {
-      if ((await this.read()) !== null) return;
       const [settings, accounts] = await Promise.all([
         database.settings.get('settings'),
         database.accounts.toArray(),
       ]);
-      if (settings) await this.space.writeBackup(JSON.stringify({ settings, accounts } satisfies Backup));
+      const text = settings && JSON.stringify({ settings, accounts } satisfies Backup);
+      if (text && text !== JSON.stringify(await this.read())) await this.space.writeBackup(text);
     } catch {
       // Without a backup, the person has to set Mailsill up again, and nothing is shown until then.
     }

@@ -28,7 +28,7 @@ export class Profile {
     const stored = await profile.use(({ settings }) => settings.get('settings'));
     profile.settings = { ...DEFAULT_SETTINGS, ...stored };
     // Format 1 made no backup.
-    void profile.changes(() => profile.backup.renewIfAbsent());
+    void profile.changes(() => profile.backup.renew());
     return profile;
   }
 

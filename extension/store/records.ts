@@ -81,6 +81,8 @@ export type ArrivalKind = Exclude<keyof Arrivals, 'origin'>;
 /** What commits with every batch. A field is replaced and never changed in place, or it would not be written. */
 export interface AccountState {
   policy: AccountPolicy;
+  /** How often the policy has been changed. It tells which of this and its copy is the newer. */
+  policyRevision?: number;
   /** Set while stored mail is being brought in line with a new `policy`: which rows have to be looked at again. */
   unsettled: { hiding: boolean; masking: boolean; contentsCleared?: boolean } | null;
   folders: Folder[];
@@ -95,6 +97,8 @@ export interface AccountState {
   threadCount: number;
   /** How many keys are in use, by which a loss in the columns is noticed. Absent until the first commit. */
   known?: number;
+  /** The hashes of the ids of hidden messages whose markers were found damaged. */
+  lostMarkers?: number[];
   /** The keys below this were masked by an earlier release, whose rules missed more. */
   maskedByOldRules?: number;
   /** How often mail has been given other keys. */
@@ -104,7 +108,7 @@ export interface AccountState {
 }
 
 /** What decides which mail is withheld. */
-export type PolicyCopy = Pick<AccountState, 'policy' | 'hiddenFolders'>;
+export type PolicyCopy = Pick<AccountState, 'policy' | 'policyRevision' | 'hiddenFolders'>;
 
 /** What protects the account across restarts. */
 export interface Restraint {

@@ -7,12 +7,11 @@ import { DEFAULT_POLICY } from './settings.ts';
 
 export type StateTable = Table<Partial<AccountState>, string>;
 
-function firstState({ policy, hiddenFolders }: PolicyCopy, now: number): AccountState {
+function firstState(copy: PolicyCopy, now: number): AccountState {
   return {
-    policy,
+    ...copy,
     unsettled: null,
     folders: [],
-    hiddenFolders,
     purgeDue: false,
     folderSets: [[]],
     count: 0,

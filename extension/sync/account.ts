@@ -3,7 +3,8 @@ import type { Http } from '../providers/http.ts';
 import type { MailSource } from '../providers/provider.ts';
 import type { AccountCache } from '../store/account-cache.ts';
 import type { Disk } from '../store/disk.ts';
-import type { AccountPolicy, Pace } from '../store/settings.ts';
+import type { PolicyCopy } from '../store/records.ts';
+import type { Pace } from '../store/settings.ts';
 import { AccountSync } from './account-sync.ts';
 import type { Clock } from './clock.ts';
 import { Connection } from './connection.ts';
@@ -73,11 +74,11 @@ export class Account {
     this.sync.wake();
   }
 
-  async setPolicy(change: Partial<AccountPolicy>): Promise<void> {
+  async setPolicy(next: PolicyCopy): Promise<void> {
     // Both before and after: a job that begins in between still plans under the old policy.
     this.connection.interrupt();
     try {
-      await changePolicy(this.cache, change, this.connection.clock.now(), () => this.connection.interrupt());
+      await changePolicy(this.cache, next, this.connection.clock.now(), () => this.connection.interrupt());
     } finally {
       this.sync.retry();
     }

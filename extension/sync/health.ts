@@ -1,6 +1,7 @@
 import type { SyncState } from '../../shared/account.ts';
 import type { Problem, ProblemKind } from '../../shared/problem.ts';
 import { isWithin } from '../../shared/time-span.ts';
+import { UNNAMED } from '../policy/rules.ts';
 import type { AccountSync } from './account-sync.ts';
 import { SECOND } from './clock.ts';
 import type { Connection } from './connection.ts';
@@ -104,6 +105,18 @@ function stateOf(sync: AccountSync, ofContent: boolean): Pick<Health, 'state' | 
     return behind('syncing', 'Stored mail is still being checked for the marks of newsletters and lists.');
   if (ofContent && (invites.isUnderWay || oldBodies.isUnderWay))
     return behind('syncing', 'The invitations in stored mail are still being read.');
+  if (
+    Object.entries(cache.state.hiddenFolders).some(
+      ([id, by]) => by.includes(UNNAMED) && cache.tally.allIn(id).total > 0,
+    )
+  )
+    return troubled(
+      problem(
+        'incomplete',
+        'The webmail has not named a label, so its mail is withheld in case a rule covers it.',
+        null,
+      ),
+    );
   const missing = unreadable + sync.details.failed;
   if (missing)
     return troubled(

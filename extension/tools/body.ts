@@ -3,16 +3,13 @@ import { errorBody } from '../../shared/errors.ts';
 import type { View } from '../../shared/tools/index.ts';
 import type { BodyFields } from '../../shared/tools/results.ts';
 import { compactBody, renderBody } from '../mail/clean/index.ts';
-import type { BodyPart } from '../mail/model.ts';
-import { parentHashOf } from '../store/column-format.ts';
 import type { ContentRow, ContentView, HeaderRow } from '../store/views.ts';
 import { toolErrorFrom } from '../sync/trouble.ts';
 import { attachmentList } from './format.ts';
 import { inviteOf } from './invite.ts';
 import type { ContentMailbox } from './mailbox.ts';
+import { fetchQuoted, quotedTexts } from './quoted-mail.ts';
 import { rangeOf } from './range.ts';
-
-const EARLIER_MESSAGES = 3;
 
 interface BodyOptions {
   view: View;
@@ -31,6 +28,7 @@ export async function completeBodies(
   mailbox: ContentMailbox,
   keys: number[],
   signal: AbortSignal,
+  view: View = 'full',
 ): Promise<string | null> {
   try {
     // A reply that is slow to come is still stored, but the call does not wait for it.
@@ -38,26 +36,13 @@ export async function completeBodies(
     await abortable(mailbox.fetchClipped(keys, signal), signal);
     // The bodies are whole by now, so running out of time here is no failure.
     await abortable(mailbox.fetchInvites(keys, signal), signal).catch(() => undefined);
+    if (view === 'compact')
+      await abortable(fetchQuoted(mailbox, keys, signal), signal).catch(() => undefined);
     return null;
   } catch (error) {
     const { message, hint } = errorBody(toolErrorFrom(error));
     return `${message} ${hint}`;
   }
-}
-
-/** The bodies that a message may be quoting between its own words: its parent's, and those just before it. */
-async function earlierTexts(
-  view: ContentView,
-  { key, headers }: HeaderRow,
-  parts: BodyPart[],
-): Promise<string[]> {
-  if (!parts.some(({ kind, text }) => kind === 'new' && /^ *>/m.test(text))) return [];
-  const thread = view.columns.threadOf(key);
-  const parent = view.columns.keyOfRfcId(parentHashOf(headers));
-  const keys = new Set([parent ?? key, ...thread.slice(0, thread.indexOf(key)).slice(-EARLIER_MESSAGES)]);
-  keys.delete(key);
-  const contents = await view.contents([...keys]);
-  return contents.map((content) => content?.parts.map(({ text }) => text).join('') ?? '');
 }
 
 export async function bodyFields(
@@ -73,7 +58,7 @@ export async function bodyFields(
       ? compactBody(parts, {
           subject: row.headers.subject,
           includeQuoted,
-          earlier: await earlierTexts(view, row, parts),
+          earlier: await quotedTexts(view, row, parts),
         })
       : renderBody(parts, options);
   const range = rangeOf(rendered.text, content ? options.offset : 0, options.maxChars, 'body_offset');

@@ -66,7 +66,7 @@ export async function readMessage(
     return key;
   };
   const wanted = await mailbox.read(({ view }) => Promise.resolve(locate(view)));
-  const fetchFailure = await completeBodies(mailbox, [wanted], context.signal);
+  const fetchFailure = await completeBodies(mailbox, [wanted], context.signal, args.view);
   const twins = await twinsOf(context.mailboxes, args.message_id);
   return mailbox.read(async ({ view, trust }) => {
     const key = locate(view);

@@ -62,7 +62,7 @@ export async function readThread(
       const keys = await mailbox.read(({ view }) =>
         Promise.resolve(ids.flatMap((id) => readableKeys(view, id, args))),
       );
-      fetchFailures.set(mailbox, await completeBodies(mailbox, keys, signal));
+      fetchFailures.set(mailbox, await completeBodies(mailbox, keys, signal, args.view));
     }),
   );
   const { threads, trust, messageIds, warnings } = await readThreads(

@@ -130,3 +130,22 @@ describe.each(PROVIDERS)('the compact view of %s', (kind) => {
     expect((await call(tool, { message_ids: ['<0@x>'], after: 'soon' })).error.code).toBe('invalid_input');
   });
 });
+
+it('gives a reply the same length before and after sync has come to its parent', async () => {
+  const fillers = Array.from({ length: 120 }, (_, i) => ({ subject: `Filler ${i}`, date: START + 1000 + i }));
+  const mailbox = mailboxOf({ ...inThread(0), text: quote.replaceAll('> ', '') }, ...fillers, {
+    ...inThread(1),
+    text: `${quote}\n\nAgreed.\n\n${quote}\n\nAnd again.`,
+  });
+  const rig = await Rig.synced('outlook', mailbox, { mode: 'metadata' });
+  await rig.setPolicy({ mode: 'full' });
+  const read = async () =>
+    JSON.parse(await rig.callAs({ view: 'compact' }, 'read_message', { message_id: '<1@x>' }));
+  const early = await read();
+  await rig.untilCurrent();
+  expect(early.sync_trust[0].bodies_pending).toBeGreaterThan(0);
+  expect([early.message.body, early.message.body_omissions]).toEqual([
+    (await read()).message.body,
+    ['quotes_shortened'],
+  ]);
+});

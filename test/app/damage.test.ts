@@ -1,5 +1,6 @@
 import Dexie from 'dexie';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { dumpDatabases, restoreDatabases } from '../upgrade/dump.ts';
 import { Mailbox } from '../webmail/index.ts';
 import { expectCacheToEqual } from './compare.ts';
 import { HOUR, mailboxOf, MINUTE, NOW, PROVIDERS, Rig } from './rig.ts';
@@ -77,6 +78,38 @@ describe.each(PROVIDERS)('an account of %s whose database is lost', (kind) => {
     expect([rig.status.policy, results.map(({ subject }: any) => subject)]).toEqual([policy, ['Lunch']]);
   });
 
+  it('and whose settings change before the folders are back keeps a renamed folder hidden', async () => {
+    const rig = await guarded();
+    await rig.app.commands.startOver(ME);
+    await rig.setPolicy({ allowDrafts: true });
+    await rig.catchUp();
+    expect((await rig.call('search_emails', { query: 'in:anywhere' })).total).toBe(1);
+  });
+
+  it.each([`mailsill:${ME}`, 'mailsill'])('in the last changes of %s keeps the newer rules', async (name) => {
+    const rig = await Rig.synced(kind, mailboxOf({ subject: 'Results', from: 'doctor@clinic.example' }));
+    const before = (await dumpDatabases()).filter((database: any) => database.name === name);
+    await rig.setPolicy({ rules: [{ kind: 'address', value: 'clinic.example' }] });
+    rig.stop();
+    await rig.pass(1000);
+    await Dexie.delete(name);
+    await restoreDatabases(before);
+    await rig.start();
+    expect([(await rig.call('search_emails')).total, rig.status.policy.rules.length]).toEqual([0, 1]);
+  });
+
+  it('in its markers keeps mail hidden that went from a hidden folder to the trash', async () => {
+    const mailbox = mailboxOf({ subject: 'Bill', labels: ['Private'] }, { subject: 'Lunch' });
+    const rig = await Rig.synced(kind, mailbox, { rules: [{ kind: 'folder', value: 'Private' }] });
+    mailbox.move(mailbox.messages[0]!, 'Trash');
+    await rig.catchUp();
+    await tamper(empty('headers'));
+    await rig.start();
+    await rig.call('search_emails');
+    await rig.catchUp();
+    expect((await rig.call('search_emails', { query: 'in:anywhere' })).total).toBe(1);
+  });
+
   it('while it runs does so too', async () => {
     const rig = await guarded();
     await Dexie.delete(`mailsill:${ME}`);
@@ -131,6 +164,38 @@ describe.each(PROVIDERS)('damage to the cache of %s', (kind) => {
     const { message } = await rig.call('read_message', { message_id: '<1@x>' });
     expect([message.body, message.body_content_status]).toEqual(['Words 1', 'complete']);
   });
+});
+
+it('masks a body that could not be read just as masking was switched on', async () => {
+  const mail = { subject: 'Sign in', text: 'Your verification code is 482913.', messageId: '<c@x>' };
+  const rig = await Rig.synced('outlook', mailboxOf(mail), { masking: false });
+  const { get } = IDBObjectStore.prototype;
+  const failing = vi.spyOn(IDBObjectStore.prototype, 'get').mockImplementation(function (
+    this: IDBObjectStore,
+    key,
+  ) {
+    if (this.name === 'contents') throw new DOMException('Unreadable.', 'UnknownError');
+    return get.call(this, key);
+  });
+  await rig.setPolicy({ masking: true });
+  failing.mockRestore();
+  await rig.start();
+  expect((await rig.call('read_message', { message_id: '<c@x>' })).message.body).toContain('[redacted');
+});
+
+it('keeps no old backup of the settings after one could not be read', async () => {
+  const rig = await Rig.synced('outlook', mailboxOf());
+  vi.spyOn(rig.space, 'readBackup').mockRejectedValueOnce(new Error('Busy.'));
+  await rig.setPolicy({ rules: [{ kind: 'address', value: 'clinic.example' }] });
+  expect(rig.space.backup).toContain('clinic.example');
+});
+
+it('refuses a cursor from before the mail was fetched again', async () => {
+  const rig = await Rig.synced('outlook', mailboxOf(...mails(3)));
+  const { next_cursor: cursor } = await rig.call('search_emails', { limit: 1 });
+  await rig.app.commands.startOver(ME);
+  await rig.catchUp();
+  expect((await rig.call('search_emails', { limit: 1, cursor })).error.hint).toMatch(/Search again/);
 });
 
 it('notices a column that is damaged only when a search needs it', async () => {

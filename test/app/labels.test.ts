@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { withJson } from '../gmail/rig.ts';
 import { Mailbox } from '../webmail/index.ts';
 import { subjectsWith } from './marks.ts';
-import { HOUR, mailboxOf, NOW, Rig } from './rig.ts';
+import { HOUR, mailboxOf, MINUTE, NOW, Rig } from './rig.ts';
 import { storedText } from './stored.ts';
 
 /** Its Gmail's replies can be changed on their way. */
@@ -27,7 +27,7 @@ async function syncedWith(rewrite: RewritingRig['rewrite'], mailbox: Mailbox, po
   rig.signIn('gmail', mailbox);
   await rig.start();
   await rig.add(mailbox.address, policy);
-  await rig.catchUp();
+  await rig.pass(5 * MINUTE);
   return rig;
 }
 
@@ -58,6 +58,14 @@ describe("Gmail's tabs", () => {
     expect(await found(rig, 'category:updates')).toEqual(['Alert']);
     expect(await found(rig, 'category:forums')).toEqual(['Untabbed']);
     expect(await subjectsWith(rig, 'bulk')).toHaveLength(6);
+  });
+
+  it('keep mail hidden that is archived out of a hidden one', async () => {
+    const mailbox = tabbed();
+    const rig = await Rig.synced('gmail', mailbox, { rules: [...rules] });
+    mailbox.setLabels(mailbox.messages[1]!, ['Category Personal']);
+    await rig.catchUp();
+    expect(await found(rig, 'dragged')).toEqual([]);
   });
 
   it('decide what a rule hides, also when mail is dragged to another', async () => {
@@ -105,7 +113,7 @@ describe.each(['full', 'metadata'])('a label without a name, in %s mode', (mode)
   it.each(Object.entries(ways))('withholds its mail under a rule while it %s', async (_, unname) => {
     const mailbox = labelled();
     const rig = await syncedWith(unname, mailbox, { mode, rules });
-    expect(await found(rig, '')).toEqual(['Open']);
+    expect([await found(rig, ''), rig.status.state]).toEqual([['Open'], 'stale']);
     expect(await storedText()).not.toContain('qsecret');
 
     rig.rewrite = undefined;

@@ -266,3 +266,44 @@ describe('several accounts', () => {
     await rig.until(() => rig.status.state === 'current', 6 * MINUTE);
   });
 });
+
+describe('hiding, where parts of Gmail fail', () => {
+  const rules = [{ kind: 'folder', value: 'Medical' }];
+
+  it('follows a renamed label when no list names any', async () => {
+    const mailbox = mailboxOf(...topics(4, (index) => ({ labels: [index < 3 ? 'Other' : 'Inbox'] })));
+    const rig = await GmailAppRig.added(mailbox, { rules });
+    await rig.catchUp();
+    rig.webmail.faults.add('no-labels', { times, on: 'bv' });
+    mailbox.renameFolder('Other', 'Medical');
+    await rig.catchUp();
+    expect(await subjectsIn(rig)).toEqual(['Topic 3']);
+  });
+
+  it('is left to a sweep when a label cannot be listed', async () => {
+    const mailbox = mailboxOf(...topics(300));
+    mailbox.createFolder('Medical');
+    const rig = await GmailAppRig.added(mailbox, { rules, mode: 'metadata' });
+    await rig.catchUp();
+    const { handle } = rig.webmail;
+    let refused = 0;
+    rig.webmail.handle = async (request) =>
+      String(request.body).includes('in:^x_') && ++refused
+        ? { status: 500, headers: {}, body: new Uint8Array() }
+        : handle.call(rig.webmail, request);
+    for (const message of mailbox.messages.slice(0, 150)) mailbox.move(message, 'Medical');
+    await rig.catchUp();
+    expect([refused > 0, rig.status.messages]).toEqual([true, 150]);
+  });
+});
+
+it('reads older mail one by one while newer mail has to stay unread', async () => {
+  const mailbox = mailboxOf(
+    ...topics(30, (index) => ({ labels: index < 20 ? ['Inbox'] : ['Inbox', 'Unread'] })),
+  );
+  const rig = await GmailAppRig.added(mailbox, {}, (each) =>
+    each.webmail.faults.add('refuse-request', { times, on: ['fd', 'cv'] }),
+  );
+  await rig.pass(HOUR);
+  expect([rig.status.bodiesPending, rig.status.state]).toEqual([10, 'stale']);
+});

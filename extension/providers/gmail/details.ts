@@ -1,6 +1,6 @@
 import { listIdOf } from '../../mail/bulk.ts';
 import type { MessageRef, RemoteMessage } from '../../mail/model.ts';
-import { hasFault, ProviderError } from '../errors.ts';
+import { hasFault } from '../errors.ts';
 import type { Details } from '../provider.ts';
 import { handleOf, toContent, toMessage } from './messages.ts';
 import type { NewReplies } from './new-replies.ts';
@@ -103,13 +103,9 @@ export class DetailsCall {
     }
   }
 
+  /** What it passes over, such as unread mail, is set aside and does not hold up the rest. */
   private async oneByOne(): Promise<void> {
     for await (const message of singleMessages(this.visit, this.lacking))
       this.found.set(message.remoteId, message);
-    if (this.found.size === 0)
-      throw new ProviderError(
-        'protocol',
-        'Gmail gives these messages neither in their threads nor one by one.',
-      );
   }
 }

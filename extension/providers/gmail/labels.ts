@@ -79,6 +79,14 @@ export const offersUnsubscribe = (labels: string[]): boolean =>
 export const isInTab = (labels: string[]): boolean =>
   [...labels, ...tabsOf(labels)].some((id) => TAB_IDS.has(id));
 
+/** The cache's labels, with these definitions in place of theirs. For a reply that does not define them all. */
+export const withNames = (cache: CacheView, defined: LabelDefinition[]): LabelDefinition[] => [
+  ...cache
+    .folders()
+    .flatMap(({ id, path }) => (defined.some((label) => label.id === id) ? [] : { id, name: path })),
+  ...defined,
+];
+
 /** About how many messages the cache holds. */
 export const cacheSize = (cache: CacheView): number =>
   [...PLACES, ...RARE_PLACES].reduce((sum, { id }) => sum + cache.countIn(id).total, 0);

@@ -4,7 +4,7 @@ import type { RemoteMessage } from '../../mail/model.ts';
 import { UNLISTED_VERSION } from '../../mail/unlisted.ts';
 import { ProviderError } from '../errors.ts';
 import type { SourceContext } from '../provider.ts';
-import { ALL_MAIL, folderList, INBOX, UNREAD } from './labels.ts';
+import { ALL_MAIL, folderList, INBOX, UNREAD, withNames } from './labels.ts';
 import { handleOf, toMessage } from './messages.ts';
 import { parseAtom, type FeedEntry } from './replies/atom.ts';
 import type { GmailStep } from './sync/backfill.ts';
@@ -32,7 +32,7 @@ const MAX_MESSAGES = 1000;
 
 const NO_LIST = 'Gmail will not list this mailbox';
 const ONLY_UNREAD = `${NO_LIST}, so only the newest unread mail of the inbox is added, and other changes are not seen.`;
-const NOTHING_NEW = `${NO_LIST}, and hiding rules cannot be applied to its feed of unread mail, so nothing new is added.`;
+const NOTHING_NEW = `${NO_LIST}, and hiding rules cannot be applied to its feed of unread mail, so nothing new is added, and other changes are not seen.`;
 
 /** The feed tells neither the thread nor the labels. A later listing gives the message those under the same id. */
 function fromEntry({ hexId, subject, from }: FeedEntry): RemoteMessage {
@@ -72,9 +72,9 @@ async function compareNext(visit: Visit, checkpoint: GmailCheckpoint, ids: strin
   const uncovered = cached.filter(({ receivedAt }) => receivedAt <= window.after);
   const left = uncovered.filter((message) => message !== newest).map(({ remoteId }) => remoteId);
   // It is left to the poll to find that a label was deleted.
-  const known = visit.context.cache.folders().map(({ id, path }) => ({ id, name: path }));
+  const labels = withNames(visit.context.cache, window.labels ?? []);
   return {
-    ...(await compare(visit, { ...window, labels: [...known, ...(window.labels ?? [])] })),
+    ...(await compare(visit, { ...window, labels })),
     ...(left.length < uncovered.length && { sweepSoon: true }),
     checkpoint,
     feedOnly: { ids: left, stage: left.length > 0 ? 'compare' : 'old poll' },

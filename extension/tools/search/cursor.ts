@@ -25,9 +25,11 @@ const packed = z.tuple([
   z.string().optional(),
 ]);
 
-/** Names an account, and the way in which its mail is numbered now. */
-export const numberingOf = ({ tag, renumbered }: HeaderView): string =>
-  renumbered ? `${tag}.${renumbered}` : tag;
+/** Names an account, and the way in which its mail is numbered now. A cache of format 1 goes by its tag alone. */
+export function numberingOf({ tag, renumbered, arrivals }: HeaderView): string {
+  const era = arrivals.origin + renumbered;
+  return era === 0 ? tag : tag + (era % 36 ** 3).toString(36);
+}
 
 export function firstLateKeyIn({ firstLateKeys }: SearchCursor, view: HeaderView): number {
   const key = firstLateKeys[numberingOf(view)];
@@ -35,7 +37,7 @@ export function firstLateKeyIn({ firstLateKeys }: SearchCursor, view: HeaderView
     return key ?? 0;
   throw new ToolError(
     'invalid_input',
-    'cursor: Much mail has left the cache since the first page, so this cursor no longer holds.',
+    'cursor: The cache has been rebuilt or much reduced since the first page, so this cursor no longer holds.',
     'Search again without it.',
   );
 }

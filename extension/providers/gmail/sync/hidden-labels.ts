@@ -2,6 +2,7 @@
 import type { CountGap } from '../../counts.ts';
 import { hasFault } from '../../errors.ts';
 import type { SourceContext } from '../../provider.ts';
+import { isBroken } from '../transport/outage.ts';
 import type { Visit } from '../transport/visit.ts';
 import { sweepFound, withMismatch } from './audit.ts';
 import type { GmailStep } from './backfill.ts';
@@ -42,7 +43,7 @@ export async function listHiddenLabel(visit: Visit, checkpoint: GmailCheckpoint)
   const gap = labelGap(cache, checkpoint.audit)[place.cursor.label ?? ''] ?? 0;
   if (place.gap !== null && gap <= place.gap) return passed;
   const window = await tryWindow(visit, place.cursor).catch((error: unknown) => {
-    if (hasFault(error, 'protocol', 'too_large')) return null;
+    if (isBroken(error) || hasFault(error, 'too_large')) return null;
     throw error;
   });
   if (!window) return passed;

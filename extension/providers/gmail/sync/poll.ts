@@ -4,6 +4,7 @@
  * Its last step compares counts, with all of that committed.
  */
 import type { RemoteMessage } from '../../../mail/model.ts';
+import { withNames } from '../labels.ts';
 import { messagesOf } from '../messages.ts';
 import type { Visit } from '../transport/visit.ts';
 import {
@@ -95,7 +96,7 @@ const newRun = (since: number): PollRun => ({
 async function start(visit: Visit, stored: GmailCheckpoint, since: number): Promise<GmailStep> {
   const { context } = visit;
   const { feed, checkpoint } = await readFeed(visit, stored, since);
-  if (feed?.syncVersion === since && feed.changes.length === 0) {
+  if (feed?.syncVersion === since && feed.changes.length + feed.labels.length === 0) {
     const audit = withTotals(checkpoint.audit, { ...checkpoint.audit.totals, ...feed.totals });
     if (checkpoint.hiddenLabels.length === 0) return finish(visit, { ...checkpoint, audit });
     return { checkpoint: { ...checkpoint, audit, poll: newRun(since) }, done: false };
@@ -106,7 +107,8 @@ async function start(visit: Visit, stored: GmailCheckpoint, since: number): Prom
   const hinted = await interpret(context.cache, feed?.changes ?? []);
   const listed = messagesOf(window.threads);
   const messages = merge(hinted.messages, listed, difference);
-  const folders = foldersFor(context, window, [...messages, ...listed]);
+  const labels = window.labels ?? (feed?.labels.length ? withNames(context.cache, feed.labels) : null);
+  const folders = foldersFor(context, { ...window, labels }, [...messages, ...listed]);
 
   const version = feed?.syncVersion ?? window.syncVersion;
   const labelDeleted = context.cache

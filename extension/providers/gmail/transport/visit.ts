@@ -2,6 +2,7 @@ import { isWithin } from '../../../../shared/time-span.ts';
 import { hasFault, ProviderError } from '../../errors.ts';
 import type { HttpReply, Route } from '../../http.ts';
 import type { SourceContext } from '../../provider.ts';
+import { withNames } from '../labels.ts';
 import { parseChanges, type ChangesReply } from '../replies/changes.ts';
 import { parseConversation } from '../replies/conversation.ts';
 import { parseList, type ListReply } from '../replies/list.ts';
@@ -113,8 +114,7 @@ export class Visit {
     const { labels, oddLabels } = reply;
     if (!labels || !oddLabels) return reply;
     // A definition that was not understood is no sign that its label was deleted.
-    const others = cache.folders().filter((folder) => !labels.some(({ id }) => id === folder.id));
-    return { ...reply, labels: [...labels, ...others.map(({ id, path }) => ({ id, name: path }))] };
+    return { ...reply, labels: withNames(cache, labels) };
   }
 
   async changes(version: number): Promise<ChangesReply> {
