@@ -54,7 +54,7 @@ export async function readThread(
 ): Promise<ToolOutput<'read_thread'>> {
   const requests = await threadRequests(args, mailboxes);
   const fetchFailures = new Map<ContentMailbox, string | null>();
-  // All that one account lacks is asked for together, which is a single request for ten threads.
+  // All that one account lacks is asked for together, which takes the fewest requests.
   await Promise.all(
     mailboxes.map(async (mailbox) => {
       const ids = requests.filter((request) => request.mailbox === mailbox).map(({ id }) => id);

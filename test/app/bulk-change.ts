@@ -57,6 +57,10 @@ export function testBulkChanges(provider: (typeof PROVIDERS)[number], size: numb
     it.each(Object.entries(CHANGES).map(([name, change], turn) => ({ name, change, turn })))(
       '$name',
       async ({ name, change, turn }) => {
+        // A poll that is under way would be taken for the first one after the change.
+        const { lastSyncedAt } = rig.status;
+        await rig.until(() => rig.status.lastSyncedAt !== lastSyncedAt && rig.status.state === 'current');
+        await rig.pass(20_000);
         for (const message of chosen) change(mailbox, message);
         const [start, sent] = [rig.clock.now(), rig.requests.length];
         if (turn % 2) {

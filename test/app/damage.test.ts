@@ -125,7 +125,7 @@ describe.each(PROVIDERS)('an account of %s whose database is lost', (kind) => {
     await Dexie.delete(`mailsill:${ME}`);
     await tamper((database) => database.table('accounts').put({ address: ME, provider: kind }), 'mailsill');
     const { length } = rig.requests;
-    for (const _ of [1, 2]) {
+    for (let starts = 0; starts < 2; starts++) {
       await rig.start();
       rig.app.wake();
       await rig.pass(5 * MINUTE);

@@ -29,7 +29,8 @@ export async function launchChromium(
   moreArgs: string[] = [],
 ): Promise<Driver> {
   // While the version is the same, Chromium would go on running the background of an older build.
-  await rm(join(request.userDataDir, 'Default', 'Service Worker'), { recursive: true, force: true });
+  for (const part of ['Database', 'ScriptCache'])
+    await rm(join(request.userDataDir, 'Default', 'Service Worker', part), { recursive: true, force: true });
   const browser = await launch({
     ...commonLaunchOptions(request),
     pipe: true,

@@ -48,9 +48,9 @@ export async function syncWithInterruptions(
         (request) => request.account === account && request.askedForBody,
       );
       const asked = batches.flatMap(({ ids }) => ids);
-      // Outlook's batch is two requests.
+      // Outlook's batch is two requests, and Gmail's is four.
       const batchSize =
-        Math.max(...batches.map(({ ids }) => ids.length)) * (account === ACCOUNTS.outlook ? 2 : 1);
+        Math.max(...batches.map(({ ids }) => ids.length)) * (account === ACCOUNTS.outlook ? 2 : 4);
       // One batch is stored while the next is asked for, so a stop can lose both.
       expect(asked.length - new Set(asked).size).toBeLessThanOrEqual(turns * 2 * batchSize);
       await expectWhole(chain, account);

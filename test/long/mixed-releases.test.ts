@@ -147,7 +147,7 @@ it("once the release's relay has linked, the background stays up for it", async 
   expect(await search()).toMatchObject({ total: 4 });
 });
 
-it("an account that the release's extension holds too is answered by neither", async () => {
+it("an account that the release's extension holds too is answered by it, or by neither if both have rules", async () => {
   const cleanup = new Cleanup();
   onTestFinished(() => cleanup.run());
   const { webmail } = await bothProviders(fill);
@@ -159,5 +159,9 @@ it("an account that the release's extension holds too is answered by neither", a
   await released.command('pair', present.pairingCode);
   await expect
     .poll(() => present.call('search_emails', { account: ACCOUNTS.gmail }), { timeout: 30_000 })
+    .toMatchObject({ total: 0, sync_trust: [{ rules_active: true }] });
+  await present.command('setPolicy', ACCOUNTS.gmail, { rules: [{ kind: 'folder', value: 'Sent' }] });
+  await expect
+    .poll(() => present.call('search_emails', { account: ACCOUNTS.gmail }))
     .toMatchObject({ error: { code: 'version_mismatch', hint: expect.stringContaining('update') } });
 });

@@ -14,7 +14,8 @@ export async function fill(mailbox: Mailbox, notes: number) {
   await addCorpus(mailbox, { oneIn: 5 });
   const id = (index: number) => `<${index}.${mailbox.address}>`;
   for (let index = 0; index < notes; index++) {
-    const folder = FOLDERS[index % FOLDERS.length]!;
+    // No thread begins in the hidden folder, since the release wrongly lent such a subject to the replies.
+    const folder = index % 21 === 18 ? 'Work' : FOLDERS[index % FOLDERS.length]!;
     const words = Array.from(
       { length: 20 + (index % 90) },
       (_, at) => WORDS[(index + at * at) % WORDS.length],

@@ -32,7 +32,8 @@ export function numberingOf({ tag, renumbered, arrivals }: HeaderView): string {
 }
 
 export function firstLateKeyIn({ firstLateKeys }: SearchCursor, view: HeaderView): number {
-  const key = firstLateKeys[numberingOf(view)];
+  // The first release's cursors have the tag alone.
+  const key = firstLateKeys[numberingOf(view)] ?? (view.renumbered ? undefined : firstLateKeys[view.tag]);
   if (key !== undefined || !Object.keys(firstLateKeys).some((name) => name.startsWith(view.tag)))
     return key ?? 0;
   throw new ToolError(
