@@ -57,6 +57,8 @@ const SYNC_URL = /^https:\/\/mail\.google\.com\/sync\/u\/(\d+)\/i\//;
 const TOKEN = 'x-framework-xsrf-token';
 const COPIED = /^x-(framework|gmail|google)-/;
 
+const isEqual = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
 export class Memory {
   onEdit: (all: Saved) => void = () => undefined;
   /** The tabs have something new for an account that is in trouble. */
@@ -72,7 +74,11 @@ export class Memory {
   }
 
   note(address: string, change: Known): void {
-    this.edit({ accounts: { ...this.all.accounts, [address]: { ...this.of(address), ...change } } });
+    const before = this.of(address);
+    const isSame = ([name, value]: [string, unknown]): boolean => isEqual(before[name as keyof Known], value);
+    if (Object.entries(change).every(isSame)) return;
+    this.all = { ...this.all, accounts: { ...this.all.accounts, [address]: { ...before, ...change } } };
+    this.onEdit(this.all);
   }
 
   get tabSlots(): number[] {
@@ -118,9 +124,9 @@ export class Memory {
     if (waiting.length > 0) this.onHope();
   }
 
-  private edit(change: Partial<Saved>): void {
-    const before = JSON.stringify(this.all);
+  private edit(change: Partial<Pick<Saved, 'tabs' | 'headers'>>): void {
+    const { tabs, headers } = this.all;
     this.all = { ...this.all, ...change };
-    if (JSON.stringify(this.all) !== before) this.onEdit(this.all);
+    if (!isEqual([tabs, headers], [this.all.tabs, this.all.headers])) this.onEdit(this.all);
   }
 }
