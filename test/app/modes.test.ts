@@ -265,8 +265,10 @@ describe.each(PROVIDERS)('the metadata tools and the metadata mode of %s', (prov
     rig.stop();
     // An as_of, which a cursor holds too, begins with a name for the moment at which the account was added.
     const [added] = results.at(-1).as_of.split('.');
+    // A cursor names the account's keys by that moment too.
+    const opened = (cursor: string) => atob(cursor).replace(/\{"(\w{6})\w*":/, '{"$1":');
     const lasting = (key: string, value: any) =>
-      key === 'last_synced_at' ? undefined : key === 'next_cursor' && value ? atob(value) : value;
+      key === 'last_synced_at' ? undefined : key === 'next_cursor' && value ? opened(value) : value;
     return results.map((result) => JSON.stringify(result, lasting).replaceAll(added, ''));
   }
 
