@@ -106,7 +106,7 @@ export class Accounts {
 
   /** Puts right what has gone wrong in storage, and tells whether work that failed by it is worth doing again. */
   async mend(error?: unknown): Promise<boolean> {
-    if (!metFullDisk(error) && !this.all.some(needsMending) && !this.isClosing) return false;
+    if (!this.hasTrouble(error) && !this.isClosing) return false;
     await this.turns(() => this.mendNow(error)).finally(this.onChange);
     return true;
   }
@@ -115,12 +115,16 @@ export class Accounts {
     const inTurn = async (): Promise<void> => {
       await this.mendNow();
       await work().catch(async (error: unknown) => {
-        if (!metFullDisk(error) && !this.all.some(needsMending)) throw error;
+        if (!this.hasTrouble(error)) throw error;
         await this.mendNow(error);
         await work();
       });
     };
     await this.turns(inTurn).finally(this.onChange);
+  }
+
+  private hasTrouble(error: unknown): boolean {
+    return metFullDisk(error) || this.all.some(needsMending);
   }
 
   private async mendNow(error?: unknown): Promise<void> {

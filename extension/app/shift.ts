@@ -23,8 +23,10 @@ export class Shift {
 
   /** Until the first poll has succeeded or failed, it is not known whether the account needs the person. */
   get awaitsPoll(): boolean {
-    const { cache, sync } = this.account;
-    return !sync.problem && this.wasDue(cache.state.sync.lastPollAt, sync.pace().pollSeconds * SECOND);
+    const { cache, sync, connection } = this.account;
+    const { clock } = connection;
+    const freshMs = sync.pace().pollSeconds * SECOND + clock.elapsed() - this.startedAt;
+    return !sync.problem && !isWithin(cache.state.sync.lastPollAt ?? 0, freshMs, clock.now());
   }
 
   /** Call it often: it also notes progress. */
@@ -40,11 +42,6 @@ export class Shift {
       return isTrying || ((!listed || cache.tally.pending > 0) && now - this.advancedAt < PATIENCE_MS);
     }
     return this.awaitsPoll || pollStartedAt !== null || sync.hasBacklog;
-  }
-
-  private wasDue(lastAt: number | null, intervalMs: number): boolean {
-    const { clock } = this.account.connection;
-    return !isWithin(lastAt ?? 0, intervalMs + clock.elapsed() - this.startedAt, clock.now());
   }
 
   private presentStand(): string {
